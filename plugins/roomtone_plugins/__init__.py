@@ -1,0 +1,1 @@
+"""The built-in plugins. Private: they use only the public API, like any other plugin."""

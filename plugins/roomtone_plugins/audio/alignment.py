@@ -1,0 +1,102 @@
+"""Pairs each block from the microphone with what the speaker was given at the same moment.
+
+The streams have their own rates and crystals. Each is placed on the shared clock by its sample
+count, because the times of single callbacks jitter far more than a canceller can follow.
+"""
+
+from collections import deque
+
+import numpy as np
+import soxr
+
+from roomtone import SAMPLE_RATE, Audio, Capture, Samples
+from roomtone_plugins.audio.streams import Format
+
+CLOCK_WINDOW_SECONDS = 1.0
+SLIP_WHEN_QUIET = SAMPLE_RATE * 20 // 1000
+SLIP_WHILE_PLAYING = SAMPLE_RATE * 40 // 1000
+"""How far the pairing may be out before it is corrected, which makes the canceller learn again."""
+LONGEST_WAIT = SAMPLE_RATE // 10
+REFERENCE_KEPT = 2 * SAMPLE_RATE
+
+
+class _Track:
+    """One stream at `SAMPLE_RATE`, and when its first sample was due."""
+
+    def __init__(self, stream: Format) -> None:
+        self.samples: Samples = np.zeros(0, np.float32)
+        self.start = 0
+        self._format = stream
+        self._frames = 0
+        self._origins: deque[tuple[float, float]] = deque()
+        self._resampler = soxr.ResampleStream(stream.rate, SAMPLE_RATE, 1, quality="LQ")
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.samples)
+
+    @property
+    def origin(self) -> float | None:
+        """A callback can be late but never early, so the earliest estimate is the true one."""
+        return min((origin for _, origin in self._origins), default=None)
+
+    def add(self, at: float, data: bytes) -> None:
+        audio = Audio.from_pcm16(data, self._format.rate, self._format.channels)
+        self._frames += len(audio.samples)
+        self._origins.append((at, at - self._frames / audio.rate))
+        while self._origins[0][0] < at - CLOCK_WINDOW_SECONDS:
+            self._origins.popleft()
+        self.samples = np.concatenate((self.samples, self._resampler.resample_chunk(audio.samples)))
+
+    def drop_before(self, position: int) -> None:
+        surplus = min(max(position - self.start, 0), len(self.samples))
+        self.samples, self.start = self.samples[surplus:], self.start + surplus
+
+    def read(self, start: int, length: int) -> Samples:
+        """Silence stands in for what is not there."""
+        result = np.zeros(length, np.float32)
+        first, last = max(start, self.start), min(start + length, self.end)
+        if first < last:
+            result[first - start : last - start] = self.samples[
+                first - self.start : last - self.start
+            ]
+        return result
+
+
+class Aligner:
+    def __init__(self, microphone: Format, speaker: Format | None) -> None:
+        self._heard = _Track(microphone)
+        self._played = _Track(speaker) if speaker else None
+        self._shift: int | None = None
+
+    def feed(
+        self, heard: list[tuple[float, bytes]], played: list[tuple[float, bytes]]
+    ) -> Capture | None:
+        for block in heard:
+            self._heard.add(*block)
+        start, length = self._heard.start, len(self._heard.samples)
+        reference = np.zeros(length, np.float32)
+        if self._played:
+            for block in played:
+                self._played.add(*block)
+            playing = bool(self._played.samples.any())
+            if (shift := self._current_shift(self._played, playing)) is not None:
+                if playing:  # The reference for the newest samples may still be on its way.
+                    length = min(
+                        length, max(self._played.end - start - shift, length - LONGEST_WAIT, 0)
+                    )
+                reference = self._played.read(start + shift, length)
+                self._played.drop_before(start + shift - LONGEST_WAIT)
+            self._played.drop_before(self._played.end - REFERENCE_KEPT)
+        capture = Capture(self._heard.read(start, length), reference)
+        self._heard.drop_before(start + length)
+        return capture if length else None
+
+    def _current_shift(self, played: _Track, playing: bool) -> int | None:
+        if (ours := self._heard.origin) is None or (theirs := played.origin) is None:
+            return None
+        measured = round((ours - theirs) * SAMPLE_RATE)
+        tolerance = SLIP_WHILE_PLAYING if playing else SLIP_WHEN_QUIET
+        if self._shift is None or abs(measured - self._shift) > tolerance:
+            self._shift = measured
+        return self._shift

@@ -1,0 +1,131 @@
+"""A microphone and speaker that outlive unplugging, and a sound server that dies or freezes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+
+from roomtone import Audio, Capture, RoomtoneError, events
+from roomtone_plugins.audio import sound_server
+from roomtone_plugins.audio.link import Link, open_link
+from roomtone_plugins.audio.sound_server import Route
+from roomtone_plugins.audio.streams import Format, Opened
+
+LOOK_EVERY_SECONDS = 1.5
+BLOCKS_WAITING = 300
+"""About ten seconds. If the listener falls further behind, the oldest go."""
+
+_OWN_SPEAKER = (
+    "No microphone was found: the sound server offers only the speaker's own monitor. Plug one in."
+)
+
+
+class _Condition:
+    """Reports a device's loss and recovery, each once."""
+
+    def __init__(
+        self,
+        emit: Callable[[events.Event], None],
+        lost: Callable[[str], events.Event],
+        recovered: Callable[[str], events.Event],
+    ) -> None:
+        self.problem = ""
+        self._emit, self._lost, self._recovered = emit, lost, recovered
+
+    def update(self, stream: Format | str) -> None:
+        problem = stream if isinstance(stream, str) else ""
+        if problem != self.problem:
+            self.problem = problem
+            self._emit(
+                self._lost(stream)
+                if isinstance(stream, str)
+                else self._recovered(f"Opened {stream.name}.")
+            )
+
+
+class PortAudioDevice:
+    def __init__(self, microphone: str, speaker: str, emit: Callable[[events.Event], None]) -> None:
+        self._wanted = (microphone, speaker)
+        self._microphone = _Condition(emit, events.MicLost, events.MicRecovered)
+        self._speaker = _Condition(emit, events.SpeakerLost, events.SpeakerRecovered)
+        self._link: Link | None = None
+        self._captured, self._captures = trio.open_memory_channel[Capture](BLOCKS_WAITING)
+        self.tried = trio.Event()
+
+    async def capture(self) -> Capture:
+        return await self._captures.receive()
+
+    async def write(self, audio: Audio) -> None:
+        await self._open_link().write(audio)
+
+    async def drain(self) -> None:
+        await self._open_link().drain()
+
+    def flush(self) -> float:
+        return self._link.flush() if self._link else 0.0
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._use(await sound_server.plan(*self._wanted))
+            except* RoomtoneError as faults:
+                self._microphone.update(str(faults.exceptions[0]))
+                self._speaker.update(str(faults.exceptions[0]))
+                self.tried.set()
+                await trio.sleep(0.2)
+            finally:
+                self._link = None
+
+    def _open_link(self) -> Link:
+        if self._link is None:
+            raise RoomtoneError("There is no speaker.")
+        return self._link
+
+    def _deliver(self, capture: Capture) -> None:
+        if self._link and not self._microphone.problem:
+            if self._captured.statistics().current_buffer_used == BLOCKS_WAITING:
+                self._captures.receive_nowait()
+            self._captured.send_nowait(capture)
+
+    async def _use(self, route: Route) -> None:
+        """Returns when the devices should be opened afresh."""
+        async with open_link(route, self._deliver) as link, trio.open_nursery() as nursery:
+            await link.start()
+            opened = link.opened
+            began_on_monitor = await sound_server.records_own_speaker(opened.pid)
+            self._link = link
+            self._microphone.update(_OWN_SPEAKER if began_on_monitor else opened.microphone)
+            self._speaker.update(opened.speaker)
+            self.tried.set()
+
+            async def check_route() -> None:
+                on_monitor = await sound_server.records_own_speaker(opened.pid)
+                if on_monitor:
+                    self._microphone.update(_OWN_SPEAKER)
+                if (
+                    on_monitor != began_on_monitor
+                    or await sound_server.plan(*self._wanted) != route
+                ):
+                    nursery.cancel_scope.cancel()
+
+            nursery.start_soon(link.watch)
+            nursery.start_soon(sound_server.watch, check_route)
+            if _working(opened) < 2:
+                await self._await_missing_device(opened)
+                nursery.cancel_scope.cancel()
+
+    async def _await_missing_device(self, opened: Opened) -> None:
+        """PortAudio lists devices only as it starts, so look from another process."""
+        while True:
+            await trio.sleep(LOOK_EVERY_SECONDS if _working(opened) else 1)
+            if not _working(opened):
+                return
+            with suppress(RoomtoneError):
+                async with open_link(await sound_server.plan(*self._wanted)) as probe:
+                    pairs = zip(opened[:2], probe.opened[:2], strict=True)
+                    if any(isinstance(was, str) and isinstance(now, Format) for was, now in pairs):
+                        return
+
+
+def _working(opened: Opened) -> int:
+    return sum(isinstance(stream, Format) for stream in (opened.microphone, opened.speaker))

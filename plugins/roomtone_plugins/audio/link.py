@@ -1,0 +1,128 @@
+"""One child process with its streams open, from its start until something goes wrong."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import trio
+
+from roomtone import Audio, Capture, RoomtoneError, Worker, open_worker
+from roomtone_plugins.audio.alignment import Aligner
+from roomtone_plugins.audio.sound_server import Route
+from roomtone_plugins.audio.streams import OUTPUT_BUFFER_SECONDS, Batch, Format, Opened
+
+OPENING_SECONDS = 10
+STALL_SECONDS = 1.5
+SUSPEND_SECONDS = 5
+WRITE_AHEAD_SECONDS = 20
+_STREAMS = "roomtone_plugins.audio.streams:Streams"
+
+
+class Link:
+    def __init__(self, worker: Worker, opened: Opened, deliver: Callable[[Capture], None]) -> None:
+        self.opened = opened
+        self._worker = worker
+        self._deliver = deliver
+        self._speaker = opened.speaker if isinstance(opened.speaker, Format) else None
+        microphone = opened.microphone
+        self._aligner = (
+            Aligner(microphone, self._speaker) if isinstance(microphone, Format) else None
+        )
+        self._heard_at = self._played_at = trio.current_time()
+        self._writes = 0
+        self._ends_at = 0.0
+        self._drained = trio.Event()
+        self._drained.set()
+        self._closed = False
+
+    async def start(self) -> None:
+        with _in_time():
+            await self._worker.call("start")
+        self._heard_at = self._played_at = trio.current_time()
+
+    async def write(self, audio: Audio) -> None:
+        await trio.sleep_until(self._ends_at - WRITE_AHEAD_SECONDS)
+        if self._speaker is None or self._closed:
+            raise RoomtoneError("There is no speaker.")
+        self._worker.post(
+            "write", audio.resampled(self._speaker.rate).to_pcm16(self._speaker.channels)
+        )
+        self._writes += 1
+        self._ends_at = (
+            max(self._ends_at, trio.current_time() + OUTPUT_BUFFER_SECONDS) + audio.seconds
+        )
+        if self._drained.is_set():
+            self._drained = trio.Event()
+
+    async def drain(self) -> None:
+        await self._drained.wait()
+        if self._closed:
+            raise RoomtoneError("The speaker was lost.")
+
+    def flush(self) -> float:
+        if not self._closed:
+            self._worker.post("flush")
+        unplayed, self._ends_at = self._ends_at - trio.current_time() - OUTPUT_BUFFER_SECONDS, 0.0
+        return max(unplayed, 0.0)
+
+    async def watch(self) -> None:
+        """Raises when a stream stops calling back, which PortAudio often fails to notice."""
+        while True:
+            wall, steady = time.time(), trio.current_time()
+            await trio.sleep(0.25)
+            now = trio.current_time()
+            if time.time() - wall > SUSPEND_SECONDS:
+                raise RoomtoneError("The computer was suspended.")
+            if now - steady > STALL_SECONDS / 2:  # We were the ones who stalled.
+                self._heard_at = self._played_at = now
+            if self._aligner and now - self._heard_at > STALL_SECONDS:
+                raise RoomtoneError(_stalled("microphone"))
+            if self._speaker and now - self._played_at > STALL_SECONDS:
+                raise RoomtoneError(_stalled("speaker"))
+
+    def _receive(self, batch: Batch) -> None:
+        if batch.heard:
+            self._heard_at = trio.current_time()
+        if batch.played:
+            self._played_at = trio.current_time()
+        if batch.writes == self._writes and not batch.unplayed:
+            self._drained.set()
+        if self._aligner and (capture := self._aligner.feed(batch.heard, batch.played)):
+            self._deliver(capture)
+
+    def _close(self) -> None:
+        self._closed = True
+        self._drained.set()
+
+
+def _stalled(noun: str) -> str:
+    return f"The {noun} stopped: it was unplugged, or the sound server died or froze."
+
+
+@contextmanager
+def _in_time() -> Iterator[None]:
+    with trio.move_on_after(OPENING_SECONDS):
+        yield
+        return
+    raise RoomtoneError("The sound system does not answer. Restart the sound server.")
+
+
+@asynccontextmanager
+async def open_link(
+    route: Route, deliver: Callable[[Capture], None] = lambda capture: None
+) -> AsyncIterator[Link]:
+    """The devices are opened, and not yet started."""
+    link: Link | None = None
+
+    def receive(batch: Batch) -> None:
+        if link:
+            link._receive(batch)
+
+    async with open_worker(_STREAMS, on_report=receive, env=route.env) as worker:
+        with _in_time():
+            opened = await worker.call("open", route.microphone, route.speaker, route.names)
+        link = Link(worker, opened, deliver)
+        try:
+            yield link
+        finally:
+            link._close()

@@ -1,0 +1,114 @@
+"""What PulseAudio or PipeWire knows and PortAudio does not: real device names, and routing.
+
+Everything here goes through `pactl`, and finds nothing where that is missing.
+"""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from subprocess import DEVNULL, PIPE
+from typing import Any
+
+import trio
+
+from roomtone_plugins.audio.streams import choose
+
+_ROUTING_EVENT = re.compile(rb"'(new|remove)' on (source|sink) |'change' on (server|source-output)")
+_ALSA_BRIDGES = {"default", "pulse", "pipewire"}
+
+
+@dataclass(frozen=True)
+class Route:
+    """How to open the wanted devices: the names for PortAudio, and the server's behind them."""
+
+    microphone: str
+    speaker: str
+    env: dict[str, str] = field(default_factory=dict)
+    names: tuple[list[str], list[str]] = field(default=([], []), compare=False)
+
+
+async def plan(microphone: str, speaker: str) -> Route:
+    if not (server := await _ask("info")):
+        return Route(microphone, speaker)
+    env: dict[str, str] = {}
+
+    async def resolve(kind: str, wanted: str) -> tuple[str, list[str]]:
+        variable = f"PULSE_{kind.upper()}"
+        devices = await _ask("list", f"{kind}s") or []
+        devices.sort(key=lambda device: device["name"].endswith(".monitor"))
+        labels = [str(d[key]) for d in devices for key in ("description", "name")]
+        offered = [d["description"] for d in devices if not d["name"].endswith(".monitor")]
+        if not wanted or wanted.lower() in _ALSA_BRIDGES:
+            env[variable] = os.environ.get(variable) or server[f"default_{kind}_name"] or ""
+        elif (index := choose(wanted, labels)) is not None:
+            env[variable] = devices[index // 2]["name"]
+            return "", offered
+        return wanted, offered
+
+    microphone, sources = await resolve("source", microphone)
+    speaker, sinks = await resolve("sink", speaker)
+    return Route(microphone, speaker, {k: v for k, v in env.items() if v}, (sources, sinks))
+
+
+async def records_own_speaker(pid: int) -> bool:
+    """With the microphone gone, the server quietly moves its streams to the speaker's monitor."""
+
+    async def own(kind: str, device: str) -> set[int]:
+        streams = await _ask("list", kind) or []
+        return {
+            s[device] for s in streams if s["properties"].get("application.process.id") == str(pid)
+        }
+
+    if not (sources := await own("source-outputs", "source")):
+        return False
+    sinks = await own("sink-inputs", "sink")
+    monitors = {
+        s["monitor_source"] for s in await _ask("list", "sinks") or [] if s["index"] in sinks
+    }
+    return any(
+        s["name"] in monitors for s in await _ask("list", "sources") or [] if s["index"] in sources
+    )
+
+
+async def watch(on_change: Callable[[], Awaitable[None]]) -> None:
+    """Call back whenever devices or routes may have changed."""
+    while shutil.which("pactl"):
+        process = await trio.lowlevel.open_process(
+            ["pactl", "subscribe"], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=_env()
+        )
+        assert process.stdout
+        try:
+            async with process.stdout as lines:
+                async for text in lines:
+                    if _ROUTING_EVENT.search(text):
+                        await on_change()
+        finally:
+            process.kill()
+            with trio.move_on_after(1, shield=True):
+                await process.wait()
+        await trio.sleep(5)
+        await on_change()
+
+
+async def _ask(*question: str) -> Any:
+    with trio.move_on_after(1.5), suppress(OSError, ValueError):
+        answer = await trio.run_process(
+            ["pactl", "--format=json", *question],
+            capture_stdout=True,
+            stderr=DEVNULL,
+            check=False,
+            env=_env(),
+        )
+        return json.loads(answer.stdout)
+    return None
+
+
+def _env() -> dict[str, str]:
+    return {
+        **os.environ,
+        "LC_ALL": "C",
+    }  # Other locales translate events and put commas in numbers.

@@ -1,0 +1,156 @@
+"""Runs in a child process, which owns both PortAudio streams and stamps them on one clock.
+
+It avoids numpy, so that starting it again to look for a device is cheap.
+"""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+INPUT_BLOCK_SECONDS = 0.032
+OUTPUT_BLOCK_SECONDS = 0.016
+OUTPUT_BUFFER_SECONDS = 0.048
+"""Stopping takes this long to be heard. Less would crackle while the models run."""
+BLOCKS_KEPT = 600
+"""Blocks that wait for a stalled parent. Older ones are dropped."""
+
+
+class Format(NamedTuple):
+    name: str
+    rate: int
+    channels: int
+
+
+class Opened(NamedTuple):
+    """Each stream's format, or the reason why there is no such stream."""
+
+    microphone: Format | str
+    speaker: Format | str
+    pid: int
+
+
+class Batch(NamedTuple):
+    heard: list[tuple[float, bytes]]
+    played: list[tuple[float, bytes]]
+    writes: int
+    """How many writes have arrived."""
+    unplayed: int
+    """Bytes of those writes that the speaker has not taken yet."""
+
+
+def choose(wanted: str, names: list[str]) -> int | None:
+    """An exact name wins over a part of one. Case and spacing do not matter."""
+    target, *candidates = (" ".join(name.casefold().split()) for name in (wanted, *names))
+    if target in candidates:
+        return candidates.index(target)
+    return next((index for index, name in enumerate(candidates) if target in name), None)
+
+
+class Streams:
+    def __init__(self, report: Callable[[Batch], None]) -> None:
+        self._portaudio: Any = None
+        self._report = report
+        self._streams: list[Any] = []
+        self._heard: deque[tuple[float, bytes]] = deque(maxlen=BLOCKS_KEPT)
+        self._played: deque[tuple[float, bytes]] = deque(maxlen=BLOCKS_KEPT)
+        self._unplayed = bytearray()
+        self._writes = 0
+        self._lock = threading.Lock()
+        self._captured = threading.Event()
+
+    def open(self, microphone: str, speaker: str, also: tuple[list[str], list[str]]) -> Opened:
+        """`also` are the sound server's own names, to offer when a device is not found."""
+        try:
+            import sounddevice  # Importing it initialises PortAudio, which can hang.
+        except OSError:
+            missing = (
+                "PortAudio is not installed. On Debian or Ubuntu: sudo apt install libportaudio2"
+            )
+            return Opened(missing, missing, os.getpid())
+        self._portaudio = sounddevice
+        return Opened(
+            self._open("input", microphone, also[0]),
+            self._open("output", speaker, also[1]),
+            os.getpid(),
+        )
+
+    def start(self) -> None:
+        for stream in self._streams:
+            stream.start()
+        threading.Thread(target=self._send_batches, daemon=True).start()
+
+    def write(self, data: bytes) -> None:
+        with self._lock:
+            self._unplayed += data
+            self._writes += 1
+
+    def flush(self) -> None:
+        # Not abort(): restarting the stream would shift the delay that the canceller has learnt.
+        with self._lock:
+            self._unplayed.clear()
+
+    def _open(self, kind: str, wanted: str, also: list[str]) -> Format | str:
+        noun = "microphone" if kind == "input" else "speaker"
+        portaudio = self._portaudio
+        devices = [d for d in portaudio.query_devices() if d[f"max_{kind}_channels"]]
+        names = [device["name"] for device in devices]
+        if not devices:
+            return f"No {noun} was found. Plug one in, or start the sound server."
+        try:
+            if not wanted:
+                return self._open_device(kind, portaudio.query_devices(kind=kind))
+            if (index := choose(wanted, names)) is not None:
+                return self._open_device(kind, devices[index])
+        except portaudio.PortAudioError as error:
+            return f"The {noun} cannot be opened ({error.args[0]}). Is another program using it?"
+        return (
+            f'No {noun} is named "{wanted}". Set audio.{kind} to one of: {", ".join(also + names)}.'
+        )
+
+    def _open_device(self, kind: str, device: dict[str, Any]) -> Format:
+        rate, most = round(device["default_samplerate"]), device[f"max_{kind}_channels"]
+        # Sound servers claim dozens of channels, and some arrays open only with all of theirs.
+        try:
+            stream = self._stream(kind, device["index"], rate, min(most, 2))
+        except self._portaudio.PortAudioError:
+            stream = self._stream(kind, device["index"], rate, most)
+        self._streams.append(stream)
+        return Format(device["name"], rate, stream.channels)
+
+    def _stream(self, kind: str, device: int, rate: int, channels: int) -> Any:
+        shape = {"device": device, "samplerate": rate, "channels": channels, "dtype": "int16"}
+        if kind == "input":
+            block = round(rate * INPUT_BLOCK_SECONDS)
+            return self._portaudio.RawInputStream(
+                **shape, blocksize=block, latency=4 * INPUT_BLOCK_SECONDS, callback=self._capture
+            )
+        block = round(rate * OUTPUT_BLOCK_SECONDS)
+        return self._portaudio.RawOutputStream(
+            **shape, blocksize=block, latency=OUTPUT_BUFFER_SECONDS, callback=self._play
+        )
+
+    def _capture(self, data: Any, *_: object) -> None:
+        self._heard.append((time.perf_counter(), bytes(data)))
+        self._captured.set()
+
+    def _play(self, out: Any, *_: object) -> None:
+        with self._lock:
+            block = bytes(self._unplayed[: len(out)]).ljust(len(out), b"\0")
+            del self._unplayed[: len(out)]
+        out[:] = block
+        self._played.append((time.perf_counter(), block))
+
+    def _send_batches(self) -> None:
+        """Off the callbacks' threads, which must never wait for the pipe."""
+        while True:
+            self._captured.wait(2 * INPUT_BLOCK_SECONDS)
+            self._captured.clear()
+            heard = [self._heard.popleft() for _ in range(len(self._heard))]
+            played = [self._played.popleft() for _ in range(len(self._played))]
+            with self._lock:
+                batch = Batch(heard, played, self._writes, len(self._unplayed))
+            if heard or played:
+                self._report(batch)

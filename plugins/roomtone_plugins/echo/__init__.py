@@ -1,0 +1,1 @@
+"""Keeps the assistant from hearing itself: acoustically first, then by text."""

@@ -1,0 +1,74 @@
+"""Finds or fetches the embedded model, and serves it from a child process."""
+
+import re
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import trio
+
+from roomtone import Host, ModelRefusedError, ModelSource, RoomtoneError, events, open_worker
+from roomtone_plugins.llm.chat import ChatModel, make_client
+
+DEFAULT = "Qwen/Qwen3-0.6B"
+FALLBACK = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+_GGUF_BUILDS = {DEFAULT.lower(): "Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf"}
+_ORIGINAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_OPTIONS = {
+    "chat_template_kwargs": {"enable_thinking": False},
+    "return_progress": True,  # Writing progress is how it notices that we have hung up.
+    "temperature": 0.3,
+    "repeat_penalty": 1.05,
+}
+
+
+def source_of(model: str) -> ModelSource | Path:
+    if (file := Path(model).expanduser()).is_file():
+        return file
+    named = _GGUF_BUILDS.get(model.lower(), model)
+    if parts := re.fullmatch(r"(\w[\w.-]*/[\w.-]+)/(.+\.gguf)", named):
+        return ModelSource(parts[1], (parts[2],))
+    if re.fullmatch(r"\w[\w.-]*/SmolLM2[\w.-]+", named, re.IGNORECASE):
+        return ModelSource(named, _ORIGINAL_FILES, "roomtone_plugins.llm.convert:convert")
+    raise RoomtoneError(
+        f"llm.model is not a GGUF file, OWNER/NAME/FILE.gguf or a SmolLM2 repository: {model}."
+    )
+
+
+def at_hand(host: Host, wanted: str) -> str | None:
+    """The model that can start with no network. Once the fallback is here, it stays in use."""
+    for model in [wanted] if wanted else [DEFAULT, FALLBACK]:
+        source = source_of(model)
+        if isinstance(source, Path) or host.has_model(source):
+            return model
+    return None
+
+
+async def _obtain(host: Host, wanted: str) -> tuple[str, Path]:
+    model = at_hand(host, wanted) or wanted or DEFAULT
+    try:
+        if isinstance(source := source_of(model), Path):
+            return source.name, source
+        return model, next((await host.fetch_model(source)).glob("*.gguf"))
+    except ModelRefusedError as refusal:
+        if wanted:
+            raise
+        host.emit(
+            events.Notice(f"{refusal} Using {FALLBACK}, which can chat but cannot call tools.")
+        )
+        return await _obtain(host, FALLBACK)
+
+
+@asynccontextmanager
+async def serve(host: Host, wanted: str) -> AsyncIterator[ChatModel]:
+    name, file = await _obtain(host, wanted)
+    key = secrets.token_urlsafe(24)
+    async with open_worker("roomtone_plugins.llm.engine:Server", file, key) as worker:
+        address = await worker.call("address")
+        async with await trio.to_thread.run_sync(make_client, f"{address}/v1", key) as http:
+            # Some chat templates silently leave tools out, and the model then invents results.
+            template = (await http.get(f"{address}/props")).json().get("chat_template_caps", {})
+            calls_tools = bool(template.get("supports_tools"))
+            yield ChatModel(http, name, calls_tools, needs_warming=True, options=_OPTIONS)

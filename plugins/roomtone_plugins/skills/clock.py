@@ -1,0 +1,46 @@
+"""The time and the date."""
+
+from datetime import datetime
+
+from roomtone import Effect, Intent, Tool, hookimpl, tool
+
+_TELL_ME = "[(tell me|do you know)]"
+_NOW = "[[right] now]"
+
+
+@tool(effect=Effect.NONE, foreign=False)
+async def get_time() -> str:
+    """Tell the local time."""
+    now = datetime.now()
+    minutes = f":{now.minute:02}" if now.minute else ""
+    return f"It's {now.hour % 12 or 12}{minutes} {'AM' if now.hour < 12 else 'PM'}."
+
+
+@tool(effect=Effect.NONE, foreign=False)
+async def get_date() -> str:
+    """Tell today's date."""
+    today = datetime.now()
+    ending = "th" if 4 <= today.day <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(today.day % 10, "th")
+    return f"It's {today:%A, %B} {today.day}{ending}, {today.year}."
+
+
+@hookimpl
+def register_tools() -> list[Tool]:
+    return [get_time, get_date]
+
+
+@hookimpl
+def register_intents() -> list[Intent]:
+    time = [
+        f"{_TELL_ME} what time (is it|it is) {_NOW}",
+        f"(what's|whats|what is|tell me|give me) the [current] time {_NOW}",
+        "(do you (have|know)|have you got) the time",
+        "[[the] current] time",
+    ]
+    date = [
+        f"{_TELL_ME} what (day|date|day of the week) (is it|it is|is today) [today]",
+        "(what's|whats|what is|tell me|give me) (the|the current|today's|todays) date [today]",
+        "(what's|what is) (today|the day [today])",
+        "[today's] date",
+    ]
+    return [Intent(get_time, time), Intent(get_date, date)]

@@ -1,0 +1,119 @@
+import math
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import trio
+
+from roomtone import (
+    SAMPLE_RATE,
+    Audio,
+    Host,
+    ModelSource,
+    Providers,
+    Recogniser,
+    RoomtoneError,
+    Settings,
+    Transcript,
+    Worker,
+    hookimpl,
+    open_worker,
+)
+
+_ORIGINAL_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
+_CONVERTER = "roomtone_plugins.stt.convert:convert"
+
+# Whisper imitates what it is told came before, and on a poor recording it copies that outright.
+# So this shows the name in each position, and asks for nothing that would matter if it were copied.
+_CONTEXT = "{name}, set a timer. What time is it, {name}? Hey {name}."
+TOKENS_PER_SECOND = 6
+SPARE_TOKENS = 6
+
+
+class SttSettings(Settings):
+    provider: str = "whisper"
+    """Which engine recognises speech."""
+    model: str = "openai/whisper-base"
+    """A size such as `small`, a Hugging Face repository, or a folder."""
+
+
+class WhisperRecogniser:
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._lock = trio.Lock()
+
+    async def transcribe(self, audio: Audio, name: str | None) -> Transcript:
+        context = _CONTEXT.format(name=name.title()) if name else ""
+        most_tokens = SPARE_TOKENS + round(TOKENS_PER_SECOND * audio.seconds)
+        async with self._lock:
+            # In two steps, so that a recognition that is thrown away skips the second.
+            await self._worker.call("encode", audio.resampled(SAMPLE_RATE).samples)
+            text, log_probability = await self._worker.call("decode", context, most_tokens)
+        return Transcript(without_repeats(text), math.exp(log_probability))
+
+
+def without_repeats(text: str) -> str:
+    """In a short window Whisper can loop, until the limit on tokens cuts it off mid-sentence."""
+    kept: list[str] = []
+    for sentence in re.split(r"(?<=[.?!])\s+", text):
+        words = re.sub(r"[^\w ]", "", sentence).lower()
+        earlier = [re.sub(r"[^\w ]", "", one).lower() for one in kept]
+        cut_off = not sentence.endswith((".", "?", "!"))
+        if not any(words == one or (cut_off and one.startswith(words)) for one in earlier):
+            kept.append(sentence)
+    return " ".join(kept)
+
+
+def _source(model: str) -> ModelSource | Path:
+    """A folder that is ready to load, or what to make one from."""
+    folder = Path(model).expanduser()
+    if (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file():
+        return folder
+    if all((folder / file).is_file() for file in _ORIGINAL_FILES):
+        return ModelSource(folder.resolve(), _ORIGINAL_FILES, _CONVERTER)
+    if re.fullmatch(r"(tiny|base|small|medium|large)[\w.-]*", model, re.IGNORECASE):
+        model = f"openai/whisper-{model.lower()}"
+    if Path(model).expanduser().is_dir() or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model):
+        raise RoomtoneError(
+            f"stt.model is not a size, a repository or a Whisper folder: {model}. A folder needs "
+            "tokenizer.json and either model.bin or model.safetensors with its two config files."
+        )
+    return ModelSource(model, _ORIGINAL_FILES, _CONVERTER)
+
+
+@hookimpl
+def register_settings() -> type[Settings]:
+    return SttSettings
+
+
+@hookimpl
+def register_recogniser(host: Host) -> Providers[Recogniser]:
+    model = host.settings(SttSettings).model
+
+    @asynccontextmanager
+    async def whisper() -> AsyncIterator[Recogniser]:
+        source = _source(model)
+        folder = source if isinstance(source, Path) else await host.fetch_model(source)
+        # Only the base model is known to stay accurate in so short a window.
+        shortest_window = 6 if "base" in Path(model).name.lower() else 15
+        async with open_worker(
+            "roomtone_plugins.stt.engine:Whisper", folder, shortest_window
+        ) as worker:
+            yield WhisperRecogniser(worker)
+
+    return {"whisper": whisper}
+
+
+@hookimpl
+def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
+    settings = host.settings(SttSettings)
+
+    async def recogniser() -> str:
+        source = _source(settings.model)
+        if isinstance(source, ModelSource) and not host.has_model(source):
+            return f"{settings.model} will be downloaded on the first run"
+        await (await host.recogniser()).transcribe(Audio.silence(1), None)
+        return f"{settings.model} runs"
+
+    return {"recogniser": recogniser} if settings.provider == "whisper" else {}

@@ -1,0 +1,147 @@
+"""Draws the conversation, and under it the state, the microphone's level and a line to type in."""
+
+from typing import Any, TextIO
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from roomtone import Status
+
+METER_CELLS = 12
+_STATES = {
+    "starting": ("Starting", "yellow"),
+    "idle": ("Say \u201c{name}\u201d", "green"),
+    "listening": ("Listening", "bold cyan"),
+    "thinking": ("Thinking", "magenta"),
+    "speaking": ("Speaking", "bold blue"),
+    "muted": ("Muted", "yellow"),
+    "cannot_hear": ("Cannot hear", "bold red"),
+}
+
+
+def printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
+
+
+def news(record: dict[str, Any]) -> str | None:
+    """A line for an event that holds nobody's words, and so may go to a system log."""
+    match record:
+        case {"event": "ready"}:
+            return "Ready."
+        case {"event": "model_ready", "model": model}:
+            return f"The language model is ready: {model}."
+        case {"event": "mic_lost" | "speaker_lost", "reason": reason}:
+            return str(reason)
+        case {"event": "mic_recovered" | "speaker_recovered" as event}:
+            return f"The {'microphone' if event == 'mic_recovered' else 'speaker'} is back."
+        case {"event": "health", "state": "failed", "part": part, "reason": reason}:
+            return f"{part}: {reason}"
+        case {"event": "recogniser_rebuilt", "reason": reason}:
+            return f"Restarted the recogniser: {reason}"
+        case {"event": "turn_done", "error": error} if error:
+            return str(error)
+        case {"event": "notice", "text": text}:
+            return str(text)
+    return None
+
+
+class Screen:
+    def __init__(self, output: TextIO, name: str) -> None:
+        self._console = Console(file=output, highlight=False)
+        self.live = Live(
+            console=self._console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._name = name.title()
+        self._answer = ""
+        self._drawn: object = None
+
+    def show(self, record: dict[str, Any]) -> None:
+        match record:
+            case {"event": "heard", "text": text}:
+                self._finish_answer()
+                self._console.print(self._line("You", "cyan", text))
+            case {"event": "reply", "text": text}:
+                self._answer = f"{self._answer} {text}".strip()
+            case {"event": "turn_done", "outcome": outcome}:
+                self._finish_answer(" \u2026" if outcome == "interrupted" else "")
+        # Faults that last are shown in the panel, for as long as they do.
+        if record["event"] not in {"mic_lost", "speaker_lost", "health", "ready"} and (
+            line := news(record)
+        ):
+            self.note(line)
+
+    def note(self, text: str) -> None:
+        self._console.print(self._line("", "", text, "dim"))
+
+    def draw(self, status: Status, typed: str | None) -> None:
+        cells = round(status.level * METER_CELLS)
+        picture = (
+            status.state,
+            cells,
+            status.problems,
+            status.downloads,
+            typed,
+            self._answer,
+            self._console.width,
+        )
+        if picture != self._drawn:  # A quiet room then costs nothing to show.
+            self._drawn = picture
+            self.live.update(self._panel(status, cells, typed), refresh=True)
+
+    def _finish_answer(self, ending: str = "") -> None:
+        answer, self._answer = self._answer, ""
+        if answer:
+            self._console.print(self._line(self._name, "blue", answer + ending))
+
+    def _line(self, speaker: str, colour: str, text: str, style: str = "") -> Table:
+        line = Table.grid(padding=(0, 2))
+        line.add_column(width=max(len(self._name), 3), justify="right", style=colour)
+        line.add_column(overflow="fold")
+        line.add_row(Text(speaker), Text(printable(text), style))
+        return line
+
+    def _panel(self, status: Status, cells: int, typed: str | None) -> Group:
+        rows: list[RenderableType] = (
+            [self._line(self._name, "blue", self._answer)] if self._answer else []
+        )
+        rows.append(Text())
+        rows += [
+            Text(printable(f"! {part}: {problem}"), "red")
+            for part, problem in status.problems.items()
+        ]
+        for name, share in status.downloads.items():
+            download = Table.grid(padding=(0, 1))
+            download.add_row(
+                ProgressBar(1, share or 0, width=20), f"{share or 0:4.0%}", Text(name, "dim")
+            )
+            rows.append(download)
+        label, colour = _STATES[status.state]
+        stoppable = status.state in {"thinking", "speaking"}
+        rows.append(
+            Text.assemble(
+                (f"\u25cf {label.format(name=self._name):16} ", colour),
+                ("\u25ae" * cells, "green"),
+                ("\u00b7" * (METER_CELLS - cells), "dim"),
+                ("" if typed is None else "  Esc stops" if stoppable else "  Ctrl-C quits", "dim"),
+                no_wrap=True,
+            )
+        )
+        if typed is not None:
+            visible = typed[-max(self._console.width - 4, 1) :]
+            rows.append(
+                Text.assemble(
+                    ("> ", "cyan"),
+                    visible,
+                    (" ", "reverse"),
+                    ("" if typed else "or type here", "dim"),
+                    no_wrap=True,
+                )
+            )
+        return Group(*rows)

@@ -1,0 +1,114 @@
+"""Roomtone's API for plugin authors.
+
+The names in `__all__` are the public API. Every submodule but `events` and `testing` is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from roomtone import events
+    from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
+    from roomtone.dialogue.conversation import Conversation
+    from roomtone.dialogue.intents import Intent
+    from roomtone.dialogue.judging import Judge, Rejection, Stage, Transcript, Utterance
+    from roomtone.dialogue.messages import Message, ToolCall
+    from roomtone.dialogue.output import Playback, Priority
+    from roomtone.dialogue.turn import Draft, Turn
+    from roomtone.downloads import ModelRefusedError, ModelSource
+    from roomtone.errors import RoomtoneError
+    from roomtone.hookspecs import hookimpl
+    from roomtone.host import Host
+    from roomtone.protocols import (
+        AudioDevice,
+        Controls,
+        EchoCanceller,
+        Model,
+        Providers,
+        Recogniser,
+        Responder,
+        Speaker,
+        SpeechFilter,
+        Voice,
+        VoiceDetector,
+    )
+    from roomtone.settings import Settings
+    from roomtone.status import Status
+    from roomtone.tools.registry import Effect, Tool, tool
+    from roomtone.workers import Worker, open_worker
+
+__all__ = [
+    "SAMPLE_RATE",
+    "Audio",
+    "AudioDevice",
+    "Capture",
+    "Controls",
+    "Conversation",
+    "Draft",
+    "EchoCanceller",
+    "Effect",
+    "Host",
+    "Intent",
+    "Judge",
+    "Message",
+    "Model",
+    "ModelRefusedError",
+    "ModelSource",
+    "Playback",
+    "Priority",
+    "Providers",
+    "Recogniser",
+    "Rejection",
+    "Responder",
+    "RoomtoneError",
+    "Samples",
+    "Settings",
+    "Speaker",
+    "SpeechFilter",
+    "Stage",
+    "Status",
+    "Tool",
+    "ToolCall",
+    "Transcript",
+    "Turn",
+    "Utterance",
+    "Voice",
+    "VoiceDetector",
+    "Worker",
+    "events",
+    "hookimpl",
+    "open_worker",
+    "tool",
+]
+
+# Imported on first use, so that `roomtone stop` and the child processes start without Trio,
+# numpy or pydantic.
+_HOMES = {
+    "audio.pcm": "SAMPLE_RATE Audio Capture Samples",
+    "dialogue.conversation": "Conversation",
+    "dialogue.intents": "Intent",
+    "dialogue.judging": "Judge Rejection Stage Transcript Utterance",
+    "dialogue.messages": "Message ToolCall",
+    "dialogue.output": "Playback Priority",
+    "dialogue.turn": "Draft Turn",
+    "downloads": "ModelRefusedError ModelSource",
+    "errors": "RoomtoneError",
+    "hookspecs": "hookimpl",
+    "host": "Host",
+    "protocols": "AudioDevice Controls EchoCanceller Model Providers Recogniser Responder "
+    "Speaker SpeechFilter Voice VoiceDetector",
+    "settings": "Settings",
+    "status": "Status",
+    "tools.registry": "Effect Tool tool",
+    "workers": "Worker open_worker",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name == "events":
+            return import_module("roomtone.events")
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"roomtone.{module}"), name)
+        raise AttributeError(f"module 'roomtone' has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from roomtone.cli import main
+
+main()

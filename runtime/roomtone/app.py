@@ -1,0 +1,186 @@
+"""Puts the kernel and the plugins together, and runs them."""
+
+import weakref
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
+from enum import Enum, auto
+from functools import partial
+from typing import Any
+
+import trio
+
+from roomtone import events
+from roomtone.audio.pcm import Samples
+from roomtone.bus import EventBus
+from roomtone.configuration import Configuration
+from roomtone.dialogue.conversation import Conversation
+from roomtone.dialogue.intents import IntentMatcher
+from roomtone.dialogue.judging import Judge, Stage
+from roomtone.dialogue.output import OutputQueue
+from roomtone.dialogue.reading import Interpreter
+from roomtone.dialogue.recognition import Recognition
+from roomtone.dialogue.synthesis import Synthesiser
+from roomtone.dialogue.turn import Faculties
+from roomtone.engines import Engines
+from roomtone.errors import RoomtoneError, ungrouped
+from roomtone.host import Host
+from roomtone.protocols import Speaker
+from roomtone.room import Room
+from roomtone.settings import LogSettings, VoiceSettings, WakeSettings
+from roomtone.status import StatusBoard
+from roomtone.store import Store
+from roomtone.supervision import supervise
+from roomtone.tools import policy
+from roomtone.tools.registry import ToolRegistry
+
+_KERNEL = "roomtone"
+_MIGRATIONS = ["CREATE TABLE switches (name TEXT PRIMARY KEY, is_on INTEGER NOT NULL)"]
+
+
+class Mode(Enum):
+    LIVE = auto()
+    """The one listening instance."""
+    COMMAND = auto()
+    """A command that works in-process, on the user's real state."""
+    REHEARSAL = auto()
+    """`replay` and `demo`: no tool with an outside effect runs."""
+
+    @property
+    def live(self) -> bool:
+        return self is Mode.LIVE
+
+
+class App:
+    def __init__(self, configuration: Configuration, mode: Mode) -> None:
+        self.configuration = configuration
+        self.mode = mode
+        self.paths = configuration.paths
+        self.name = configuration.table("wake", WakeSettings).name
+        self.log_settings = configuration.table("log", LogSettings)
+        self.keep_audio: Callable[[Samples], None] = lambda samples: None
+        self.ready = False
+        self.bus = EventBus()
+        self.board = StatusBoard(self.name, self.bus)
+        self._conversations = weakref.WeakSet[Conversation]()
+
+        plugins = configuration.plugins
+        migrations = {**plugins.call("register_migrations", shape=list), _KERNEL: _MIGRATIONS}
+        self.store = Store(self.paths.database, migrations, self.notify)
+        self.engines = Engines(plugins, self._host, configuration.settings, self.bus)
+        self._judges: list[Judge] = self._gather("register_judges")
+        self.faculties = self._gather_faculties()
+        interpreter = Interpreter(self._judges, self.faculties.intents)
+        self.recognition = Recognition(self.engines.recogniser, interpreter, self.name, self.bus)
+        cache = configuration.table("tts", VoiceSettings).cache
+        self.synthesiser = Synthesiser(self.engines.voice, cache=cache)
+        self.room = Room(self, self._room_speaker)
+
+    def call_hook(self, hook: str, shape: Callable[[Any], Any] | None = None) -> dict[str, Any]:
+        return self.configuration.plugins.call(hook, self._host, shape)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[trio.Nursery]:
+        """Run the plugins' services. Engines start when they are first wanted."""
+        services = self.call_hook("register_services", list)
+        for warning in self.configuration.warnings:
+            self.notify(warning)
+        for name, reason in self.configuration.plugins.failures.items():
+            self.bus.emit(events.Health(f"{name} plugin", "failed", reason))
+        with closing(self.store), ungrouped():
+            async with trio.open_nursery() as nursery:
+                for engine in self.engines:
+                    nursery.start_soon(engine.run)
+                for name, own in services.items():
+                    for service in own:
+                        nursery.start_soon(supervise, f"{name} service", service, self.bus)
+                yield nursery
+                nursery.cancel_scope.cancel()
+
+    async def live(self) -> None:
+        """Listen to the room until cancelled."""
+        engines = self.engines
+        self.board.set(starting=True)
+        await self._restore_mute()
+        hearing = (engines.audio, engines.detector, engines.recogniser)
+        for part in (engine.part for engine in hearing if not engine.enabled):
+            self.bus.emit(events.Health(part, "failed", f"It cannot hear: {part} is turned off."))
+        if not any(judge.stage is Stage.WAKE for judge in self._judges):
+            self.bus.emit(
+                events.Health("wake", "failed", "It cannot hear its name: wake is turned off.")
+            )
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(supervise, "listener", self.room.listen, self.bus)
+            needed = [engine for engine in (*hearing, engines.voice) if engine.enabled]
+            for engine in needed:
+                engine.start()
+            for engine in needed:
+                await engine.settled()
+            engines.responder.start()
+            engines.model.start()  # Last, because warming it up takes every core it can get.
+            nursery.start_soon(self.synthesiser.prepare, self._gather("register_phrases"))
+            for engine in needed:
+                if engine is not engines.voice:
+                    await engine.wait()
+            self.ready = True
+            self.board.set(starting=False)
+            self.bus.emit(events.Ready())
+
+    def open_conversation(self, channel: str, speaker: Speaker | None = None) -> Conversation:
+        output = OutputQueue(always(speaker), self.synthesiser) if speaker else None
+        conversation = Conversation(channel, self.faculties, output)
+        self._conversations.add(conversation)
+        return conversation
+
+    def stop(self, by: str) -> None:
+        """End the speech and the turn under way, on every channel."""
+        self.room.stop()
+        for conversation in self._conversations:
+            conversation.stop()
+        self.bus.emit(events.Stopped(by))
+
+    async def mute(self, muted: bool) -> None:
+        """Takes effect at once, and lasts across restarts."""
+        self.board.set(muted=muted)
+        if muted:
+            self.room.forget_audio()
+        await self.store.execute(_KERNEL, "REPLACE INTO switches VALUES ('mute', ?)", muted)
+
+    def notify(self, text: str) -> None:
+        self.bus.emit(events.Notice(text))
+
+    async def _restore_mute(self) -> None:
+        try:
+            rows = await self.store.execute(
+                _KERNEL, "SELECT is_on FROM switches WHERE name = 'mute'"
+            )
+        except RoomtoneError as error:
+            self.notify(f"{error} Nothing can be saved until that is mended.")
+        else:
+            self.board.set(muted=rows == [(True,)])
+
+    async def _room_speaker(self) -> Speaker:
+        if not self.mode.live:
+            raise RoomtoneError("Only the listening assistant has a speaker.")
+        return await self.engines.audio.get()
+
+    def _host(self, plugin: str) -> Host:
+        return Host(self, plugin)
+
+    def _gather(self, hook: str) -> list[Any]:
+        return [item for items in self.call_hook(hook, list).values() for item in items]
+
+    def _gather_faculties(self) -> Faculties:
+        tools = ToolRegistry(partial(policy.refusal, rehearsal=self.mode is Mode.REHEARSAL))
+        intents = IntentMatcher(tools)
+        # Added as each plugin answers, so that a clash or a bad template is laid at its door.
+        self.call_hook("register_tools", tools.add)
+        self.call_hook("register_intents", intents.add)
+        filters = self._gather("register_speech_filters")
+        return Faculties(self.bus.emit, tools, intents, self.engines.responder, filters, self.stop)
+
+
+def always(speaker: Speaker) -> Callable[[], Awaitable[Speaker]]:
+    async def get() -> Speaker:
+        return speaker
+
+    return get

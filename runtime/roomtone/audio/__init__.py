@@ -1,0 +1,1 @@
+"""Samples, buffers, files and tones. Private."""

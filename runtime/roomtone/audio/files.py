@@ -1,0 +1,58 @@
+"""Reading any audio file that FFmpeg can, and writing WAV."""
+
+import wave
+from collections.abc import Generator, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
+from roomtone.errors import RoomtoneError
+
+
+def stream_file(path: Path) -> Generator[Samples]:
+    """The file as mono blocks at `SAMPLE_RATE`, decoded as they are asked for."""
+    import av
+
+    decoded = 0
+    try:
+        # Opened here, and with no protocols, so that neither a name nor a playlist can be a URL.
+        with path.open("rb") as file:
+            if not file.peek(1):
+                raise RoomtoneError(f"{path} is empty.")
+            with av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+                if not container.streams.audio:
+                    raise RoomtoneError(f"{path} is not an audio file.")
+                resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE)
+                for frame in container.decode(audio=0):
+                    for block in resampler.resample(frame):
+                        decoded += block.samples
+                        yield np.nan_to_num(block.to_ndarray().mean(axis=0, dtype=np.float32))
+    except av.FFmpegError as error:
+        fault = (
+            f"is damaged after {decoded / SAMPLE_RATE:.1f} s" if decoded else "is not an audio file"
+        )
+        raise RoomtoneError(f"{path} {fault}.") from error
+    except OSError as error:
+        raise RoomtoneError(f"Cannot read {path}: {error.strerror}.") from error
+    if not decoded:
+        raise RoomtoneError(f"{path} holds no audio.")
+
+
+def read_file(path: Path) -> Audio:
+    return Audio(np.concatenate(list(stream_file(path))))
+
+
+def write_wav(path: Path, clips: Iterable[Audio], rate: int) -> None:
+    """Write the clips end to end. The file appears whole or not at all."""
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        with draft.open("wb") as file, wave.open(file, "wb") as wav:
+            wav.setparams((1, 2, rate, 0, "NONE", ""))
+            for clip in clips:
+                wav.writeframes(clip.resampled(rate).to_pcm16())
+        draft.replace(path)
+    except OSError as error:
+        raise RoomtoneError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,155 @@
+"""The `roomtone` command. Private.
+
+Each command imports what it needs when it runs, so that `--help` and `stop` start quickly.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from roomtone.child import QUIET_LIBRARIES
+from roomtone.cli.config import config
+from roomtone.cli.invocation import Invocation, common_options, pass_invocation, report_failures
+
+
+class _Commands(click.Group):
+    """Loads the plugins' commands only when a built-in one will not do."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._add_plugin_commands()
+        return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._add_plugin_commands()
+        return super().get_command(ctx, cmd_name)
+
+    def _add_plugin_commands(self) -> None:
+        from roomtone.paths import Paths
+        from roomtone.plugins import Plugins, installed
+        from roomtone.settings import RawSettings
+
+        plugins = Plugins(installed(), RawSettings.read(Paths.of_user().settings).disabled_plugins)
+        for commands in plugins.call("register_commands", shape=list).values():
+            for command in commands:
+                self.commands.setdefault(str(command.name), command)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="roomtone")
+@common_options
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """A voice assistant for a room microphone and open speakers.
+
+    With no command it listens, or attaches to the assistant that is already listening.
+    """
+    if context.invoked_subcommand is None:
+        from roomtone.cli.listen import listen
+
+        listen(context.ensure_object(Invocation))
+
+
+@cli.command()
+@click.argument("text", nargs=-1)
+@pass_invocation
+def ask(invocation: Invocation, text: tuple[str, ...]) -> None:
+    """Ask in writing, and print the answer.
+
+    Without TEXT, each line of standard input is a turn of one conversation.
+    """
+    from roomtone.cli.ask import ask
+
+    invocation.run(ask, " ".join(text) if text else None)
+
+
+@cli.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("--out", type=click.Path(path_type=Path), help="Keep what it said in this WAV file.")
+@pass_invocation
+def replay(invocation: Invocation, files: tuple[str, ...], out: Path | None) -> None:
+    """Put audio files through the live pipeline, faster than real time."""
+    from roomtone.cli.rehearse import replay
+
+    invocation.run(replay, files, out)
+
+
+@cli.command()
+@click.option("--out", type=click.Path(path_type=Path), help="Keep the exchange in this WAV file.")
+@pass_invocation
+def demo(invocation: Invocation, out: Path | None) -> None:
+    """Speak a question into a simulated room, and answer it."""
+    from roomtone.cli.rehearse import demo
+
+    invocation.run(demo, out)
+
+
+@cli.command()
+@pass_invocation
+def stop(invocation: Invocation) -> None:
+    """Stop the speech and the turn under way."""
+    from roomtone.cli.remote import stop
+
+    invocation.run(stop)
+
+
+@cli.command()
+@pass_invocation
+def mute(invocation: Invocation) -> None:
+    """Stop listening until unmuted, even across restarts."""
+    from roomtone.cli.remote import mute
+
+    invocation.run(mute, True)
+
+
+@cli.command()
+@pass_invocation
+def unmute(invocation: Invocation) -> None:
+    """Listen again."""
+    from roomtone.cli.remote import mute
+
+    invocation.run(mute, False)
+
+
+@cli.command()
+@pass_invocation
+def status(invocation: Invocation) -> None:
+    """Show what the running assistant is doing."""
+    from roomtone.cli.remote import status
+
+    invocation.run(status)
+
+
+@cli.command()
+@pass_invocation
+def doctor(invocation: Invocation) -> None:
+    """Check the devices, models and providers."""
+    from roomtone.cli.doctor import doctor
+
+    invocation.run(doctor)
+
+
+@cli.command()
+@click.option(
+    "-n", "--lines", default=40, type=click.IntRange(min=1), help="How many entries to show."
+)
+@pass_invocation
+def log(invocation: Invocation, lines: int) -> None:
+    """Show the latest turns, timings and faults."""
+    from roomtone.cli.log import show_log
+
+    show_log(invocation, lines)
+
+
+cli.add_command(config)
+
+
+def main() -> None:
+    os.environ.update(QUIET_LIBRARIES)
+    sys.exit(report_failures(cli))

@@ -1,0 +1,60 @@
+"""`roomtone ask`: typed turns, through the running assistant if there is one."""
+
+import io
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+
+import trio
+
+from roomtone import client
+from roomtone.cli.invocation import Invocation
+from roomtone.cli.printing import Printer
+from roomtone.dialogue.messages import LONGEST_REQUEST, checked_request
+from roomtone.errors import RoomtoneError
+from roomtone.instance import Address, Instance
+
+Asker = Callable[[str], Awaitable[object]]
+
+
+async def ask(invocation: Invocation, text: str | None) -> None:
+    printer = Printer(invocation, dialogue=False)
+    # The running assistant has its own settings, so --set can only mean this process.
+    address = None if invocation.overrides else Instance(invocation.paths).find()
+    async with _remote(address, printer) if address else _local(invocation, printer) as take_turn:
+        if text is not None:
+            await take_turn(checked_request(text))
+        else:
+            # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
+            stdin = io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
+            read_line = partial(stdin.readline, LONGEST_REQUEST + 1)
+            while line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True):
+                if line.strip():
+                    await take_turn(checked_request(line.removesuffix("\n")))
+    if printer.failure:
+        raise RoomtoneError(printer.failure)
+
+
+@asynccontextmanager
+async def _remote(address: Address, printer: Printer) -> AsyncIterator[Asker]:
+    conversation = secrets.token_hex(8)
+    async with client.connect(address) as assistant:
+
+        async def take_turn(text: str) -> None:
+            async with assistant.ask(text, conversation) as records:
+                async for record in records:
+                    printer.show(record)
+
+        yield take_turn
+
+
+@asynccontextmanager
+async def _local(invocation: Invocation, printer: Printer) -> AsyncIterator[Asker]:
+    from roomtone.app import Mode
+    from roomtone.cli.startup import make_app
+
+    with make_app(invocation, Mode.COMMAND) as app:
+        app.bus.observe(lambda event: printer.show(event.record()))
+        async with app.running():
+            yield app.open_conversation("typed").ask

@@ -1,0 +1,78 @@
+"""`roomtone`: become the listening assistant, or attach to it."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TextIO, cast
+
+import trio
+
+from roomtone import client, server
+from roomtone.app import Mode
+from roomtone.cli.invocation import Invocation
+from roomtone.cli.startup import make_app
+from roomtone.controls import LocalControls
+from roomtone.errors import MisuseError, RoomtoneError, describe
+from roomtone.instance import Address, Instance
+from roomtone.protocols import Controls
+from roomtone.routes import build_api
+from roomtone.settings import ServerSettings
+from roomtone.supervision import supervise
+
+
+def listen(invocation: Invocation) -> None:
+    invocation.runs_until_told = True
+    instance = Instance(invocation.paths)
+    if instance.claim():
+        try:
+            invocation.run(_run_assistant, instance)
+        finally:
+            instance.release()
+    elif address := instance.find():
+        invocation.run(_attach, address)
+    else:
+        raise RoomtoneError("Another Roomtone was just closing. Try again.")
+
+
+async def _run_assistant(invocation: Invocation, instance: Instance) -> None:
+    with make_app(invocation, Mode.LIVE) as app:
+        if invocation.json:
+            app.bus.observe(lambda event: invocation.print_record(event.record()))
+        api = build_api(app)
+        port = app.configuration.table("server", ServerSettings).port
+        async with trio.open_nursery() as nursery:
+            # The view goes first, so that it sees what start-up has to say.
+            nursery.start_soon(_show, invocation, LocalControls(app), nursery.cancel_scope)
+            await trio.sleep(0.01)
+            with server.bind(port, app.notify) as listener:
+                try:
+                    serve = partial(server.serve, api, listener, instance.token())
+                    instance.publish(listener.getsockname()[1])
+                    nursery.start_soon(supervise, "api", serve, app.bus)
+                except OSError as error:
+                    app.notify(f"Other commands cannot reach this assistant: {describe(error)}.")
+                async with app.running():
+                    await app.live()
+
+
+async def _attach(invocation: Invocation, address: Address) -> None:
+    note = " Its own settings apply, not --set." if invocation.overrides else ""
+    invocation.err.write(f"Attached to the assistant that is already running.{note}\n")
+    async with client.connect(address) as controls, trio.open_nursery() as nursery:
+        nursery.start_soon(_show, invocation, controls, nursery.cancel_scope)
+        async with controls.events() as records:
+            async for record in records:
+                if invocation.json:
+                    invocation.print_record(record)
+        raise RoomtoneError("The running assistant has closed.")
+
+
+async def _show(invocation: Invocation, controls: Controls, whole: trio.CancelScope) -> None:
+    views: dict[str, Callable[[Controls, TextIO | None], Awaitable[None]]]
+    views = invocation.configuration.plugins.call("register_view")
+    if len(views) > 1:
+        raise MisuseError(
+            f"Only one view can run. Put all but one in plugins.disabled: {', '.join(views)}."
+        )
+    for view in views.values():
+        await view(controls, None if invocation.json else cast(TextIO, invocation.out))
+        whole.cancel()

@@ -1,0 +1,32 @@
+"""`roomtone log`."""
+
+from datetime import datetime
+from typing import Any
+
+from roomtone.cli.invocation import Invocation, printable
+from roomtone.journal import read_entries
+
+_UNSHOWN = {"at", "t", "event", "channel", "turn", "call_id"}
+
+
+def show_log(invocation: Invocation, lines: int) -> None:
+    entries = read_entries(invocation.paths.logs)[-lines:]
+    if not entries:
+        invocation.err.write(f"Nothing is logged yet in {invocation.paths.logs}.\n")
+    for entry in entries:
+        if invocation.json:
+            invocation.print_record(entry)
+        else:
+            invocation.out.write(f"{printable(_line(entry))}\n")
+        invocation.out.drain()
+
+
+def _line(entry: dict[str, Any]) -> str:
+    when = datetime.fromtimestamp(entry["at"]).strftime("%m-%d %H:%M:%S")
+    turn = f"{entry['channel']} {entry['turn']}" if "turn" in entry else ""
+    details = [
+        f"{key}={value}" if key.endswith("_ms") or key == "ok" else str(value)
+        for key, value in entry.items()
+        if key not in _UNSHOWN and value not in (None, "")
+    ]
+    return f"{when}  {turn:9} {entry['event']:12} {' '.join(details)}".rstrip()

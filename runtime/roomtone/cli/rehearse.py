@@ -1,0 +1,115 @@
+"""`roomtone replay` and `demo`: recorded audio through the live pipeline, with throwaway state."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import trio
+
+from roomtone import events
+from roomtone.app import App, Mode, always
+from roomtone.audio import acoustics
+from roomtone.audio.files import stream_file, write_wav
+from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
+from roomtone.cli.invocation import Invocation, printable
+from roomtone.cli.printing import Printer
+from roomtone.cli.startup import make_app
+from roomtone.errors import MisuseError, RoomtoneError
+from roomtone.room import Room
+from roomtone.supervision import Engine
+
+DEMO_REQUEST = "what time is it?"
+
+
+class _Recorder:
+    """A speaker that takes no time."""
+
+    def __init__(self, keep: bool) -> None:
+        self.clips: list[Audio] = []
+        self._keep = keep
+
+    async def write(self, audio: Audio) -> None:
+        if self._keep:
+            self.clips.append(audio)
+
+    async def drain(self) -> None:
+        await self.write(Audio.silence(0.15))
+
+    def flush(self) -> float:
+        return 0.0
+
+
+class _Rehearsal:
+    def __init__(self, app: App, printer: Printer, recorder: _Recorder) -> None:
+        self.app = app
+        self.printer = printer
+        self.recorder = recorder
+
+    async def hear(self, blocks: Iterable[Samples]) -> None:
+        self.app.room = Room(self.app, always(self.recorder))
+        await self.app.room.replay(blocks)
+
+
+def _check(files: Sequence[str], out: Path | None) -> None:
+    """Refuse a bad file now, and not after the models have loaded."""
+    for file in files:
+        with closing(stream_file(Path(file))) as blocks:
+            next(blocks)
+        if out and Path(file).resolve() == out.resolve():
+            raise MisuseError(f"--out would overwrite the recording {file}.")
+
+
+async def replay(invocation: Invocation, files: Sequence[str], out: Path | None) -> None:
+    _check(files, out)
+    async with _rehearsal(invocation, out) as rehearsal:
+        for file in files:
+            rehearsal.printer.context = {"file": file}
+            if not invocation.json:
+                invocation.out.write(f"{printable(file)}\n")
+            with closing(stream_file(Path(file))) as blocks:
+                await rehearsal.hear(blocks)
+            await trio.to_thread.run_sync(invocation.out.drain, abandon_on_cancel=True)
+            if invocation.out.broken:
+                return
+
+
+async def demo(invocation: Invocation, out: Path | None) -> None:
+    async with _rehearsal(invocation, out) as rehearsal:
+        app = rehearsal.app
+        question = f"Hey {app.name.title()}, {DEMO_REQUEST}"
+        invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
+        pieces: list[Audio] = []
+        await app.synthesiser.synthesise(question, pieces.append)
+        speech = np.concatenate([piece.resampled(SAMPLE_RATE).samples for piece in pieces])
+        heard = acoustics.in_a_small_room(speech)
+        await rehearsal.recorder.write(Audio(heard))
+        seen: list[events.Event] = []
+        app.bus.observe(seen.append)
+        await rehearsal.hear([heard])
+        if not any(isinstance(event, events.Spoken) for event in seen):
+            raise RoomtoneError("The demo's question went unanswered. Run `roomtone doctor`.")
+
+
+@asynccontextmanager
+async def _rehearsal(invocation: Invocation, out: Path | None) -> AsyncIterator[_Rehearsal]:
+    if out and not out.parent.is_dir():
+        raise RoomtoneError(f"Cannot write {out}: there is no folder {out.parent}.")
+    printer, recorder = Printer(invocation, dialogue=True), _Recorder(keep=out is not None)
+    with make_app(invocation, Mode.REHEARSAL) as app:
+        app.bus.observe(lambda event: printer.show(event.record()))
+        async with app.running():
+            needed: list[Engine[Any]] = [app.engines.detector, app.engines.recogniser]
+            if app.engines.voice.enabled:
+                needed.append(app.engines.voice)
+            for engine in needed:
+                engine.start()
+            for engine in needed:
+                await engine.get()
+            app.bus.emit(events.Ready())
+            yield _Rehearsal(app, printer, recorder)
+    if out:
+        write_wav(out, recorder.clips, max((c.rate for c in recorder.clips), default=SAMPLE_RATE))
+    if printer.failure:
+        raise RoomtoneError(printer.failure)

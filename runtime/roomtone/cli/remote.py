@@ -1,0 +1,45 @@
+"""`roomtone stop`, `mute`, `unmute` and `status`."""
+
+from contextlib import closing
+from dataclasses import asdict
+
+from roomtone import client
+from roomtone.cli.invocation import Invocation
+from roomtone.errors import RoomtoneError
+from roomtone.instance import Address, Instance
+
+
+def _running(invocation: Invocation) -> Address:
+    if address := Instance(invocation.paths).find():
+        return address
+    raise RoomtoneError("Roomtone is not running. Start it with `roomtone`.")
+
+
+async def stop(invocation: Invocation) -> None:
+    async with client.connect(_running(invocation)) as assistant:
+        await assistant.stop("command")
+    invocation.report("stopped", "Stopped.", by="command")
+
+
+async def mute(invocation: Invocation, muted: bool) -> None:
+    if address := Instance(invocation.paths).find():
+        async with client.connect(address) as assistant:
+            await assistant.mute(muted)
+    else:
+        from roomtone.app import Mode
+        from roomtone.cli.startup import make_app
+
+        with make_app(invocation, Mode.COMMAND) as app, closing(app.store):
+            await app.mute(muted)
+    done = "Muted." if muted else "Unmuted."
+    later = "" if address else " Roomtone is not running, and will start that way."
+    invocation.report("mute", done + later, muted=muted)
+
+
+async def status(invocation: Invocation) -> None:
+    async with client.connect(_running(invocation)) as assistant:
+        now = await assistant.status()
+    lines = [f"{now.name.title()}: {now.state.replace('_', ' ')}"]
+    lines += [f"  {part}: {problem}" for part, problem in now.problems.items()]
+    lines += [f"  downloading {name}: {share or 0:.0%}" for name, share in now.downloads.items()]
+    invocation.report("status", "\n".join(lines), **asdict(now))

@@ -1,0 +1,26 @@
+"""Makes the app that a command runs in its own process."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from roomtone.app import App, Mode
+from roomtone.cli.invocation import Invocation
+from roomtone.journal import Journal
+
+
+@contextmanager
+def make_app(invocation: Invocation, mode: Mode) -> Iterator[App]:
+    if mode is Mode.REHEARSAL:
+        with tempfile.TemporaryDirectory(prefix="roomtone-") as throwaway:
+            paths = replace(invocation.paths, state=Path(throwaway))
+            yield App(replace(invocation.configuration, paths=paths), mode)
+        return
+    with Journal(invocation.paths.logs).open() as journal:
+        app = App(invocation.configuration, mode)
+        app.bus.observe(journal.note)
+        if app.log_settings.audio:
+            app.keep_audio = journal.keep_audio
+        yield app

@@ -1,0 +1,36 @@
+"""`Controls` for the assistant in this process. `client` has the ones for another."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from typing import Any
+
+from roomtone.app import App
+from roomtone.status import Status
+
+
+class LocalControls:
+    def __init__(self, app: App) -> None:
+        self._app = app
+
+    async def status(self) -> Status:
+        return self._app.board.snapshot()
+
+    @asynccontextmanager
+    async def events(self) -> AsyncIterator[AsyncIterator[dict[str, Any]]]:
+        with self._app.bus.subscribe() as events:
+
+            async def records() -> AsyncGenerator[dict[str, Any]]:
+                async for event in events:
+                    yield event.record()
+
+            async with aclosing(records()) as stream:
+                yield stream
+
+    async def tell(self, text: str) -> str:
+        return await self._app.room.conversation.ask(text)
+
+    async def stop(self, by: str) -> None:
+        self._app.stop(by)
+
+    async def mute(self, muted: bool) -> None:
+        await self._app.mute(muted)

@@ -1,0 +1,1 @@
+"""Turn-taking, conversations and speech output. Private."""

@@ -1,0 +1,84 @@
+"""Sentences that call a tool with no model."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from roomtone.dialogue.messages import ToolCall
+from roomtone.tools.registry import Tool, ToolRegistry
+
+if TYPE_CHECKING:
+    import hassil
+
+log = logging.getLogger(__name__)
+
+_LONGEST = 160  # Matching time grows quickly with length, and no command is this long.
+_COURTESY = re.compile(
+    r"^(?:(?:please|okay|ok|now|and|just|(?:can|could|would|will) you) )+"
+    r"|(?: (?:please|for me|thanks|thank you))+$"
+)
+
+
+@dataclass(frozen=True)
+class Intent:
+    """`sentences` are lower-case hassil templates: `(a|b)`, `[optional]` and `{any_words}`.
+
+    The slots become the tool's arguments, through `arguments` if it is given. If that returns
+    None, or the tool's signature refuses them, the sentence only half fits and goes to the model.
+    Intents are also tried on provisional transcripts, so `arguments` must have no effects.
+    """
+
+    tool: Tool
+    sentences: Sequence[str]
+    arguments: Callable[[dict[str, str]], Mapping[str, Any] | None] = dict
+
+
+class IntentMatcher:
+    def __init__(self, tools: ToolRegistry) -> None:
+        self._tools = tools
+        self._grammars: list[tuple[Intent, hassil.Intents]] = []
+
+    def add(self, intents: Iterable[Intent]) -> None:
+        self._grammars += [(intent, _compile(intent.sentences)) for intent in intents]
+
+    def match(self, text: str) -> ToolCall | None:
+        if len(text) > _LONGEST:
+            return None
+        words = re.findall(
+            r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+", text.lower().replace("\u2019", "'")
+        )
+        request = _COURTESY.sub("", " ".join(words))
+        for intent, grammar in self._grammars:
+            try:
+                for slots in _parses(request, grammar):
+                    arguments = intent.arguments(slots)
+                    if arguments is not None and self._tools.accepts(intent.tool.name, arguments):
+                        return ToolCall(intent.tool.name, arguments)
+            except Exception:
+                log.exception("An intent for %s crashed", intent.tool.name)
+        return None
+
+
+def _compile(sentences: Sequence[str]) -> "hassil.Intents":
+    import hassil
+
+    for sentence in sentences:
+        hassil.parse_sentence(sentence)  # hassil would otherwise find a mistake only on first use.
+    slots = re.findall(r"{(\w+)}", " ".join(sentences))
+    return hassil.Intents.from_dict(
+        {
+            "language": "en",
+            "intents": {"intent": {"data": [{"sentences": list(sentences)}]}},
+            "lists": {slot: {"wildcard": True} for slot in slots},
+        }
+    )
+
+
+def _parses(request: str, grammar: "hassil.Intents") -> list[dict[str, str]]:
+    """Every way to read the request, those that leave least to the slots first."""
+    import hassil
+
+    results = sorted(hassil.recognize_all(request, grammar), key=lambda r: -r.text_chunks_matched)
+    return [{name: slot.text.strip() for name, slot in r.entities.items()} for r in results]

@@ -1,0 +1,116 @@
+"""Gets a reading out of the recogniser, even when it hangs, crashes or drops half the words."""
+
+import logging
+from collections.abc import Callable
+
+import trio
+
+from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
+from roomtone.bus import EventBus
+from roomtone.dialogue import phrases
+from roomtone.dialogue.judging import Transcript
+from roomtone.dialogue.reading import LEAST_CONFIDENCE, Interpreter
+from roomtone.dialogue.turns import Meaning, Reading, Recognise
+from roomtone.errors import describe
+from roomtone.events import RecogniserRebuilt
+from roomtone.protocols import Recogniser
+from roomtone.supervision import Engine
+
+log = logging.getLogger(__name__)
+
+LONGEST_NAME_MS = 1300
+USUAL_NAME_MS = 700
+SHORTEST_REQUEST_MS = 300
+GRACE_SECONDS = 1.0
+"""How long past its due time a result may be."""
+BLANKS_BEFORE_REBUILD = 3
+
+
+class Recognition:
+    def __init__(
+        self, engine: Engine[Recogniser], interpreter: Interpreter, name: str, bus: EventBus
+    ) -> None:
+        self._engine = engine
+        self._interpreter = interpreter
+        self._name = name
+        self._bus = bus
+        self._pace = 1.0  # Seconds for a short utterance, learnt from the machine as it is now.
+        self._blanks = 0
+
+    async def read(self, job: Recognise, samples: Samples, playback: str) -> Reading:
+        def interpret(transcript: Transcript) -> Reading:
+            return self._interpreter.interpret(job, transcript, playback)
+
+        whole = await self._transcribe(samples, self._name)
+        if whole is None:
+            return Reading(Meaning.NOISE, reason="recogniser_failed")
+        if whole.text.strip():
+            self._blanks = 0
+        elif job.last_speech - job.onset >= 1000:
+            self._blanks += 1
+        reading = interpret(whole)
+        if job.crowded or job.near_playback:
+            return reading
+        return await self._recover_lost_half(job, samples, whole, reading, interpret) or reading
+
+    def maintain(self) -> None:
+        """Rebuild a recogniser that answers speech with nothing. Call this only in silence."""
+        if self._blanks >= BLANKS_BEFORE_REBUILD:
+            self._blanks = 0
+            self._rebuild("it returned no words for several stretches of speech")
+
+    async def _recover_lost_half(
+        self,
+        job: Recognise,
+        samples: Samples,
+        whole: Transcript,
+        reading: Reading,
+        interpret: Callable[[Transcript], Reading],
+    ) -> Reading | None:
+        """Given a name and then a request, Whisper sometimes writes down only one of them."""
+        gap = (
+            job.first_gap
+            if job.first_gap and job.first_gap - job.onset <= LONGEST_NAME_MS
+            else None
+        )
+        if gap is None and job.last_speech - job.onset <= LONGEST_NAME_MS:
+            return None
+        split = gap or job.onset + USUAL_NAME_MS
+        if job.last_speech - split < SHORTEST_REQUEST_MS:
+            return None
+        cut = (split - job.start) * SAMPLE_RATE // 1000
+        if reading.meaning is Meaning.NAME:
+            rest = await self._transcribe(samples[cut:], None)
+            if rest and rest.confidence >= LEAST_CONFIDENCE and not interpret(rest).named:
+                return interpret(Transcript(f"{self._name}, {rest.text}", whole.confidence))
+        elif (
+            reading.meaning is Meaning.OVERHEARD and gap and phrases.sounds_like_request(whole.text)
+        ):
+            head = await self._transcribe(samples[:cut], self._name)
+            if head and interpret(head).meaning is Meaning.NAME:
+                return interpret(Transcript(f"{self._name}, {whole.text}", head.confidence))
+        return None
+
+    async def _transcribe(self, samples: Samples, name: str | None) -> Transcript | None:
+        audio = Audio(samples)
+        size = max(1.0, audio.seconds / 4)
+        for patience in (1, 5):  # The machine may only be busy, so the retry gets longer.
+            recogniser = await self._engine.wait()
+            started = trio.current_time()
+            try:
+                with trio.fail_after(patience * (2 * self._pace * size + GRACE_SECONDS)):
+                    transcript = await recogniser.transcribe(audio, name)
+            except trio.TooSlowError:
+                self._rebuild("speech went in and nothing came out")
+            except Exception as error:
+                log.exception("The recogniser failed")
+                self._rebuild(describe(error))
+            else:
+                pace = (trio.current_time() - started) / size
+                self._pace = max(pace, (self._pace + pace) / 2)
+                return transcript
+        return None
+
+    def _rebuild(self, reason: str) -> None:
+        self._bus.emit(RecogniserRebuilt(reason))
+        self._engine.rebuild()

@@ -1,0 +1,442 @@
+"""Turn-taking: one state machine, with no I/O and no clock.
+
+Frames and readings go in, and commands come out. Time is the count of frames, in milliseconds, so
+the same audio always gives the same turns.
+
+A *stretch* is speech from its onset until it is closed. As soon as it pauses, it is sent to be
+recognised. The *reading* that comes back says how much more silence to wait for: little after a
+whole command, much after "a timer for". If speech resumes first, the reading is thrown away.
+
+Where people or a television keep talking, the room is *crowded* and the silence may never come.
+Then the last few seconds are checked at intervals, and a request is taken once two checks agree.
+Only one recognition is ever outstanding, so there can be no backlog.
+
+A person heard over a reply pauses it, and the reading then decides whether it resumes. In a crowd,
+or after too many pauses for nothing, only the name or a cancel word interrupts.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+FRAME_MS = 32
+_NEVER = 1 << 60
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Every number in turn-taking. Times are in milliseconds."""
+
+    onset: int = 64
+    pre_roll: int = 400
+    longest_utterance: int = 30_000
+
+    recognise_after: int = 96
+    close_complete: int = 192
+    close_ordinary: int = 416
+    close_name: int = 608
+    close_overheard: int = 896  # The name may still come, at the end.
+    close_unfinished: int = 1200
+
+    request_window: int = 8000
+    follow_up_window: int = 5000
+    longest_follow_up: int = 8000
+    turns_without_name: int = 3
+
+    crowd_talk: int = 3000
+    crowd_memory: int = 10_000
+    recognise_after_in_crowd: int = 320
+    first_check: int = 4000
+    check_every: int = 1280
+    recheck_after: int = 448
+    excerpt: int = 4200
+    longest_whole: int = 10_000
+    longest_request_in_crowd: int = 8000
+
+    echo_lingers: int = 600
+    echo_suspected: int = 2000
+    canceller_proven: int = 800
+    false_pauses: int = 4
+    unclear_words: int = 2
+
+
+class Meaning(Enum):
+    NOISE = auto()
+    """A cough, "mhm", an echo, or nothing."""
+    OVERHEARD = auto()
+    UNCLEAR = auto()
+    """A short word over a reply, which could not be made out."""
+    CANCEL = auto()
+    NAME = auto()
+    UNFINISHED = auto()
+    REQUEST = auto()
+    COMPLETE = auto()
+    """A request that an intent takes as it stands."""
+
+    @property
+    def addressed(self) -> bool:
+        return self in {Meaning.NAME, Meaning.UNFINISHED, Meaning.REQUEST, Meaning.COMPLETE}
+
+
+@dataclass(frozen=True)
+class Reading:
+    meaning: Meaning
+    text: str = ""
+    opening: str = ""
+    """The request's first sentence. In a crowd, what follows is probably someone else's."""
+    named: bool = False
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recognise:
+    """Read the audio from `start` to `end`, and report back through `TurnMachine.read`."""
+
+    start: int = 0
+    end: int = 0
+    onset: int = 0
+    last_speech: int = 0
+    first_gap: int | None = None
+    """Where a name at the start would have ended."""
+    invited: bool = False
+    """The name is not needed."""
+    crowded: bool = False
+    over_output: bool = False
+    """A reply or an announcement is under way."""
+    near_playback: bool = False
+    person: bool = False
+    outlasted_playback: bool = False
+
+
+@dataclass(frozen=True)
+class Discard:
+    """Abandon the outstanding `Recognise`."""
+
+
+@dataclass(frozen=True)
+class Respond:
+    text: str
+    named: bool
+    silence: int
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """It heard its name alone, and is waiting for the request."""
+
+
+@dataclass(frozen=True)
+class Ignore:
+    reason: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class RefuseAsTooLong: ...
+
+
+@dataclass(frozen=True)
+class Pause: ...
+
+
+@dataclass(frozen=True)
+class Resume: ...
+
+
+@dataclass(frozen=True)
+class Stop: ...
+
+
+Command = (
+    Recognise | Discard | Respond | Acknowledge | Ignore | RefuseAsTooLong | Pause | Resume | Stop
+)
+
+
+@dataclass
+class _Stretch:
+    start: int
+    onset: int
+    last_speech: int
+    began_in_crowd: bool
+    near_playback: bool
+    person: bool
+    invited_until: int
+    next_check: int
+    uncounted_talk: int = 0
+    first_gap: int | None = None
+    job: Recognise | None = None
+    reading: Reading | None = None
+    """Set only while no speech has followed what it covers."""
+    request_start: int | None = None
+    """Where the check began that found a request."""
+    checked: Reading | None = None
+
+
+class TurnMachine:
+    def __init__(self, thresholds: Thresholds | None = None) -> None:
+        self.now = 0
+        self._limits = thresholds or Thresholds()
+        self._stretch: _Stretch | None = None
+        self._speech_run = 0
+        self._consumed = 0
+        # Addressing
+        self._window_until = -1
+        self._window_allows = 0
+        self._nameless_turns = 0
+        self._talk = 0
+        self._talk_at = -_NEVER
+        # Output
+        self._replying = False
+        self._busy = False
+        self._paused = False
+        self._audible_at = -_NEVER
+        self._unheard_playback = 0
+        self._false_pauses = 0
+        self._unclear_words = 0
+
+    @property
+    def hearing_speech(self) -> bool:
+        return self._stretch is not None
+
+    @property
+    def attending(self) -> bool:
+        """It would take a request without the name, or has found one that is not over."""
+        if stretch := self._stretch:
+            return self.now <= stretch.invited_until or stretch.request_start is not None
+        return self.now <= self._window_until
+
+    def frame(self, speech: bool, *, busy: bool = False, audible: bool = False) -> list[Command]:
+        """`busy`: output is under way or being prepared. `audible`: the speaker is sounding."""
+        self.now += FRAME_MS
+        self._note_output(speech, busy, audible)
+        self._speech_run = self._speech_run + FRAME_MS if speech else 0
+        if self._stretch is None and self._speech_run >= self._limits.onset:
+            self._stretch = self._open()
+        if (stretch := self._stretch) is None:
+            return []
+        commands = self._extend(stretch) if speech else []
+        if busy and not self._paused and self._may_pause and stretch.checked is None:
+            self._paused = True
+            commands.append(Pause())
+        return commands + self._advance(stretch)
+
+    def read(self, job: Recognise, reading: Reading) -> list[Command]:
+        stretch = self._stretch
+        if stretch is None or job is not stretch.job:
+            return []
+        stretch.job = None
+        if job.last_speech == stretch.last_speech and job.end > job.last_speech:
+            stretch.reading = reading
+            return self._advance(stretch)
+        return self._checked(stretch, job, reading)
+
+    def answered(self) -> None:
+        """The reply ended by itself, so a follow-up may come."""
+        self._replying = False
+        if self._may_go_nameless:
+            self._open_window(self._limits.follow_up_window, self._limits.longest_follow_up)
+
+    def dismiss(self) -> None:
+        """It was told to stop: only the name gets its attention now."""
+        self._replying = False
+        self._window_until = -1
+        if self._stretch:
+            self._stretch.invited_until = -1
+
+    def abandon(self) -> list[Command]:
+        """Forget the speech in progress, because the microphone was muted."""
+        self.dismiss()
+        return self._close() + self._resume()
+
+    @property
+    def _crowded(self) -> bool:
+        recent = self.now - self._talk_at < self._limits.crowd_memory
+        return recent and self._talk >= self._limits.crowd_talk
+
+    @property
+    def _may_pause(self) -> bool:
+        return not self._crowded and self._false_pauses < self._limits.false_pauses
+
+    @property
+    def _may_go_nameless(self) -> bool:
+        return not self._crowded and self._nameless_turns < self._limits.turns_without_name
+
+    def _note_output(self, speech: bool, busy: bool, audible: bool) -> None:
+        self._busy = busy
+        if not busy:
+            self._false_pauses = self._unclear_words = 0
+        if audible:
+            self._audible_at = self.now
+            if self._stretch is None and not speech:
+                self._unheard_playback += FRAME_MS
+        elif self.now - self._audible_at > self._limits.echo_suspected:
+            self._unheard_playback = 0
+
+    def _open_window(self, length: int, longest_speech: int) -> None:
+        self._window_until = self.now + length
+        self._window_allows = longest_speech
+
+    def _open(self) -> _Stretch:
+        limits = self._limits
+        onset = self.now - self._speech_run
+        invited_until = -1
+        if onset <= self._window_until:
+            invited_until = onset + self._window_allows
+        elif self._replying and self._may_pause and self._may_go_nameless:
+            invited_until = onset + limits.longest_follow_up
+        # Playback that got past the canceller would have opened a stretch long before now.
+        person, self._unheard_playback = self._unheard_playback >= limits.canceller_proven, 0
+        return _Stretch(
+            start=max(onset - limits.pre_roll, self._consumed),
+            onset=onset,
+            last_speech=self.now - FRAME_MS,
+            began_in_crowd=self._crowded,
+            near_playback=onset - self._audible_at < limits.echo_suspected,
+            person=person,
+            invited_until=invited_until,
+            next_check=onset + (limits.check_every if self._crowded else limits.first_check),
+        )
+
+    def _extend(self, stretch: _Stretch) -> list[Command]:
+        gap_began, stretch.last_speech = stretch.last_speech, self.now
+        stretch.uncounted_talk += FRAME_MS
+        stretch.near_playback |= self._audible_at == self.now
+        stretch.reading = None
+        if self.now - gap_began == FRAME_MS:
+            return []
+        if stretch.first_gap is None and gap_began - stretch.onset > self._limits.close_complete:
+            stretch.first_gap = gap_began
+        job = stretch.job
+        if job and not job.crowded and job.end > job.last_speech and job.end < stretch.next_check:
+            stretch.job = None
+            return [Discard()]
+        return []
+
+    def _advance(self, stretch: _Stretch) -> list[Command]:
+        limits = self._limits
+        silence = self.now - stretch.last_speech
+        if stretch.reading:
+            if silence < self._closing_silence(stretch.reading.meaning):
+                return []
+            return self._conclude(stretch, stretch.reading, stretch.reading.text)
+        if stretch.job:
+            return []
+        if stretch.request_start is not None:
+            if stretch.last_speech - stretch.request_start > limits.longest_utterance:
+                self.dismiss()
+                return [*self._close(), *self._resume(), RefuseAsTooLong()]
+            if 0 <= stretch.invited_until < self.now and not (
+                stretch.checked and stretch.checked.named
+            ):
+                stretch.request_start, stretch.next_check = None, self.now  # Too long a follow-up.
+        hurried = not self._crowded or stretch.request_start is not None
+        pause = limits.recognise_after if hurried else limits.recognise_after_in_crowd
+        if silence >= pause or (silence == 0 and self.now >= stretch.next_check):
+            stretch.job = self._job(stretch)
+            return [stretch.job]
+        return []
+
+    def _closing_silence(self, meaning: Meaning) -> int:
+        limits = self._limits
+        match meaning:
+            case Meaning.COMPLETE | Meaning.CANCEL:
+                return limits.close_complete
+            case Meaning.NAME:
+                return limits.close_name
+            case Meaning.UNFINISHED:
+                return limits.close_unfinished
+            case Meaning.OVERHEARD if not self._paused:
+                return limits.close_overheard
+            case _:
+                return limits.close_ordinary
+
+    def _job(self, stretch: _Stretch) -> Recognise:
+        limits = self._limits
+        ended = self.now > stretch.last_speech
+        short = self.now - stretch.start <= limits.longest_whole
+        if stretch.request_start is not None:
+            start = stretch.request_start
+        elif short and not stretch.began_in_crowd and (ended or stretch.checked is None):
+            start = stretch.start
+        else:
+            # Reach back past the last check, however late this one is.
+            reach = min(self.now, stretch.next_check) - limits.excerpt
+            start = max(stretch.start, reach, self.now - limits.longest_whole)
+        outlasted = stretch.last_speech - self._audible_at > limits.echo_lingers
+        return Recognise(
+            start=max(start, self.now - limits.longest_utterance),
+            end=self.now,
+            onset=max(stretch.onset, start),
+            last_speech=stretch.last_speech,
+            first_gap=stretch.first_gap if start == stretch.start else None,
+            invited=stretch.last_speech <= stretch.invited_until,
+            crowded=self._crowded,
+            over_output=self._busy,
+            near_playback=stretch.near_playback,
+            person=stretch.person or outlasted,
+            outlasted_playback=outlasted,
+        )
+
+    def _checked(self, stretch: _Stretch, job: Recognise, reading: Reading) -> list[Command]:
+        """A reading of speech that has gone on since."""
+        limits = self._limits
+        before, stretch.checked = stretch.checked, reading
+        if reading.meaning is Meaning.CANCEL:
+            return self._conclude(stretch, reading, "")
+        if not reading.meaning.addressed:
+            stretch.request_start = None
+            stretch.next_check = job.end + limits.check_every
+            self._count_talk(stretch)
+            return self._resume()
+        stretch.request_start = job.start
+        if not (job.crowded or reading.meaning is Meaning.COMPLETE):
+            stretch.next_check = _NEVER  # One person is talking: wait until they finish.
+            return []
+        stretch.next_check = job.end + limits.recheck_after
+        agreed = before and before.meaning.addressed and before.opening == reading.opening
+        overdue = self.now - job.start > limits.longest_request_in_crowd + limits.excerpt
+        if overdue or (agreed and reading.meaning is not Meaning.UNFINISHED):
+            return self._conclude(stretch, reading, reading.opening)
+        return []
+
+    def _conclude(self, stretch: _Stretch, reading: Reading, request: str) -> list[Command]:
+        limits = self._limits
+        commands = self._close()
+        self._unclear_words += reading.meaning is Meaning.UNCLEAR
+        if reading.meaning is Meaning.CANCEL or self._unclear_words >= limits.unclear_words:
+            self.dismiss()
+            commands.append(Stop())
+        elif reading.meaning is Meaning.NAME:
+            self._replying, self._nameless_turns = False, 0
+            longest = limits.longest_follow_up if self._crowded else _NEVER
+            self._open_window(limits.request_window, longest)
+            commands.append(Acknowledge())
+        elif reading.meaning.addressed:
+            asked_for = reading.named or stretch.invited_until > _NEVER // 2
+            self._nameless_turns = 0 if asked_for else self._nameless_turns + 1
+            self._replying, self._window_until = True, -1
+            commands.append(Respond(request, reading.named, self.now - stretch.last_speech))
+        else:
+            if reading.meaning is Meaning.OVERHEARD:
+                self._count_talk(stretch)
+            self._false_pauses += self._paused
+            return [*commands, Ignore(reading.reason, reading.text), *self._resume()]
+        self._paused = False  # What was paused is gone.
+        self._false_pauses = self._unclear_words = 0
+        return commands
+
+    def _count_talk(self, stretch: _Stretch) -> None:
+        if stretch.onset - self._talk_at >= self._limits.crowd_memory:
+            self._talk = 0
+        self._talk += stretch.uncounted_talk
+        self._talk_at, stretch.uncounted_talk = self.now, 0
+
+    def _close(self) -> list[Command]:
+        stretch, self._stretch = self._stretch, None
+        self._consumed, self._speech_run = self.now, 0
+        if stretch and stretch.reading:  # Its closing silence may hold the next soft syllable.
+            self._consumed = stretch.last_speech
+        return [Discard()] if stretch and stretch.job else []
+
+    def _resume(self) -> list[Command]:
+        was_paused, self._paused = self._paused, False
+        return [Resume()] if was_paused else []

@@ -1,0 +1,43 @@
+"""Failures as one line that a person can act on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class RoomtoneError(Exception):
+    """An expected failure. Its message is one line: the cause, then the remedy if there is one."""
+
+
+class MisuseError(RoomtoneError):
+    """The command or its settings are wrong, so trying again cannot help."""
+
+
+class TurnedOffError(RoomtoneError):
+    """The settings choose no engine for a job that was wanted."""
+
+
+def root_cause(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
+def describe(error: BaseException) -> str:
+    match root_cause(error):
+        case RoomtoneError() as cause:
+            text = str(cause)
+        case OSError(strerror=str()) as cause:
+            text = f"{cause.filename}: {cause.strerror}" if cause.filename else f"{cause.strerror}"
+        case cause:
+            text = f"{type(cause).__name__}: {cause}".removesuffix(": ")
+    return " ".join(text.split())
+
+
+@contextmanager
+def ungrouped() -> Iterator[None]:
+    """Around a nursery that is an implementation detail: raise its failure, not a group."""
+    try:
+        yield
+    except ExceptionGroup as group:
+        cause = root_cause(group)
+        raise cause from cause.__cause__

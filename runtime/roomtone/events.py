@@ -1,0 +1,226 @@
+"""Everything notable that happens, as small frozen values."""
+
+import time
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar, Literal
+
+__all__ = [
+    "BargeIn",
+    "Download",
+    "Event",
+    "Health",
+    "Heard",
+    "Ignored",
+    "MicLost",
+    "MicRecovered",
+    "ModelReady",
+    "NarrationDropped",
+    "Notice",
+    "Ready",
+    "RecogniserRebuilt",
+    "Reply",
+    "Resumed",
+    "SpeakerLost",
+    "SpeakerRecovered",
+    "Spoken",
+    "StateChanged",
+    "Stopped",
+    "ToolCalled",
+    "ToolResult",
+    "TurnDone",
+    "TurnEvent",
+    "Wake",
+]
+
+_STARTED = time.monotonic()
+
+
+@dataclass(frozen=True)
+class Event:
+    """A plugin's own event is a frozen dataclass under this one, with its own `event` name."""
+
+    event: ClassVar[str]
+    t: float = field(
+        default_factory=lambda: round(time.monotonic() - _STARTED, 3), kw_only=True, compare=False
+    )
+
+    def record(self) -> dict[str, Any]:
+        """The JSON form, as `--json` prints it."""
+        return {"event": self.event, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class Ready(Event):
+    """It is listening, and intents work."""
+
+    event = "ready"
+
+
+@dataclass(frozen=True)
+class ModelReady(Event):
+    """The language model is warm."""
+
+    event = "model_ready"
+    model: str
+
+
+@dataclass(frozen=True)
+class StateChanged(Event):
+    event = "state"
+    state: str
+
+
+@dataclass(frozen=True)
+class Notice(Event):
+    """Something that the user should read."""
+
+    event = "notice"
+    text: str
+
+
+@dataclass(frozen=True)
+class Health(Event):
+    """A plugin, engine or service changed state. `reason` says why it failed."""
+
+    event = "health"
+    part: str
+    state: Literal["starting", "ok", "failed"]
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Download(Event):
+    """Progress in bytes. The last event of a file has `finished`, however it ended."""
+
+    event = "download"
+    name: str
+    done: int
+    total: int | None
+    finished: bool = False
+
+
+@dataclass(frozen=True)
+class Stopped(Event):
+    event = "stopped"
+    by: str
+
+
+@dataclass(frozen=True)
+class _Explained(Event):
+    reason: str
+
+
+class MicLost(_Explained):
+    event = "mic_lost"
+
+
+class MicRecovered(_Explained):
+    event = "mic_recovered"
+
+
+class SpeakerLost(_Explained):
+    event = "speaker_lost"
+
+
+class SpeakerRecovered(_Explained):
+    event = "speaker_recovered"
+
+
+class RecogniserRebuilt(_Explained):
+    event = "recogniser_rebuilt"
+
+
+@dataclass(frozen=True)
+class TurnEvent(Event):
+    """`turn` is unique within a run, across channels."""
+
+    channel: str
+    turn: int
+
+
+class Wake(TurnEvent):
+    """It was addressed by name."""
+
+    event = "wake"
+
+
+class BargeIn(TurnEvent):
+    """A person was heard over playback, which is now paused."""
+
+    event = "barge_in"
+
+
+class Resumed(TurnEvent):
+    event = "resumed"
+
+
+@dataclass(frozen=True)
+class _Words(TurnEvent):
+    text: str
+
+
+class Heard(_Words):
+    """The request, without the name."""
+
+    event = "heard"
+
+
+class Reply(_Words):
+    """One stretch of the answer, cleaned of markup."""
+
+    event = "reply"
+
+
+class Spoken(_Words):
+    """What was really played."""
+
+    event = "spoken"
+
+
+class NarrationDropped(_Words):
+    """What the model wrote that was withheld."""
+
+    event = "narration_dropped"
+
+
+@dataclass(frozen=True)
+class Ignored(TurnEvent):
+    """`text` is empty unless the setting `log.overheard` is on."""
+
+    event = "ignored"
+    reason: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class ToolCalled(TurnEvent):
+    event = "tool_call"
+    call_id: str
+    name: str
+    arguments: Any
+
+
+@dataclass(frozen=True)
+class ToolResult(TurnEvent):
+    event = "tool_result"
+    call_id: str
+    name: str
+    ok: bool
+
+
+@dataclass(frozen=True)
+class TurnDone(TurnEvent):
+    """Times are None for a stage that the turn did not have.
+
+    `endpoint_ms`, `first_audio_ms` and `total_ms` count from the end of the person's speech.
+    """
+
+    event = "turn_done"
+    outcome: Literal["answered", "interrupted", "failed"]
+    total_ms: int
+    first_audio_ms: int | None = None
+    endpoint_ms: int | None = None
+    recognise_ms: int | None = None
+    answer_ms: int | None = None
+    synthesise_ms: int | None = None
+    error: str = ""

@@ -1,0 +1,125 @@
+"""Every hook. Hooks are synchronous and only register objects; async work lives on those.
+
+`host` is the calling plugin's own `Host`. An implementation may leave the argument out.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+    from typing import TextIO
+
+    import click
+    from fastapi import APIRouter
+
+    from roomtone import protocols as p
+    from roomtone.dialogue.intents import Intent
+    from roomtone.dialogue.judging import Judge
+    from roomtone.host import Host
+    from roomtone.settings import Settings
+    from roomtone.tools.registry import Tool
+
+hookimpl = pluggy.HookimplMarker("roomtone")
+hookspec = pluggy.HookspecMarker("roomtone")
+
+
+@hookspec
+def register_settings() -> type[Settings]:
+    """The plugin's table of settings, which is named after the plugin. See `Host.settings`."""
+
+
+@hookspec
+def register_migrations() -> Sequence[str]:
+    """SQL statements that make the plugin's tables. Each runs once, in order: only append."""
+
+
+@hookspec
+def register_audio(host: Host) -> p.Providers[p.AudioDevice]:
+    """Microphones and speakers, chosen by `audio.provider`."""
+
+
+@hookspec
+def register_echo_canceller(host: Host) -> p.Providers[p.EchoCanceller]:
+    """Echo cancellers, chosen by `echo.provider`."""
+
+
+@hookspec
+def register_voice_detector(host: Host) -> p.Providers[p.VoiceDetector]:
+    """Voice activity detectors, chosen by `vad.provider`."""
+
+
+@hookspec
+def register_recogniser(host: Host) -> p.Providers[p.Recogniser]:
+    """Speech recognisers, chosen by `stt.provider`. They hear all speech, addressed or not."""
+
+
+@hookspec
+def register_responder(host: Host) -> p.Providers[p.Responder]:
+    """What answers when no intent does, chosen by `brain.provider`."""
+
+
+@hookspec
+def register_model(host: Host) -> p.Providers[p.Model]:
+    """Language models, chosen by `llm.provider`."""
+
+
+@hookspec
+def register_voice(host: Host) -> p.Providers[p.Voice]:
+    """Voices, chosen by `tts.provider`."""
+
+
+@hookspec
+def register_judges(host: Host) -> Iterable[Judge]:
+    """Judges of each transcript. They also see provisional ones, so they must have no effects."""
+
+
+@hookspec
+def register_tools(host: Host) -> Iterable[Tool]:
+    """Tools for intents and the model. A name can be taken only once."""
+
+
+@hookspec
+def register_intents(host: Host) -> Iterable[Intent]:
+    """Sentences that call a tool without the model."""
+
+
+@hookspec
+def register_speech_filters(host: Host) -> Iterable[Callable[[], p.SpeechFilter]]:
+    """Factories of filters. Each reply passes through a new one of each."""
+
+
+@hookspec
+def register_phrases(host: Host) -> Iterable[str]:
+    """Fixed phrases to synthesise at start-up, so that they play at once."""
+
+
+@hookspec
+def register_services(host: Host) -> Iterable[Callable[[], Awaitable[None]]]:
+    """Async functions that run beside the assistant. One that raises is restarted with backoff."""
+
+
+@hookspec
+def register_routes(host: Host) -> APIRouter:
+    """Routes under /api, behind the kernel's token, Host and Origin checks."""
+
+
+@hookspec
+def register_checks(host: Host) -> Mapping[str, Callable[[], Awaitable[str]]]:
+    """Checks for `roomtone doctor`, by title. Each returns a finding or raises `RoomtoneError`."""
+
+
+@hookspec
+def register_commands() -> Iterable[click.Command]:
+    """Subcommands of `roomtone`."""
+
+
+@hookspec
+def register_view() -> Callable[[p.Controls, TextIO | None], Awaitable[None]]:
+    """The foreground of `roomtone`, which exits when this returns.
+
+    It is handed the controls and a screen whose writes never block (None under `--json`).
+    """

@@ -1,0 +1,77 @@
+"""Finds plugins and calls their hooks, so that one plugin's failure costs only that plugin."""
+
+import inspect
+import logging
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import entry_points
+from typing import Any
+
+import pluggy
+
+from roomtone import hookspecs
+from roomtone.errors import MisuseError, RoomtoneError, describe, root_cause
+
+log = logging.getLogger(__name__)
+
+
+def installed() -> dict[str, Callable[[], object]]:
+    """A loader for each plugin, by name."""
+    found = sorted(entry_points(group="roomtone"))
+    return {entry.name.lower().replace("-", "_"): entry.load for entry in found}
+
+
+class Plugins:
+    def __init__(
+        self, available: Mapping[str, Callable[[], object]], disabled: Collection[str] = ()
+    ) -> None:
+        self.available = list(available)
+        self.disabled = set(disabled)
+        self.failures: dict[str, str] = {}
+        self._manager = pluggy.PluginManager("roomtone")
+        self._manager.add_hookspecs(hookspecs)
+        for name, load in available.items():
+            if name not in disabled:
+                with self.blame(name):
+                    self._register(name, load())
+
+    @property
+    def absent(self) -> set[str]:
+        """Installed, but not running."""
+        return self.disabled | set(self.failures)
+
+    def call(
+        self,
+        hook: str,
+        host_for: Callable[[str], object] | None = None,
+        shape: Callable[[Any], Any] | None = None,
+    ) -> dict[str, Any]:
+        """Each plugin's answer to a hook, by plugin name, made into `shape`."""
+        answers = {}
+        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
+            name = implementation.plugin_name
+            with self.blame(name):
+                arguments = [host_for(name)] if host_for and implementation.argnames else []
+                if (answer := implementation.function(*arguments)) is not None:
+                    answers[name] = shape(answer) if shape else answer
+        return answers
+
+    @contextmanager
+    def blame(self, name: str) -> Iterator[None]:
+        """If the block fails, record why and call no more of that plugin's hooks."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(root_cause(error), MisuseError):
+                raise
+            log.exception("The plugin %s failed to load", name)
+            self.failures[name] = f"The plugin {name} failed to load: {describe(error)}"
+            if self._manager.has_plugin(name):
+                self._manager.unregister(name=name)
+
+    def _register(self, name: str, plugin: object) -> None:
+        self._manager.register(plugin, name)
+        self._manager.check_pending()
+        for caller in self._manager.get_hookcallers(plugin) or ():
+            if inspect.iscoroutinefunction(getattr(plugin, caller.name, None)):
+                raise RoomtoneError(f"{caller.name} must be a plain def, not async.")

@@ -1,0 +1,109 @@
+"""What plugins implement, and the controls that a view is handed."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from roomtone.audio.pcm import Audio, Capture, Samples
+    from roomtone.dialogue.judging import Transcript
+    from roomtone.dialogue.messages import Message, ToolCall
+    from roomtone.dialogue.turn import Turn
+    from roomtone.status import Status
+    from roomtone.tools.registry import Tool
+
+T = TypeVar("T")
+
+Providers: TypeAlias = Mapping[str, Callable[[], AbstractAsyncContextManager[T]]]
+"""Engines by provider name. The chosen one is entered when first needed, and again if it fails."""
+
+
+class Speaker(Protocol):
+    async def write(self, audio: "Audio") -> None:
+        """Queue audio behind what is playing. Raises `RoomtoneError` if it cannot be played."""
+
+    async def drain(self) -> None:
+        """Wait until all that was written has been played."""
+
+    def flush(self) -> float:
+        """Fall silent at once. Returns the seconds that were written and will not be played."""
+
+
+class AudioDevice(Speaker, Protocol):
+    """A microphone and a speaker on one clock."""
+
+    async def capture(self) -> "Capture":
+        """The next block, of any length. Waits for as long as there is no microphone."""
+
+
+class EchoCanceller(Protocol):
+    def cancel(self, heard: "Samples", played: "Samples") -> tuple["Samples", "Samples"]:
+        """Take `played` out of `heard`, 10 ms at a time, on the event loop.
+
+        Returns the block twice: for the detector, with no echo left even at the cost of the
+        person's words; and for the recogniser, with the words whole even if some echo is left.
+        """
+
+
+class VoiceDetector(Protocol):
+    def is_speech(self, frame: "Samples") -> bool:
+        """Judge the next 512 samples, on the event loop."""
+
+    def reset(self) -> None:
+        """Forget the stream so far."""
+
+
+class Recogniser(Protocol):
+    async def transcribe(self, audio: "Audio", name: str | None) -> "Transcript":
+        """Write down up to 30 s of speech. `name` is a word to listen out for."""
+
+
+class Voice(Protocol):
+    def synthesise(self, text: str) -> AsyncGenerator["Audio"]:
+        """Speak one clause, in as many pieces as it arrives in."""
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def calls_tools(self) -> bool: ...
+
+    @property
+    def needs_warming(self) -> bool:
+        """Sending the prompt once at start-up is free, and makes the first answer quicker."""
+
+    def stream(
+        self, messages: Sequence["Message"], tools: Sequence["Tool"], max_tokens: int
+    ) -> AsyncGenerator["str | ToolCall"]:
+        """Yield the answer's text as it comes, and each tool call once it is whole."""
+
+
+class Responder(Protocol):
+    async def respond(self, turn: "Turn") -> None:
+        """Answer a request that no intent took. Cancelled if the person interrupts."""
+
+
+class SpeechFilter(Protocol):
+    """Rewrites one reply as it streams. The result must not depend on how it was chunked."""
+
+    def feed(self, text: str) -> str: ...
+
+    def flush(self) -> str: ...
+
+
+class Controls(Protocol):
+    """The listening assistant, in this process or in another."""
+
+    async def status(self) -> "Status": ...
+
+    def events(self) -> AbstractAsyncContextManager[AsyncIterator[dict[str, Any]]]:
+        """Events from now on, in their JSON form."""
+
+    async def tell(self, text: str) -> str:
+        """Take a typed line as if it were said in the room, and return the answer."""
+
+    async def stop(self, by: str) -> None: ...
+
+    async def mute(self, muted: bool) -> None: ...

@@ -1,0 +1,89 @@
+"""The present state, for anyone who may have missed the events that led to it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from roomtone import events
+from roomtone.bus import EventBus
+
+State = Literal["starting", "idle", "listening", "thinking", "speaking", "muted", "cannot_hear"]
+Flag = Literal["starting", "listening", "thinking", "speaking", "muted", "cannot_hear"]
+
+# The first flag that is raised names the state.
+_PRECEDENCE: tuple[Flag, ...] = (
+    "speaking",
+    "thinking",
+    "muted",
+    "cannot_hear",
+    "starting",
+    "listening",
+)
+_NEEDED_TO_HEAR = {"microphone", "listener", "audio", "vad", "stt", "wake"}
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    state: State
+    muted: bool
+    level: float
+    """The microphone's level, from 0 (-60 dBFS or less) to 1 (full scale)."""
+    problems: dict[str, str]
+    """What is wrong now, by part."""
+    downloads: dict[str, float | None]
+    """The share of each file that has arrived, or None where its size is unknown."""
+
+
+class StatusBoard:
+    def __init__(self, name: str, bus: EventBus) -> None:
+        self.level = 0.0
+        self._name = name
+        self._bus = bus
+        self._flags: set[Flag] = set()
+        self._problems: dict[str, str] = {}
+        self._downloads: dict[str, float | None] = {}
+        bus.observe(self._note)
+
+    @property
+    def state(self) -> State:
+        return next((flag for flag in _PRECEDENCE if flag in self._flags), "idle")
+
+    @property
+    def muted(self) -> bool:
+        return "muted" in self._flags
+
+    def set(self, **flags: bool) -> None:
+        before = self.state
+        self._flags = {flag for flag in _PRECEDENCE if flags.get(flag, flag in self._flags)}
+        if self.state != before:
+            self._bus.emit(events.StateChanged(self.state))
+
+    def snapshot(self) -> Status:
+        level = 0.0 if self.muted or "microphone" in self._problems else round(self.level, 2)
+        return Status(
+            self._name, self.state, self.muted, level, dict(self._problems), dict(self._downloads)
+        )
+
+    def _note(self, event: events.Event) -> None:
+        match event:
+            case events.Download(finished=True):
+                self._downloads.pop(event.name, None)
+            case events.Download():
+                self._downloads[event.name] = event.done / event.total if event.total else None
+            case events.MicLost():
+                self._report("microphone", event.reason)
+            case events.MicRecovered():
+                self._report("microphone", "")
+            case events.SpeakerLost():
+                self._report("speaker", event.reason)
+            case events.SpeakerRecovered():
+                self._report("speaker", "")
+            case events.Health(state="failed" | "ok"):
+                self._report(event.part, event.reason)
+
+    def _report(self, part: str, problem: str) -> None:
+        if problem:
+            self._problems[part] = problem
+        else:
+            self._problems.pop(part, None)
+        self.set(cannot_hear=not _NEEDED_TO_HEAR.isdisjoint(self._problems))
