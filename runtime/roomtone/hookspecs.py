@@ -114,7 +114,11 @@ def register_checks(host: Host) -> Mapping[str, Callable[[], Awaitable[str]]]:
 
 @hookspec
 def register_commands() -> Iterable[click.Command]:
-    """Subcommands of `roomtone`."""
+    """Subcommands of `roomtone`.
+
+    So that `--help` need not import every plugin, put this hook in a light module of its own, and
+    name that in the entry-point group `roomtone.commands`.
+    """
 
 
 @hookspec

@@ -15,9 +15,9 @@ from roomtone.errors import MisuseError, RoomtoneError, describe, root_cause
 log = logging.getLogger(__name__)
 
 
-def installed() -> dict[str, Callable[[], object]]:
+def installed(group: str = "roomtone") -> dict[str, Callable[[], object]]:
     """A loader for each plugin, by name."""
-    found = sorted(entry_points(group="roomtone"))
+    found = sorted(entry_points(group=group))
     return {entry.name.lower().replace("-", "_"): entry.load for entry in found}
 
 

@@ -35,6 +35,9 @@ class AudioDevice(Speaker, Protocol):
     async def capture(self) -> "Capture":
         """The next block, of any length. Waits for as long as there is no microphone."""
 
+    def rouse(self) -> None:
+        """Someone is talking, so a speaker that sleeps when idle should get ready."""
+
 
 class EchoCanceller(Protocol):
     def cancel(self, heard: "Samples", played: "Samples") -> tuple["Samples", "Samples"]:

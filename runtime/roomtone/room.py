@@ -56,6 +56,8 @@ class Room:
                         # Speech kept through a first download would be answered minutes late.
                         if app.ready and not app.board.muted:
                             listener.hear(capture)
+                            if listener.hearing_speech:
+                                device.rouse()
 
     async def replay(self, blocks: Iterable[Samples]) -> None:
         """Hear recorded audio as fast as it can be answered. Its time stands still meanwhile."""

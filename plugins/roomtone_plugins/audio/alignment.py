@@ -38,12 +38,15 @@ class _Track:
     @property
     def origin(self) -> float | None:
         """A callback can be late but never early, so the earliest estimate is the true one."""
-        return min((origin for _, origin in self._origins), default=None)
+        return self._origins[0][1] if self._origins else None
 
     def add(self, at: float, data: bytes) -> None:
         audio = Audio.from_pcm16(data, self._format.rate, self._format.channels)
         self._frames += len(audio.samples)
-        self._origins.append((at, at - self._frames / audio.rate))
+        origin = at - self._frames / audio.rate
+        while self._origins and self._origins[-1][1] >= origin:
+            self._origins.pop()
+        self._origins.append((at, origin))
         while self._origins[0][0] < at - CLOCK_WINDOW_SECONDS:
             self._origins.popleft()
         self.samples = np.concatenate((self.samples, self._resampler.resample_chunk(audio.samples)))
@@ -76,7 +79,7 @@ class Aligner:
             self._heard.add(*block)
         start, length = self._heard.start, len(self._heard.samples)
         reference = np.zeros(length, np.float32)
-        if self._played:
+        if self._played and (played or len(self._played.samples)):
             for block in played:
                 self._played.add(*block)
             playing = bool(self._played.samples.any())

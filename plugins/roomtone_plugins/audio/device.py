@@ -55,6 +55,10 @@ class PortAudioDevice:
     async def capture(self) -> Capture:
         return await self._captures.receive()
 
+    def rouse(self) -> None:
+        if self._link:
+            self._link.rouse()
+
     async def write(self, audio: Audio) -> None:
         await self._open_link().write(audio)
 
@@ -92,14 +96,14 @@ class PortAudioDevice:
         async with open_link(route, self._deliver) as link, trio.open_nursery() as nursery:
             await link.start()
             opened = link.opened
-            began_on_monitor = await sound_server.records_own_speaker(opened.pid)
+            began_on_monitor = await sound_server.records_own_speaker(opened.pid, route)
             self._link = link
             self._microphone.update(_OWN_SPEAKER if began_on_monitor else opened.microphone)
             self._speaker.update(opened.speaker)
             self.tried.set()
 
             async def check_route() -> None:
-                on_monitor = await sound_server.records_own_speaker(opened.pid)
+                on_monitor = await sound_server.records_own_speaker(opened.pid, route)
                 if on_monitor:
                     self._microphone.update(_OWN_SPEAKER)
                 if (

@@ -15,6 +15,8 @@ OPENING_SECONDS = 10
 STALL_SECONDS = 1.5
 SUSPEND_SECONDS = 5
 WRITE_AHEAD_SECONDS = 20
+SPEAKER_RESTS_AFTER = 15
+"""Playing silence all day would cost more than all the listening does."""
 _STREAMS = "roomtone_plugins.audio.streams:Streams"
 
 
@@ -29,6 +31,7 @@ class Link:
             Aligner(microphone, self._speaker) if isinstance(microphone, Format) else None
         )
         self._heard_at = self._played_at = trio.current_time()
+        self._rests_at: float | None = None
         self._writes = 0
         self._ends_at = 0.0
         self._drained = trio.Event()
@@ -39,6 +42,13 @@ class Link:
         with _in_time():
             await self._worker.call("start")
         self._heard_at = self._played_at = trio.current_time()
+
+    def rouse(self) -> None:
+        if self._speaker and not self._closed:
+            if self._rests_at is None:
+                self._worker.post("run_speaker", True)
+                self._played_at = trio.current_time()
+            self._rests_at = max(trio.current_time(), self._ends_at) + SPEAKER_RESTS_AFTER
 
     async def write(self, audio: Audio) -> None:
         await trio.sleep_until(self._ends_at - WRITE_AHEAD_SECONDS)
@@ -51,6 +61,7 @@ class Link:
         self._ends_at = (
             max(self._ends_at, trio.current_time() + OUTPUT_BUFFER_SECONDS) + audio.seconds
         )
+        self.rouse()
         if self._drained.is_set():
             self._drained = trio.Event()
 
@@ -69,16 +80,21 @@ class Link:
         """Raises when a stream stops calling back, which PortAudio often fails to notice."""
         while True:
             wall, steady = time.time(), trio.current_time()
-            await trio.sleep(0.25)
+            await trio.sleep(STALL_SECONDS / 3)
             now = trio.current_time()
             if time.time() - wall > SUSPEND_SECONDS:
                 raise RoomtoneError("The computer was suspended.")
-            if now - steady > STALL_SECONDS / 2:  # We were the ones who stalled.
+            if now - steady > STALL_SECONDS * 2 / 3:  # We were the ones who stalled.
                 self._heard_at = self._played_at = now
             if self._aligner and now - self._heard_at > STALL_SECONDS:
                 raise RoomtoneError(_stalled("microphone"))
-            if self._speaker and now - self._played_at > STALL_SECONDS:
+            if self._rests_at is None:
+                continue
+            if now - self._played_at > STALL_SECONDS:
                 raise RoomtoneError(_stalled("speaker"))
+            if now > self._rests_at:
+                self._rests_at = None
+                self._worker.post("run_speaker", False)
 
     def _receive(self, batch: Batch) -> None:
         if batch.heard:

@@ -51,7 +51,7 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
                 raise RoomtoneError(stream)
             await link.start()
             await trio.sleep(1)
-            if await sound_server.records_own_speaker(link.opened.pid):
+            if await sound_server.records_own_speaker(link.opened.pid, route):
                 raise RoomtoneError("It is only the speaker's own monitor. Plug a microphone in.")
         if not any(capture.heard.any() for capture in captures):
             raise RoomtoneError(

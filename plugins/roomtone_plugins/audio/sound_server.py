@@ -54,23 +54,18 @@ async def plan(microphone: str, speaker: str) -> Route:
     return Route(microphone, speaker, {k: v for k, v in env.items() if v}, (sources, sinks))
 
 
-async def records_own_speaker(pid: int) -> bool:
+async def records_own_speaker(pid: int, route: Route) -> bool:
     """With the microphone gone, the server quietly moves its streams to the speaker's monitor."""
-
-    async def own(kind: str, device: str) -> set[int]:
-        streams = await _ask("list", kind) or []
-        return {
-            s[device] for s in streams if s["properties"].get("application.process.id") == str(pid)
-        }
-
-    if not (sources := await own("source-outputs", "source")):
+    if "PULSE_SINK" not in route.env:
         return False
-    sinks = await own("sink-inputs", "sink")
-    monitors = {
-        s["monitor_source"] for s in await _ask("list", "sinks") or [] if s["index"] in sinks
+    ours = {
+        stream["source"]
+        for stream in await _ask("list", "source-outputs") or []
+        if stream["properties"].get("application.process.id") == str(pid)
     }
     return any(
-        s["name"] in monitors for s in await _ask("list", "sources") or [] if s["index"] in sources
+        source["index"] in ours and source["name"] == f"{route.env['PULSE_SINK']}.monitor"
+        for source in await _ask("list", "sources") or []
     )
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 INPUT_BLOCK_SECONDS = 0.032
 OUTPUT_BLOCK_SECONDS = 0.016
-OUTPUT_BUFFER_SECONDS = 0.048
+OUTPUT_BUFFER_SECONDS = 0.032
 """Stopping takes this long to be heard. Less would crackle while the models run."""
 BLOCKS_KEPT = 600
 """Blocks that wait for a stalled parent. Older ones are dropped."""
@@ -53,13 +53,13 @@ class Streams:
     def __init__(self, report: Callable[[Batch], None]) -> None:
         self._portaudio: Any = None
         self._report = report
-        self._streams: list[Any] = []
+        self._streams: dict[str, Any] = {}
         self._heard: deque[tuple[float, bytes]] = deque(maxlen=BLOCKS_KEPT)
         self._played: deque[tuple[float, bytes]] = deque(maxlen=BLOCKS_KEPT)
         self._unplayed = bytearray()
         self._writes = 0
         self._lock = threading.Lock()
-        self._captured = threading.Event()
+        self._news = threading.Event()
 
     def open(self, microphone: str, speaker: str, also: tuple[list[str], list[str]]) -> Opened:
         """`also` are the sound server's own names, to offer when a device is not found."""
@@ -78,9 +78,15 @@ class Streams:
         )
 
     def start(self) -> None:
-        for stream in self._streams:
-            stream.start()
+        if "input" in self._streams:
+            self._streams["input"].start()
         threading.Thread(target=self._send_batches, daemon=True).start()
+
+    def run_speaker(self, running: bool) -> None:
+        if running:
+            self._streams["output"].start()
+        else:
+            self._streams["output"].abort()
 
     def write(self, data: bytes) -> None:
         with self._lock:
@@ -117,7 +123,7 @@ class Streams:
             stream = self._stream(kind, device["index"], rate, min(most, 2))
         except self._portaudio.PortAudioError:
             stream = self._stream(kind, device["index"], rate, most)
-        self._streams.append(stream)
+        self._streams[kind] = stream
         return Format(device["name"], rate, stream.channels)
 
     def _stream(self, kind: str, device: int, rate: int, channels: int) -> Any:
@@ -125,7 +131,7 @@ class Streams:
         if kind == "input":
             block = round(rate * INPUT_BLOCK_SECONDS)
             return self._portaudio.RawInputStream(
-                **shape, blocksize=block, latency=4 * INPUT_BLOCK_SECONDS, callback=self._capture
+                **shape, blocksize=block, latency=2 * INPUT_BLOCK_SECONDS, callback=self._capture
             )
         block = round(rate * OUTPUT_BLOCK_SECONDS)
         return self._portaudio.RawOutputStream(
@@ -134,7 +140,7 @@ class Streams:
 
     def _capture(self, data: Any, *_: object) -> None:
         self._heard.append((time.perf_counter(), bytes(data)))
-        self._captured.set()
+        self._news.set()
 
     def _play(self, out: Any, *_: object) -> None:
         with self._lock:
@@ -142,12 +148,14 @@ class Streams:
             del self._unplayed[: len(out)]
         out[:] = block
         self._played.append((time.perf_counter(), block))
+        if "input" not in self._streams:
+            self._news.set()
 
     def _send_batches(self) -> None:
         """Off the callbacks' threads, which must never wait for the pipe."""
         while True:
-            self._captured.wait(2 * INPUT_BLOCK_SECONDS)
-            self._captured.clear()
+            self._news.wait()
+            self._news.clear()
             heard = [self._heard.popleft() for _ in range(len(self._heard))]
             played = [self._played.popleft() for _ in range(len(self._played))]
             with self._lock:

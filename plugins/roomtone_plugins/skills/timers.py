@@ -196,6 +196,6 @@ def register_services(host: Host) -> list[Callable[[], Awaitable[None]]]:
             for number, *timer in await host.sql(due, time.time()):
                 await _ring(host, *timer)
                 await host.sql("DELETE FROM timers WHERE id = ?", number)
-            await trio.sleep(0.5)
+            await trio.sleep(1)
 
     return [ring_when_due] if host.live else []

@@ -12,6 +12,7 @@ import click
 from roomtone.child import QUIET_LIBRARIES
 from roomtone.cli.config import config
 from roomtone.cli.invocation import Invocation, common_options, pass_invocation, report_failures
+from roomtone.paths import Paths
 
 
 class _Commands(click.Group):
@@ -27,11 +28,13 @@ class _Commands(click.Group):
         return super().get_command(ctx, cmd_name)
 
     def _add_plugin_commands(self) -> None:
-        from roomtone.paths import Paths
         from roomtone.plugins import Plugins, installed
+
+        if not (available := installed("roomtone.commands")):
+            return
         from roomtone.settings import RawSettings
 
-        plugins = Plugins(installed(), RawSettings.read(Paths.of_user().settings).disabled_plugins)
+        plugins = Plugins(available, RawSettings.read(Paths.of_user().settings).disabled_plugins)
         for commands in plugins.call("register_commands", shape=list).values():
             for command in commands:
                 self.commands.setdefault(str(command.name), command)

@@ -27,8 +27,8 @@ class Clauses:
         return self._split(text)
 
     def flush(self) -> list[str]:
-        text = ""
-        for speech_filter in self._filters:
+        text, filters, self._filters = "", self._filters, ()
+        for speech_filter in filters:
             text = speech_filter.feed(text) + speech_filter.flush()
         return self._split(f"{text} ") + self._cut()
 

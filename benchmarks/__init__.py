@@ -1,0 +1,1 @@
+"""Run each as `python -m benchmarks.NAME --recordings DIR`. docs/performance.md has the figures."""
