@@ -11,8 +11,8 @@ import trio
 
 from roomtone import SAMPLE_RATE, Audio, Providers, Samples, Settings, VoiceDetector, hookimpl
 
-STARTS_ABOVE = 0.5
-ENDS_BELOW = 0.35
+THRESHOLD = 0.35
+"""Silero's usual 0.5 misses one lone "stop" in ten in a reverberant room."""
 GATE_HOLD_FRAMES = 16
 RUN_UP_FRAMES = 8
 """Silero is recurrent, so it is shown what came just before the gate opened."""
@@ -58,7 +58,7 @@ class GatedSilero:
         if self._hold:
             while self._unseen:
                 probability = self._probability(self._unseen.popleft())
-            self._speaking = probability > (ENDS_BELOW if self._speaking else STARTS_ABOVE)
+            self._speaking = probability > THRESHOLD
         return self._speaking
 
     def _clear_memory(self) -> None:

@@ -107,16 +107,21 @@ class WakeJudge:
                     return sentence[: before[-1].end].rstrip(",;:- ") + words[last].mark
             elif greeted or (crowded and paused and _cuts_in(before, after)):
                 hailed = any(word.plain in {"hey", "hay", "hi", "yo"} for word in before)
-                if hailed or ((exact or paused) and not _is_about(after, paused)):
+                twice = after[0].plain == self._name
+                if hailed or twice or ((exact or paused) and not _is_about(after, paused)):
                     rest = " ".join([sentence[after[0].start :], *sentences[index + 1 :]])
-                    return self._request([rest], 0, False) if self._is_bare(rest) else rest
+                    return self._without_more_names(rest)
         return None
 
     def _around_bare_name(self, sentences: list[str], index: int) -> str:
         if following := [s for s in sentences[index + 1 :] if not self._is_bare(s)]:
-            return self._request(following, 0, False) or " ".join(following)
+            return self._without_more_names(" ".join(following))
         previous = _split(sentences[index - 1]) if index else []
         return sentences[index - 1] if previous and previous[0].plain in _OPENERS else ""
+
+    def _without_more_names(self, text: str) -> str:
+        again = self._request([text], 0, crowded=False)
+        return text if again is None else again
 
     def _is_bare(self, text: str) -> bool:
         words = [word for word in _split(text) if word.plain not in _GREETINGS]

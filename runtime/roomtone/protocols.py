@@ -41,7 +41,7 @@ class AudioDevice(Speaker, Protocol):
 
 class EchoCanceller(Protocol):
     def cancel(self, heard: "Samples", played: "Samples") -> tuple["Samples", "Samples"]:
-        """Take `played` out of `heard`, 10 ms at a time, on the event loop.
+        """Take `played` out of `heard`, 512 samples at a time, on the event loop.
 
         Returns the block twice: for the detector, with no echo left even at the cost of the
         person's words; and for the recogniser, with the words whole even if some echo is left.

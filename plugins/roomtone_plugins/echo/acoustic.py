@@ -1,24 +1,55 @@
 """Takes the known playback out of the microphone's signal."""
 
+import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from roomtone import SAMPLE_RATE, Samples
-from roomtone_plugins.echo.linear import LinearCanceller
+from roomtone_plugins.echo.double_talk import DoubleTalk, Residue
+from roomtone_plugins.echo.linear import PARTITIONS, LinearCanceller
 
-RESTS_AFTER_BLOCKS = 150
+RESTS_AFTER_BLOCKS = 2 * PARTITIONS
 """With nothing played for this long there is no echo, and no reason to spend time on it."""
+_AEC3_BLOCK = SAMPLE_RATE // 100
+
+
+class _Aec3:
+    """AEC3 takes 10 ms at a time, so this runs that much behind."""
+
+    def __init__(self) -> None:
+        self._canceller = EchoCanceller(SAMPLE_RATE)
+        self._waiting = np.zeros((2, 0), np.float32)
+        self._done = np.zeros(_AEC3_BLOCK, np.float32)
+
+    def cancel(self, heard: Samples, played: Samples) -> Samples:
+        both = np.concatenate((self._waiting, (heard, played)), axis=1)
+        whole, self._waiting = np.split(both, [both.shape[1] // _AEC3_BLOCK * _AEC3_BLOCK], axis=1)
+        done: Samples = np.concatenate((self._done, self._canceller.process(*whole.copy())))
+        self._done = done[len(heard) :]
+        return done[: len(heard)]
 
 
 class AcousticCanceller:
-    """AEC3 finds a person well but garbles their words, so the recogniser gets a linear filter."""
+    """AEC3 garbles a person's words, so it settles doubtful cases and a linear filter the rest."""
 
     def __init__(self) -> None:
-        self._aec3 = EchoCanceller(SAMPLE_RATE)
+        self._aec3 = _Aec3()
         self._linear = LinearCanceller()
+        self._double_talk = DoubleTalk()
         self._quiet_blocks = RESTS_AFTER_BLOCKS
 
     def cancel(self, heard: Samples, played: Samples) -> tuple[Samples, Samples]:
+        if played.any() and self._quiet_blocks >= RESTS_AFTER_BLOCKS:
+            self._double_talk.distrust()
         self._quiet_blocks = 0 if played.any() else self._quiet_blocks + 1
-        if self._quiet_blocks > RESTS_AFTER_BLOCKS:
+        if self._quiet_blocks >= RESTS_AFTER_BLOCKS:
+            self._double_talk.follow_noise(heard)
             return heard, heard
-        return self._aec3.process(heard, played), self._linear.cancel(heard, played)
+        residue = self._linear.cancel(heard, played)
+        suppressed = self._aec3.cancel(heard, played)
+        match self._double_talk.judge(residue, *self._linear.echo_power()):
+            case Residue.CLEAR:
+                return residue, residue
+            case Residue.DOUBTFUL:
+                return suppressed, residue
+            case Residue.ECHO:
+                return np.zeros_like(residue), residue

@@ -1,46 +1,124 @@
 """A purely linear echo canceller: a partitioned Kalman filter in the frequency domain.
 
 It leaves more echo than AEC3, but never touches the words of a person who talks over playback.
+What it has learnt of the room lasts from one reply to the next.
 """
 
+from typing import Any
+
 import numpy as np
+import numpy.typing as npt
 
 from roomtone import Samples
 
-BLOCK = 160
-PARTITIONS = 64
-"""640 ms, for the delay through the devices and the room's reverberation together."""
-PATH_PERSISTENCE = 0.9995
-NOISE_SMOOTHING = 0.5
+Spectrum = npt.NDArray[Any]
+
+BLOCK = 512
+PARTITIONS = 24
+"""770 ms, for the delay through the devices and the room's reverberation together."""
+PATH_CHANGE = 3e-4
+"""How much of the room is expected to be different after each block."""
+DRIFT_GAIN = 0.01
+RELOCK_BLOCKS = 10
+RELOCK_REACH = 4 * BLOCK
+RELOCK_CORRELATION = 0.65
+
+_FREQUENCIES = np.linspace(0, np.pi, BLOCK + 1, dtype=np.float32)
+# The echo begins somewhere in the first quarter of a second, and then dies away.
+_PRIOR = (1.5 * np.minimum(1, 0.75 ** (np.arange(PARTITIONS) - 6.0))).astype(np.float32)[:, None]
 
 
 class LinearCanceller:
     def __init__(self) -> None:
         shape = (PARTITIONS, BLOCK + 1)
         self._path = np.zeros(shape, np.complex64)
-        self._uncertainty = np.full(shape, 0.1, np.float32)
+        self._uncertainty = np.broadcast_to(_PRIOR, shape).copy()
         self._played = np.zeros(shape, np.complex64)
-        self._noise = np.zeros(BLOCK + 1, np.float32)
         self._previous = np.zeros(BLOCK, np.float32)
+        self._noise = np.zeros(BLOCK + 1, np.float32)
+        self._drift = 0.0  # Samples a block by which the two devices' clocks part.
+        self._recent = np.zeros((2, RELOCK_BLOCKS * BLOCK), np.float32)  # Heard, and predicted.
 
     def cancel(self, heard: Samples, played: Samples) -> Samples:
         self._played[1:] = self._played[:-1]
         self._played[0] = np.fft.rfft(np.concatenate((self._previous, played)))
         self._previous = played
-        echo = np.fft.irfft((self._path * self._played).sum(axis=0))[BLOCK:]
-        residue: Samples = (heard - echo).astype(np.float32)
-        self._learn(np.fft.rfft(np.concatenate((np.zeros_like(residue), residue))))
+        self._path *= np.exp(1j * _FREQUENCIES * np.float32(self._drift))
+        echo = self._predict()
+        self._recent = np.concatenate((self._recent[:, BLOCK:], (heard, echo)), axis=1)
+        if self._relock():
+            echo = self._predict()
+        residue: Samples = heard - echo
+        self._learn(_spectrum(residue), _spectrum(echo))
         return residue
 
-    def _learn(self, error: np.ndarray) -> None:
+    def echo_power(self) -> tuple[Spectrum, Spectrum]:
+        """By frequency: the echo that it has modelled, and how much it may have missed."""
+        power = np.abs(hann(self._played)) ** 2
+        path = np.abs(self._path) ** 2
+        path[:-1] += 0.3 * path[1:]  # The echo may come a little sooner than it did.
+        return (path * power).sum(axis=0), (self._uncertainty * power).sum(axis=0)
+
+    def _predict(self) -> Samples:
+        return np.fft.irfft((self._path * self._played).sum(axis=0))[BLOCK:].astype(np.float32)
+
+    def _learn(self, error: Spectrum, echo: Spectrum) -> None:
         power = np.abs(self._played) ** 2
         # A person talking raises this estimate, which slows learning instead of derailing it.
-        self._noise += (1 - NOISE_SMOOTHING) * (np.abs(error) ** 2 - self._noise)
+        self._noise += 0.5 * (np.abs(error) ** 2 - self._noise)
         step = self._uncertainty / (
             (self._uncertainty * power).sum(axis=0) + 2 * self._noise + 1e-9
         )
         update = np.fft.irfft(step * self._played.conj() * error)
         update[:, BLOCK:] = 0
         self._path += np.fft.rfft(update)
-        self._uncertainty *= PATH_PERSISTENCE * (1 - 0.5 * step * power)
-        self._uncertainty += (1 - PATH_PERSISTENCE) * np.abs(self._path) ** 2
+        self._uncertainty *= 1 - 0.5 * step * power
+        self._uncertainty += PATH_CHANGE * (np.abs(self._path) ** 2 + 1e-3 * _PRIOR)
+        # Drift turns every frequency's phase in proportion, far faster than the path could follow.
+        weight = _FREQUENCIES / (self._noise + 0.01 * np.abs(echo) ** 2 + 1e-9)
+        slope = (
+            weight @ (error * echo.conj()).imag / (weight @ (_FREQUENCIES * np.abs(echo) ** 2) + 50)
+        )
+        self._drift = float(np.clip(self._drift + DRIFT_GAIN * slope, -0.25, 0.25))
+
+    def _relock(self) -> bool:
+        """A restarted stream or a new volume moves or scales the whole path. Follow it at once."""
+        heard, echo = self._recent
+        energy = float(echo @ echo)
+        if energy < 1e-4 or np.sum((heard - echo) ** 2) < 0.3 * energy:
+            return False
+        size, fine = 4 * len(heard), 8
+        cross = np.fft.rfft(heard, size // 2) * np.fft.rfft(echo, size // 2).conj()
+        lags = np.arange(-RELOCK_REACH * fine, RELOCK_REACH * fine)
+        match = np.fft.irfft(cross, size // 2 * fine)[lags] * fine
+        lag = float(lags[match.argmax()]) / fine
+        # Only the parts that overlap at this lag can be compared.
+        late, early = max(round(lag), 0), max(-round(lag), 0)
+        heard, echo = heard[late : len(heard) - early], echo[early : len(echo) - late]
+        gain = match.max() / (echo @ echo + 1e-9)
+        if match.max() < RELOCK_CORRELATION * np.sqrt((heard @ heard) * (echo @ echo)):
+            return False
+        if abs(lag) < 0.3 and 0.7 < gain < 1.5:
+            return False
+        self._move(lag, float(np.clip(gain, 0.1, 10)) if abs(lag) < 0.3 else 1.0)
+        return True
+
+    def _move(self, lag: float, gain: float) -> None:
+        taps = np.fft.irfft(self._path)[:, :BLOCK].ravel()
+        spectrum = np.fft.rfft(taps, 2 * len(taps))
+        moved = np.fft.irfft(spectrum * np.exp(-1j * lag * np.linspace(0, np.pi, len(spectrum))))
+        self._path[:] = gain * np.fft.rfft(moved[: len(taps)].reshape(PARTITIONS, BLOCK), 2 * BLOCK)
+        self._uncertainty += 0.03 * np.abs(self._path) ** 2
+        self._recent[:] = 0
+
+
+def hann(spectrum: Spectrum) -> Spectrum:
+    """The spectrum that the same block would have had under a Hann window."""
+    windowed = 0.5 * spectrum
+    windowed[..., 1:] -= 0.25 * spectrum[..., :-1]
+    windowed[..., :-1] -= 0.25 * spectrum[..., 1:]
+    return windowed
+
+
+def _spectrum(block: Samples) -> Spectrum:
+    return np.fft.rfft(np.concatenate((np.zeros_like(block), block)))

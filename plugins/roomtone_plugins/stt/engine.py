@@ -2,6 +2,7 @@
 
 import math
 import os
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,10 @@ from tokenizers import Tokenizer
 from roomtone import SAMPLE_RATE, Samples
 
 LONGEST_WINDOW = 30
-SILENCE_AFTER = 2
+SILENCE_AFTER = 1
 """Without some silence at the end of its window, Whisper repeats itself."""
 MOST_THREADS = 4
+_ALIGNED_FRAMES = 100  # Only the tokens' probabilities are used, and they do not depend on this.
 
 
 class Whisper:
@@ -45,8 +47,7 @@ class Whisper:
 
     def decode(self, context: str, most_tokens: int) -> tuple[str, float]:
         """The text of what was last encoded, and its mean log-probability."""
-        language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        prompt = ["<|startoftranscript|>", *language, "<|notimestamps|>"]
+        prompt = [*self._task, "<|notimestamps|>"]
         if context:
             earlier = self._tokenizer.encode(f" {context}", add_special_tokens=False).tokens
             prompt = ["<|startofprev|>", *earlier, *prompt]
@@ -55,7 +56,29 @@ class Whisper:
         (result,) = self._model.generate(
             self._encoded, [prompt], beam_size=1, max_length=length, return_scores=True
         )
-        return self._tokenizer.decode(result.sequences_ids[0]).strip(), result.scores[0]
+        (tokens,), (score,) = result.sequences_ids, result.scores
+        # The score includes the end-of-text token, which its own average does not count.
+        return self._tokenizer.decode(tokens).strip(), score * len(tokens) / (len(tokens) + 1)
+
+    def evidence(self, lead: str, name: str) -> float:
+        """How much likelier `name` is after `lead` in what was last encoded than in silence.
+
+        A log-ratio, taken with no context to sway it.
+        """
+        return self._likelihood(self._encoded, lead, name) - self._baseline(lead, name)
+
+    def _likelihood(self, encoded: Any, lead: str, name: str) -> float:
+        task = [self._tokenizer.token_to_id(token) for token in self._task]
+        before = self._tokens(f" {lead}".rstrip())
+        total = 0.0
+        for spelling in {name.title(), name.lower()}:
+            forced = before + self._tokens(f" {spelling}")
+            (alignment,) = self._model.align(encoded, task, [forced], _ALIGNED_FRAMES)
+            total += math.prod(alignment.text_token_probs[len(before) :])
+        return math.log(total + 1e-300)
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def _load(self, folder: Path) -> None:
         threads = min(os.cpu_count() or 1, MOST_THREADS)
@@ -63,5 +86,8 @@ class Whisper:
             str(folder), self.device, compute_type="auto", intra_threads=threads
         )
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        self._task = ["<|startoftranscript|>", *language]
         self.encode(np.zeros(SAMPLE_RATE, np.float32))
+        self._baseline = lru_cache(32)(partial(self._likelihood, self._encoded))
         self.decode("", most_tokens=2)

@@ -1,13 +1,9 @@
-import math
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-import trio
-
 from roomtone import (
-    SAMPLE_RATE,
     Audio,
     Host,
     ModelSource,
@@ -15,20 +11,13 @@ from roomtone import (
     Recogniser,
     RoomtoneError,
     Settings,
-    Transcript,
-    Worker,
     hookimpl,
     open_worker,
 )
+from roomtone_plugins.stt.recogniser import WhisperRecogniser
 
 _ORIGINAL_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 _CONVERTER = "roomtone_plugins.stt.convert:convert"
-
-# Whisper imitates what it is told came before, and on a poor recording it copies that outright.
-# So this shows the name in each position, and asks for nothing that would matter if it were copied.
-_CONTEXT = "{name}, set a timer. What time is it, {name}? Hey {name}."
-TOKENS_PER_SECOND = 6
-SPARE_TOKENS = 6
 
 
 class SttSettings(Settings):
@@ -36,33 +25,6 @@ class SttSettings(Settings):
     """Which engine recognises speech."""
     model: str = "openai/whisper-base"
     """A size such as `small`, a Hugging Face repository, or a folder."""
-
-
-class WhisperRecogniser:
-    def __init__(self, worker: Worker) -> None:
-        self._worker = worker
-        self._lock = trio.Lock()
-
-    async def transcribe(self, audio: Audio, name: str | None) -> Transcript:
-        context = _CONTEXT.format(name=name.title()) if name else ""
-        most_tokens = SPARE_TOKENS + round(TOKENS_PER_SECOND * audio.seconds)
-        async with self._lock:
-            # In two steps, so that a recognition that is thrown away skips the second.
-            await self._worker.call("encode", audio.resampled(SAMPLE_RATE).samples)
-            text, log_probability = await self._worker.call("decode", context, most_tokens)
-        return Transcript(without_repeats(text), math.exp(log_probability))
-
-
-def without_repeats(text: str) -> str:
-    """In a short window Whisper can loop, until the limit on tokens cuts it off mid-sentence."""
-    kept: list[str] = []
-    for sentence in re.split(r"(?<=[.?!])\s+", text):
-        words = re.sub(r"[^\w ]", "", sentence).lower()
-        earlier = [re.sub(r"[^\w ]", "", one).lower() for one in kept]
-        cut_off = not sentence.endswith((".", "?", "!"))
-        if not any(words == one or (cut_off and one.startswith(words)) for one in earlier):
-            kept.append(sentence)
-    return " ".join(kept)
 
 
 def _source(model: str) -> ModelSource | Path:
@@ -96,7 +58,7 @@ def register_recogniser(host: Host) -> Providers[Recogniser]:
         source = _source(model)
         folder = source if isinstance(source, Path) else await host.fetch_model(source)
         # Only the base model is known to stay accurate in so short a window.
-        shortest_window = 6 if "base" in Path(model).name.lower() else 15
+        shortest_window = 5 if "base" in Path(model).name.lower() else 15
         async with open_worker(
             "roomtone_plugins.stt.engine:Whisper", folder, shortest_window
         ) as worker:

@@ -23,18 +23,18 @@ class Ear:
     def __init__(self, detector: VoiceDetector, canceller: EchoCanceller | None) -> None:
         self._detector = detector
         self._canceller = canceller
-        self._blocks = Framer(10 * _PER_MS, tracks=2)
-        self._frames = Framer(FRAME_MS * _PER_MS, tracks=3)
+        self._frames = Framer(FRAME_MS * _PER_MS, tracks=2)
         self._tape = Tape(_KEPT_SECONDS * SAMPLE_RATE)
 
     def feed(self, capture: Capture) -> list[Frame]:
         frames = []
-        for heard, played in self._blocks.feed(capture.heard, capture.played):
-            cleaned = self._canceller.cancel(heard, played) if self._canceller else (heard, heard)
-            for for_detector, for_recogniser, playback in self._frames.feed(*cleaned, played):
-                self._tape.append(for_recogniser)
-                speech = self._detector.is_speech(for_detector)
-                frames.append(Frame(speech, decibels(playback) > _AUDIBLE_DB))
+        for heard, played in self._frames.feed(capture.heard, capture.played):
+            for_detector, for_recogniser = (
+                self._canceller.cancel(heard, played) if self._canceller else (heard, heard)
+            )
+            self._tape.append(for_recogniser)
+            speech = self._detector.is_speech(for_detector)
+            frames.append(Frame(speech, decibels(played) > _AUDIBLE_DB))
         return frames
 
     def recall(self, start_ms: int, end_ms: int) -> Samples:

@@ -7,9 +7,10 @@ from roomtone.dialogue.intents import IntentMatcher
 from roomtone.dialogue.judging import Judge, Rejection, Transcript, Utterance, consult
 from roomtone.dialogue.turns import Meaning, Reading, Recognise
 
-LEAST_CONFIDENCE = 0.3
+LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
 INTERRUPTING_CONFIDENCE = 0.4
+SHORTEST_WORD_MS = 300
 SHORT_WORD_MS = 900
 
 
@@ -64,7 +65,9 @@ class Interpreter:
             if job.last_speech - job.onset <= SHORT_WORD_MS and not job.crowded:
                 return Reading(Meaning.UNCLEAR, text, reason="unclear")
         elif job.invited:
-            if utterance.confidence < LEAST_CONFIDENCE:
+            # Straight after the name, anything as long as a word is the request, however faint.
+            expected = job.summoned and job.last_speech - job.onset >= SHORTEST_WORD_MS
+            if utterance.confidence < LEAST_CONFIDENCE and not expected:
                 return Reading(Meaning.NOISE, text, reason="unclear")
             if not job.crowded:
                 return self._request(job, text, named=False)

@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable
 
+import numpy as np
 import trio
 
-from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
+from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples, decibels
 from roomtone.bus import EventBus
 from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Transcript
-from roomtone.dialogue.reading import LEAST_CONFIDENCE, Interpreter
+from roomtone.dialogue.reading import Interpreter
 from roomtone.dialogue.turns import Meaning, Reading, Recognise
 from roomtone.errors import describe
 from roomtone.events import RecogniserRebuilt
@@ -20,7 +21,9 @@ log = logging.getLogger(__name__)
 
 LONGEST_NAME_MS = 1300
 USUAL_NAME_MS = 700
-SHORTEST_REQUEST_MS = 300
+SHORTEST_REQUEST_MS = 450
+TAIL_DB = 9
+"""What follows the name this much more quietly is its reverberation, or the room's noise."""
 GRACE_SECONDS = 1.0
 """How long past its due time a result may be."""
 BLANKS_BEFORE_REBUILD = 3
@@ -79,9 +82,12 @@ class Recognition:
         if job.last_speech - split < SHORTEST_REQUEST_MS:
             return None
         cut = (split - job.start) * SAMPLE_RATE // 1000
-        if reading.meaning is Meaning.NAME:
+        if (
+            reading.meaning is Meaning.NAME
+            and _peak(samples[cut:]) > _peak(samples[:cut]) - TAIL_DB
+        ):
             rest = await self._transcribe(samples[cut:], None)
-            if rest and rest.confidence >= LEAST_CONFIDENCE and not interpret(rest).named:
+            if rest and not interpret(rest).named:
                 return interpret(Transcript(f"{self._name}, {rest.text}", whole.confidence))
         elif (
             reading.meaning is Meaning.OVERHEARD and gap and phrases.sounds_like_request(whole.text)
@@ -114,3 +120,8 @@ class Recognition:
     def _rebuild(self, reason: str) -> None:
         self._bus.emit(RecogniserRebuilt(reason))
         self._engine.rebuild()
+
+
+def _peak(samples: Samples) -> float:
+    """The level of the loudest quarter of a second, give or take."""
+    return max(map(decibels, np.array_split(samples, max(4 * len(samples) // SAMPLE_RATE, 1))))

@@ -99,6 +99,8 @@ class Recognise:
     """Where a name at the start would have ended."""
     invited: bool = False
     """The name is not needed."""
+    summoned: bool = False
+    """That is because it has just been said, alone."""
     crowded: bool = False
     over_output: bool = False
     """A reply or an announcement is under way."""
@@ -159,6 +161,7 @@ class _Stretch:
     began_in_crowd: bool
     near_playback: bool
     person: bool
+    summoned: bool
     invited_until: int
     next_check: int
     uncounted_talk: int = 0
@@ -180,7 +183,7 @@ class TurnMachine:
         self._consumed = 0
         # Addressing
         self._window_until = -1
-        self._window_allows = 0
+        self._summoned = False
         self._nameless_turns = 0
         self._talk = 0
         self._talk_at = -_NEVER
@@ -233,7 +236,7 @@ class TurnMachine:
         """The reply ended by itself, so a follow-up may come."""
         self._replying = False
         if self._may_go_nameless:
-            self._open_window(self._limits.follow_up_window, self._limits.longest_follow_up)
+            self._window_until, self._summoned = self.now + self._limits.follow_up_window, False
 
     def dismiss(self) -> None:
         """It was told to stop: only the name gets its attention now."""
@@ -271,17 +274,15 @@ class TurnMachine:
         elif self.now - self._audible_at > self._limits.echo_suspected:
             self._unheard_playback = 0
 
-    def _open_window(self, length: int, longest_speech: int) -> None:
-        self._window_until = self.now + length
-        self._window_allows = longest_speech
-
     def _open(self) -> _Stretch:
         limits = self._limits
         onset = self.now - self._speech_run
+        in_window = onset <= self._window_until
+        summoned = in_window and self._summoned
         invited_until = -1
-        if onset <= self._window_until:
-            invited_until = onset + self._window_allows
-        elif self._replying and self._may_pause and self._may_go_nameless:
+        if summoned and not self._crowded:
+            invited_until = _NEVER
+        elif in_window or (self._replying and self._may_pause and self._may_go_nameless):
             invited_until = onset + limits.longest_follow_up
         # Playback that got past the canceller would have opened a stretch long before now.
         person, self._unheard_playback = self._unheard_playback >= limits.canceller_proven, 0
@@ -292,6 +293,7 @@ class TurnMachine:
             began_in_crowd=self._crowded,
             near_playback=onset - self._audible_at < limits.echo_suspected,
             person=person,
+            summoned=summoned,
             invited_until=invited_until,
             next_check=onset + (limits.check_every if self._crowded else limits.first_check),
         )
@@ -369,6 +371,7 @@ class TurnMachine:
             last_speech=stretch.last_speech,
             first_gap=stretch.first_gap if start == stretch.start else None,
             invited=stretch.last_speech <= stretch.invited_until,
+            summoned=stretch.summoned,
             crowded=self._crowded,
             over_output=self._busy,
             near_playback=stretch.near_playback,
@@ -407,11 +410,10 @@ class TurnMachine:
             commands.append(Stop())
         elif reading.meaning is Meaning.NAME:
             self._replying, self._nameless_turns = False, 0
-            longest = limits.longest_follow_up if self._crowded else _NEVER
-            self._open_window(limits.request_window, longest)
+            self._window_until, self._summoned = self.now + limits.request_window, True
             commands.append(Acknowledge())
         elif reading.meaning.addressed:
-            asked_for = reading.named or stretch.invited_until > _NEVER // 2
+            asked_for = reading.named or stretch.summoned
             self._nameless_turns = 0 if asked_for else self._nameless_turns + 1
             self._replying, self._window_until = True, -1
             commands.append(Respond(request, reading.named, self.now - stretch.last_speech))
