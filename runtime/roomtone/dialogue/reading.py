@@ -10,7 +10,7 @@ from roomtone.dialogue.turns import Meaning, Reading, Recognise
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
 INTERRUPTING_CONFIDENCE = 0.4
-SHORTEST_WORD_MS = 300
+SHORTEST_WORD_MS = 280
 SHORT_WORD_MS = 900
 
 

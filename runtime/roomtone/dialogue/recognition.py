@@ -1,6 +1,7 @@
 """Gets a reading out of the recogniser, even when it hangs, crashes or drops half the words."""
 
 import logging
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -10,7 +11,7 @@ from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples, decibels
 from roomtone.bus import EventBus
 from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Transcript
-from roomtone.dialogue.reading import Interpreter
+from roomtone.dialogue.reading import SHORTEST_WORD_MS, Interpreter
 from roomtone.dialogue.turns import Meaning, Reading, Recognise
 from roomtone.errors import describe
 from roomtone.events import RecogniserRebuilt
@@ -22,8 +23,11 @@ log = logging.getLogger(__name__)
 LONGEST_NAME_MS = 1300
 USUAL_NAME_MS = 700
 SHORTEST_REQUEST_MS = 450
-TAIL_DB = 9
-"""What follows the name this much more quietly is its reverberation, or the room's noise."""
+FAINTER_DB = 8
+"""Speech this much quieter than the voice that last said the name may be the room's own."""
+SAME_VOICE_DB = 5
+LONGEST_MURMUR_MS = 700
+SURE = 0.5
 GRACE_SECONDS = 1.0
 """How long past its due time a result may be."""
 BLANKS_BEFORE_REBUILD = 3
@@ -39,6 +43,7 @@ class Recognition:
         self._bus = bus
         self._pace = 1.0  # Seconds for a short utterance, learnt from the machine as it is now.
         self._blanks = 0
+        self._caller_db = -math.inf
 
     async def read(self, job: Recognise, samples: Samples, playback: str) -> Reading:
         def interpret(transcript: Transcript) -> Reading:
@@ -52,9 +57,16 @@ class Recognition:
         elif job.last_speech - job.onset >= 1000:
             self._blanks += 1
         reading = interpret(whole)
-        if job.crowded or job.near_playback:
-            return reading
-        return await self._recover_lost_half(job, samples, whole, reading, interpret) or reading
+        if not (job.crowded or job.near_playback):
+            recovered = await self._recover_lost_half(job, samples, whole, reading, interpret)
+            reading = recovered or reading
+        if reading.named:
+            self._caller_db = _peak(samples)
+        elif reading.meaning.addressed and _peak(samples) < self._caller_db - FAINTER_DB:
+            unsure = whole.confidence < SURE and not job.summoned
+            if unsure or job.last_speech - job.onset < LONGEST_MURMUR_MS:
+                return Reading(Meaning.NOISE, whole.text, reason="faint")
+        return reading
 
     def maintain(self) -> None:
         """Rebuild a recogniser that answers speech with nothing. Call this only in silence."""
@@ -79,15 +91,16 @@ class Recognition:
         if gap is None and job.last_speech - job.onset <= LONGEST_NAME_MS:
             return None
         split = gap or job.onset + USUAL_NAME_MS
-        if job.last_speech - split < SHORTEST_REQUEST_MS:
+        if job.last_speech - split < (SHORTEST_WORD_MS if gap else SHORTEST_REQUEST_MS):
             return None
         cut = (split - job.start) * SAMPLE_RATE // 1000
-        if (
-            reading.meaning is Meaning.NAME
-            and _peak(samples[cut:]) > _peak(samples[:cut]) - TAIL_DB
-        ):
+        if reading.meaning is Meaning.NAME:
             rest = await self._transcribe(samples[cut:], None)
-            if rest and not interpret(rest).named:
+            if (
+                rest
+                and _is_request(rest, samples[:cut], samples[cut:])
+                and not interpret(rest).named
+            ):
                 return interpret(Transcript(f"{self._name}, {rest.text}", whole.confidence))
         elif (
             reading.meaning is Meaning.OVERHEARD and gap and phrases.sounds_like_request(whole.text)
@@ -120,6 +133,14 @@ class Recognition:
     def _rebuild(self, reason: str) -> None:
         self._bus.emit(RecogniserRebuilt(reason))
         self._engine.rebuild()
+
+
+def _is_request(rest: Transcript, name: Samples, after: Samples) -> bool:
+    """Or is it the name's reverberation, or the name again, misheard with no prompt?"""
+    louder = _peak(after) - _peak(name)
+    several_words = len(rest.text.split()) > 1
+    audible = louder > -FAINTER_DB or rest.confidence >= SURE
+    return abs(louder) < SAME_VOICE_DB or (several_words and audible)
 
 
 def _peak(samples: Samples) -> float:
