@@ -28,7 +28,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan" and (refusal := self._refusal(Headers(scope=scope))):
             status, detail = refusal
-            await JSONResponse({"detail": detail}, status)(scope, receive, send)
+            # The body is left unread, so the connection cannot carry another request.
+            response = JSONResponse({"detail": detail}, status, {"Connection": "close"})
+            await response(scope, receive, send)
         else:
             await self._app(scope, receive, send)
 

@@ -2,7 +2,9 @@
 
 import math
 import os
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -60,22 +62,23 @@ class Whisper:
         # The score includes the end-of-text token, which its own average does not count.
         return self._tokenizer.decode(tokens).strip(), score * len(tokens) / (len(tokens) + 1)
 
-    def evidence(self, lead: str, name: str) -> float:
+    def evidence(self, lead: str, name: str, enough: float) -> float:
         """How much likelier `name` is after `lead` in what was last encoded than in silence.
 
-        A log-ratio, taken with no context to sway it.
+        A log-ratio, taken with no context to sway it. The count stops once it is `enough`.
         """
-        return self._likelihood(self._encoded, lead, name) - self._baseline(lead, name)
+        for chance in accumulate(self._chances(self._encoded, lead, name)):
+            if (evidence := math.log(chance / self._baseline(lead, name))) >= enough:
+                break
+        return evidence
 
-    def _likelihood(self, encoded: Any, lead: str, name: str) -> float:
+    def _chances(self, encoded: Any, lead: str, name: str) -> Iterator[float]:
         task = [self._tokenizer.token_to_id(token) for token in self._task]
         before = self._tokens(f" {lead}".rstrip())
-        total = 0.0
-        for spelling in {name.title(), name.lower()}:
+        for spelling in (name.title(), name.lower()):
             forced = before + self._tokens(f" {spelling}")
             (alignment,) = self._model.align(encoded, task, [forced], _ALIGNED_FRAMES)
-            total += math.prod(alignment.text_token_probs[len(before) :])
-        return math.log(total + 1e-300)
+            yield math.prod(alignment.text_token_probs[len(before) :]) + 1e-300
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
@@ -89,5 +92,6 @@ class Whisper:
         language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._task = ["<|startoftranscript|>", *language]
         self.encode(np.zeros(SAMPLE_RATE, np.float32))
-        self._baseline = lru_cache(32)(partial(self._likelihood, self._encoded))
+        silence = self._encoded
+        self._baseline = lru_cache(32)(lambda *words: sum(self._chances(silence, *words)))
         self.decode("", most_tokens=2)

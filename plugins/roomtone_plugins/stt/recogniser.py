@@ -14,11 +14,9 @@ TOKENS_PER_SECOND = 6
 SPARE_TOKENS = 6
 
 LEAST_EVIDENCE = 2.75
-"""Prompted, Whisper hears the name in one short sound in ten, and with confidence. Unprompted, it
+"""Prompted, Whisper hears the name with confidence in short sounds and half words. Unprompted, it
 finds a real name at least this much likelier than in silence, even where it would misspell it."""
-SURE_WORDS = 3
-SURE_CONFIDENCE = 0.55
-"""That many other words, heard that well, are not an invention and need no second opinion."""
+CLEAR_EVIDENCE = 6
 
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,5}?)(?:,? \1\b){2,}[, ]*\w*\W*$", re.IGNORECASE)
 
@@ -32,27 +30,28 @@ class WhisperRecogniser:
         async with self._lock:
             # In steps, so that a recognition that is thrown away skips the rest.
             await self._worker.call("encode", audio.resampled(SAMPLE_RATE).samples)
-            if name:
-                prompted = await self._decode(audio, CONTEXT.format(name=name.title()))
-                if not await self._invented(name, prompted):
-                    return prompted
-            return await self._decode(audio, "")
+            if not name:
+                return await self._decode(audio, "")
+            prompted = await self._decode(audio, CONTEXT.format(name=name.title()))
+            lead, *rest = re.split(rf"\b{re.escape(name)}\b", prompted.text, flags=re.IGNORECASE)
+            if not rest:
+                return prompted
+            evidence = await self._worker.call("evidence", lead.strip(), name, CLEAR_EVIDENCE)
+            if evidence >= CLEAR_EVIDENCE:
+                return prompted
+            plain = await self._decode(audio, "")
+            believed = evidence >= LEAST_EVIDENCE and not _is_other_talk(plain, prompted)
+            return prompted if believed else plain
 
     async def _decode(self, audio: Audio, context: str) -> Transcript:
         most_tokens = SPARE_TOKENS + round(TOKENS_PER_SECOND * audio.seconds)
         text, log_probability = await self._worker.call("decode", context, most_tokens)
         return Transcript(without_repeats(text), math.exp(log_probability))
 
-    async def _invented(self, name: str, transcript: Transcript) -> bool:
-        lead, *rest = re.split(rf"\b{re.escape(name)}\b", transcript.text, flags=re.IGNORECASE)
-        others = _words(" ".join([lead, *rest])) - {"hey"}
-        if not rest or (len(others) >= SURE_WORDS and transcript.confidence >= SURE_CONFIDENCE):
-            return False
-        return bool(await self._worker.call("evidence", lead.strip(), name) < LEAST_EVIDENCE)
 
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
+def _is_other_talk(plain: Transcript, prompted: Transcript) -> bool:
+    """A faint name does not stand in for a whole sentence, or open a long speech."""
+    return len(plain.text.split()) > min(len(prompted.text.split()) + 3, 10)
 
 
 def without_repeats(text: str) -> str:

@@ -7,7 +7,10 @@ import sys
 import tempfile
 import threading
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
+
+import httpx
 
 Record = dict[str, Any]
 
@@ -65,6 +68,17 @@ class RunningAssistant:
 
     def named(self, name: str, since: int = 0) -> list[Record]:
         return [event for event in self.events[since:] if event["event"] == name]
+
+    def post(self, route: str, **body: object) -> Any:
+        """Call its API, which is quicker than a command."""
+        home = Path(self.env["ROOMTONE_HOME"])
+        return httpx.post(
+            f"http://127.0.0.1:{(home / 'port').read_text()}/api/{route}",
+            headers={"Authorization": f"Bearer {(home / 'token').read_text()}"},
+            json=body,
+            trust_env=False,
+            verify=False,
+        ).json()
 
     def command(self, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
         return subprocess.run(

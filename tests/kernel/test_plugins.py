@@ -1,0 +1,121 @@
+from contextlib import asynccontextmanager
+
+import pytest
+import trio
+
+import roomtone
+from roomtone import Effect, Intent, Settings, Stage, tool
+from roomtone.errors import MisuseError
+from tests.fakes import FakeVoice, plugin
+
+
+@tool(effect=Effect.NONE, foreign=False)
+async def get_time() -> str:
+    """Tell the time."""
+    return "It is tea time."
+
+
+def unimportable():
+    raise ImportError("no module named doorbell")
+
+
+async def asynchronous():
+    return []
+
+
+@pytest.mark.parametrize(
+    ("broken", "complaint"),
+    [
+        (unimportable, "doorbell"),
+        (plugin(register_tolos=lambda: [get_time]), "register_tolos"),
+        (plugin(register_tools=asynchronous), "not async"),
+        (plugin(register_tools=lambda: [get_time]), "get_time"),
+        (plugin(register_intents=lambda: [Intent(get_time, ["(unclosed"])]), "failed to load"),
+        (plugin(register_services=lambda: 1 / 0), "ZeroDivisionError"),
+    ],
+)
+async def test_a_broken_plugin_is_named_and_the_rest_still_run(start, broken, complaint):
+    async with start(broken=broken) as assistant:
+        assert complaint in assistant.app.board.snapshot().problems["broken plugin"]
+        assert await assistant.exchange("Jarvis, set a 1 minute timer") == "Timer set for 1 minute."
+
+
+async def test_a_built_in_can_be_disabled_and_replaced(start):
+    tea = plugin(
+        register_tools=lambda: [get_time], register_intents=lambda: [Intent(get_time, ["time"])]
+    )
+    async with start("plugins.disabled=clock", tea=tea) as assistant:
+        assert await assistant.typed.ask("Time?") == "It is tea time."
+
+
+async def test_a_crashing_service_is_restarted_with_backoff_and_reported_once(start):
+    starts = []
+
+    async def service():
+        starts.append(trio.current_time())
+        raise ValueError("boom")
+
+    async with start(flaky=plugin(register_services=lambda: [service])) as assistant:
+        await trio.sleep(60)
+        assert await assistant.exchange("Jarvis, what time is it?")
+    assert 4 < len(starts) < 10
+    assert len([e for e in assistant.named("health") if "boom" in e["reason"]]) == 1
+
+
+async def test_an_engine_that_fails_to_start_is_tried_again(start):
+    voice, failures = FakeVoice(), [OSError("busy")] * 2
+
+    @asynccontextmanager
+    async def opener():
+        if failures:
+            raise failures.pop()
+        yield voice
+
+    other = plugin(register_voice=lambda: {"other": opener})
+    async with start("tts.provider=Other", other=other) as assistant:
+        await trio.sleep(5)
+        assert await assistant.exchange("Jarvis, what time is it?") in voice.texts
+        assert not assistant.app.board.snapshot().problems
+
+
+async def test_an_unknown_provider_lists_the_choices(start):
+    with pytest.raises(MisuseError, match="fake, none"):
+        start("tts.provider=eleven")
+
+
+async def test_a_crashing_judge_lets_nothing_through(start):
+    class Crashing:
+        stage = Stage.IDENTITY
+
+        def judge(self, utterance):
+            raise ValueError
+
+    async with start(guard=plugin(register_judges=lambda: [Crashing()])) as assistant:
+        await assistant.hear("Jarvis, what time is it?", then=3)
+        assert not assistant.named("heard")
+
+
+async def test_with_wake_disabled_it_does_not_pretend_to_listen(start):
+    async with start("plugins.disabled=wake") as assistant:
+        assert assistant.state == "cannot_hear"
+
+
+async def test_a_plugin_gets_its_own_settings_and_tables(start):
+    class Bell(Settings):
+        sound: str = "ding"
+
+    async def ring(host):
+        await host.sql("INSERT INTO rings VALUES (?)", host.settings(Bell).sound)
+        await host.say(*(await host.sql("SELECT sound FROM rings"))[0])
+
+    bell = plugin(
+        register_settings=lambda: Bell,
+        register_migrations=lambda: ["CREATE TABLE rings (sound TEXT)"],
+        register_services=lambda host: [lambda: ring(host)],
+    )
+    async with start("bell.sound=dong", bell=bell) as assistant:
+        await assistant.until(lambda: assistant.texts("spoken") == ["dong"])
+
+
+def test_every_offered_name_can_be_imported():
+    assert [name for name in roomtone.__all__ if not hasattr(roomtone, name)] == []

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+import soxr
+
+from roomtone import SAMPLE_RATE, Rejection, Utterance
+from roomtone.audio import acoustics
+from roomtone.audio.pcm import decibels
+from roomtone_plugins.echo.acoustic import AcousticCanceller
+from roomtone_plugins.echo.judge import EchoJudge
+
+
+def judge(text, playback, **circumstances):
+    verdict = EchoJudge("jarvis").judge(Utterance(text=text, playback=playback, **circumstances))
+    return None if isinstance(verdict, Rejection) else verdict.text
+
+
+@pytest.mark.parametrize(
+    ("heard", "playback"),
+    [
+        ("time are set for five minutes", "Timer set for 5 minutes."),
+        ("the whether is find to day", "The weather is fine today."),
+        ("Won for too", "1, 4, 2."),
+    ],
+)
+def test_its_own_words_are_known_however_they_are_spelt(heard, playback):
+    assert judge(heard, playback) is None
+
+
+def test_a_person_is_not_taken_for_an_echo_over_a_few_shared_words():
+    assert judge("Delete the file", "Deleting the staging files") == "Delete the file"
+
+
+def test_an_answer_that_repeats_the_question_is_not_an_echo():
+    assert judge("Tea.", "Tea or coffee?", outlasted_playback=True) == "Tea."
+
+
+def test_only_the_echo_is_removed_from_a_mixed_transcript():
+    assert judge("to the team now? Go ahead.", "Shall I send it to the team now?") == "Go ahead."
+
+
+def babble(seconds, seed):
+    """Noise that comes in syllables."""
+    samples = acoustics.hiss(seconds * SAMPLE_RATE, -20, seed)
+    return samples * np.sin(np.linspace(0, 4 * np.pi * seconds, len(samples)), dtype="f") ** 2
+
+
+def echo_of(played, delay=1200, drift_ppm=0):
+    echo = acoustics.reverberate(np.pad(played, (delay, 0)), acoustics.synthetic_response(0.4))
+    echo = soxr.resample(echo, SAMPLE_RATE, SAMPLE_RATE * (1 + drift_ppm / 1e6))[: len(played)]
+    return 0.5 * echo + acoustics.hiss(len(played), -65, seed=9)
+
+
+def cancel(canceller, heard, played):
+    blocks = range(0, len(heard) - 511, 512)
+    pairs = [canceller.cancel(heard[i : i + 512], played[i : i + 512]) for i in blocks]
+    return map(np.concatenate, zip(*pairs, strict=True))
+
+
+def reply(seconds, seed):
+    return np.pad(babble(seconds, seed), (SAMPLE_RATE, 2 * SAMPLE_RATE))
+
+
+@pytest.mark.parametrize("drift_ppm", [0, 100])
+def test_playback_never_reaches_the_detector_even_while_it_learns(drift_ppm):
+    played = reply(10, seed=1)
+    heard = echo_of(played, drift_ppm=drift_ppm)
+    for_detector, for_recogniser = cancel(AcousticCanceller(), heard, played)
+    assert np.abs(for_detector).max() < 0.01
+    settled = slice(8 * SAMPLE_RATE, 11 * SAMPLE_RATE)
+    assert decibels(for_recogniser[settled]) < decibels(heard[settled]) - 20
+
+
+def test_a_restarted_stream_does_not_make_it_learn_the_room_again():
+    canceller, first, second = AcousticCanceller(), reply(8, seed=1), reply(3, seed=2)
+    list(cancel(canceller, echo_of(first), first))
+    heard = echo_of(second, delay=1500)
+    for_detector, for_recogniser = cancel(canceller, heard, second)
+    assert np.abs(for_detector).max() < 0.01
+    soon = slice(2 * SAMPLE_RATE, 3 * SAMPLE_RATE)
+    assert decibels(for_recogniser[soon]) < decibels(heard[soon]) - 15
+
+
+def test_a_person_over_the_playback_is_neither_hidden_nor_garbled():
+    played, person = reply(8, seed=1), 0.5 * babble(1, seed=3)
+    heard, during = echo_of(played), slice(7 * SAMPLE_RATE, 8 * SAMPLE_RATE)
+    heard[during] += person
+    for_detector, for_recogniser = cancel(AcousticCanceller(), heard, played)
+    assert decibels(for_detector[during]) > decibels(person) - 3
+    assert decibels(for_recogniser[during] - person) < decibels(person) - 12
