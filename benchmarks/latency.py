@@ -10,18 +10,22 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
+import trio
 
 from benchmarks.recordings import joined, parser, verdict
-from roomtone import SAMPLE_RATE, Audio
+from roomtone import SAMPLE_RATE, Audio, ModelSource
 from roomtone.child import QUIET_LIBRARIES
+from roomtone.downloads import fetch
 from roomtone.paths import Paths
 from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
+from roomtone_plugins.stt.plugin import BRIEF_SPIN
 from tests.servers import chat_answer, serving
 
 ANSWER = "Timer set for 30 seconds."
 FOR_INTENTS = ["set_a_timer*", "cancel_all_timers*", "what_time*", "cancel_timer*"]
 FOR_MODEL = ["is_the_garage*", "what_is_the_outdoor*", "lock_the_front*", "turn_off_all*"]
+VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 TAIL = 0.05
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -65,10 +69,12 @@ def roomtone(requests, *settings):
 @contextmanager
 def pipecat(requests, python):
     models = Paths.of_user().models
-    files = next(models.glob("whisper-base-*")), next(models.glob("piper*/en_US-ljspeech*.onnx"))
+    source = ModelSource("rhasspy/piper-voices", (VOICE, f"{VOICE}.json"))
+    voice = trio.run(fetch, source, models, lambda event: None) / Path(VOICE).name
+    files = next(models.glob("whisper-base-*")), voice
     sources = os.pathsep.join(str(ROOT / folder) for folder in ("runtime", "plugins"))
     with VirtualRoom() as room:
-        env = {**os.environ, **QUIET_LIBRARIES, **room.env, "PYTHONPATH": sources}
+        env = {**os.environ, **QUIET_LIBRARIES, **BRIEF_SPIN, **room.env, "PYTHONPATH": sources}
         command = [python, "-P", ROOT / "benchmarks/peer.py", *files, ANSWER]
         with subprocess.Popen(
             command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL

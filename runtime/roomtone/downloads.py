@@ -83,13 +83,14 @@ async def _workspace(folder: Path) -> AsyncIterator[Path]:
 
 
 async def _build(source: ModelSource, workspace: Path, emit: Callable[[Event], None]) -> Path:
-    if isinstance(source.repository, Path):
-        result = source.repository
-    else:
-        result = workspace / "downloaded"
-        result.mkdir()
-        for file in source.files:
-            await _download(source.repository, file, result / PurePosixPath(file).name, emit)
+    result = workspace / "original"
+    result.mkdir()
+    for file in source.files:
+        target = result / PurePosixPath(file).name
+        if isinstance(source.repository, Path):
+            await trio.to_thread.run_sync(shutil.copy, source.repository / file, target)
+        else:
+            await _download(source.repository, file, target, emit)
     if source.converter:
         emit(Notice(f"Converting {source.repository}. This happens once."))
         original, result = result, workspace / "converted"

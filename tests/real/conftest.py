@@ -50,7 +50,7 @@ def lines(engines):
 async def best_take(voice, recogniser, text):
     """Piper says a line differently each time, and now and then it slurs."""
     for _ in range(10):
-        (take,) = [piece async for piece in voice.synthesise(text)]
+        take = Audio.joined([piece async for piece in voice.synthesise(text)])
         take = Audio(acoustics.at_level(take.samples, -26), take.rate)
         if (await recogniser.transcribe(take, "jarvis")).confidence > 0.7:
             return take

@@ -7,7 +7,7 @@ import trio
 
 from roomtone import Audio, Capture, RoomtoneError, events
 from roomtone_plugins.audio import sound_server
-from roomtone_plugins.audio.link import Link, open_link
+from roomtone_plugins.audio.link import Link, StalledError, open_link
 from roomtone_plugins.audio.sound_server import Route
 from roomtone_plugins.audio.streams import Format, Opened
 
@@ -73,8 +73,13 @@ class PortAudioDevice:
             try:
                 await self._use(await sound_server.plan(*self._wanted))
             except* RoomtoneError as faults:
-                self._microphone.update(str(faults.exceptions[0]))
-                self._speaker.update(str(faults.exceptions[0]))
+                fault = faults.exceptions[0]
+                for device, condition in (
+                    ("microphone", self._microphone),
+                    ("speaker", self._speaker),
+                ):
+                    if not isinstance(fault, StalledError) or fault.device == device:
+                        condition.update(str(fault))
                 self.tried.set()
                 await trio.sleep(0.2)
             finally:
@@ -116,6 +121,7 @@ class PortAudioDevice:
             nursery.start_soon(sound_server.watch, check_route)
             if _working(opened) < 2:
                 await self._await_missing_device(opened)
+                await link.finished()
                 nursery.cancel_scope.cancel()
 
     async def _await_missing_device(self, opened: Opened) -> None:

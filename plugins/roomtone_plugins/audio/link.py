@@ -3,10 +3,13 @@
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import Any
 
+import numpy as np
+import soxr
 import trio
 
-from roomtone import Audio, Capture, RoomtoneError, Worker, open_worker
+from roomtone import Audio, Capture, RoomtoneError, Samples, Worker, open_worker
 from roomtone_plugins.audio.alignment import Aligner
 from roomtone_plugins.audio.sound_server import Route
 from roomtone_plugins.audio.streams import OUTPUT_BUFFER_SECONDS, Batch, Format, Opened
@@ -18,6 +21,14 @@ WRITE_AHEAD_SECONDS = 20
 SPEAKER_RESTS_AFTER = 15
 """Playing silence all day would cost more than all the listening does."""
 _STREAMS = "roomtone_plugins.audio.streams:Streams"
+
+
+class StalledError(RoomtoneError):
+    def __init__(self, device: str) -> None:
+        super().__init__(
+            f"The {device} stopped: it was unplugged, or the sound server died or froze."
+        )
+        self.device = device
 
 
 class Link:
@@ -32,15 +43,24 @@ class Link:
         )
         self._heard_at = self._played_at = trio.current_time()
         self._rests_at: float | None = None
+        self._resampler: Any = None  # Resampling each piece apart would click at the joins.
+        self._rate = 0
         self._writes = 0
         self._ends_at = 0.0
         self._drained = trio.Event()
         self._drained.set()
+        self._first_heard = trio.Event()
         self._closed = False
 
     async def start(self) -> None:
         with _in_time():
             await self._worker.call("start")
+        if self._aligner:  # A stream that has opened may still never call back.
+            with trio.move_on_after(STALL_SECONDS):
+                await self._first_heard.wait()
+            if not self._first_heard.is_set():
+                self._aligner = None
+                self.opened = self.opened._replace(microphone=str(StalledError("microphone")))
         self._heard_at = self._played_at = trio.current_time()
 
     def rouse(self) -> None:
@@ -54,9 +74,21 @@ class Link:
         await trio.sleep_until(self._ends_at - WRITE_AHEAD_SECONDS)
         if self._speaker is None or self._closed:
             raise RoomtoneError("There is no speaker.")
-        self._worker.post(
-            "write", audio.resampled(self._speaker.rate).to_pcm16(self._speaker.channels)
-        )
+        if self._resampler is None or audio.rate != self._rate:
+            self._finish_clip()
+            self._rate = audio.rate
+            self._resampler = soxr.ResampleStream(audio.rate, self._speaker.rate, 1)
+        self._send(self._resampler.resample_chunk(audio.samples))
+
+    def _finish_clip(self) -> None:
+        if self._resampler and not self._closed:
+            self._send(self._resampler.resample_chunk(np.zeros(0, np.float32), last=True))
+        self._resampler = None
+
+    def _send(self, samples: Samples) -> None:
+        assert self._speaker
+        audio = Audio(samples, self._speaker.rate)
+        self._worker.post("write", audio.to_pcm16(self._speaker.channels))
         self._writes += 1
         self._ends_at = (
             max(self._ends_at, trio.current_time() + OUTPUT_BUFFER_SECONDS) + audio.seconds
@@ -66,13 +98,18 @@ class Link:
             self._drained = trio.Event()
 
     async def drain(self) -> None:
+        self._finish_clip()
         await self._drained.wait()
         if self._closed:
             raise RoomtoneError("The speaker was lost.")
 
+    async def finished(self) -> None:
+        await self._drained.wait()
+
     def flush(self) -> float:
         if not self._closed:
             self._worker.post("flush")
+        self._resampler = None
         unplayed, self._ends_at = self._ends_at - trio.current_time() - OUTPUT_BUFFER_SECONDS, 0.0
         return max(unplayed, 0.0)
 
@@ -87,17 +124,18 @@ class Link:
             if now - steady > STALL_SECONDS * 2 / 3:  # We were the ones who stalled.
                 self._heard_at = self._played_at = now
             if self._aligner and now - self._heard_at > STALL_SECONDS:
-                raise RoomtoneError(_stalled("microphone"))
+                raise StalledError("microphone")
             if self._rests_at is None:
                 continue
             if now - self._played_at > STALL_SECONDS:
-                raise RoomtoneError(_stalled("speaker"))
+                raise StalledError("speaker")
             if now > self._rests_at:
                 self._rests_at = None
                 self._worker.post("run_speaker", False)
 
     def _receive(self, batch: Batch) -> None:
         if batch.heard:
+            self._first_heard.set()
             self._heard_at = trio.current_time()
         if batch.played:
             self._played_at = trio.current_time()
@@ -109,10 +147,6 @@ class Link:
     def _close(self) -> None:
         self._closed = True
         self._drained.set()
-
-
-def _stalled(noun: str) -> str:
-    return f"The {noun} stopped: it was unplugged, or the sound server died or froze."
 
 
 @contextmanager

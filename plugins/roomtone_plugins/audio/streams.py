@@ -148,13 +148,11 @@ class Streams:
             del self._unplayed[: len(out)]
         out[:] = block
         self._played.append((time.perf_counter(), block))
-        if "input" not in self._streams:
-            self._news.set()
 
     def _send_batches(self) -> None:
         """Off the callbacks' threads, which must never wait for the pipe."""
         while True:
-            self._news.wait()
+            self._news.wait(2 * INPUT_BLOCK_SECONDS)  # The speaker must work with no microphone.
             self._news.clear()
             heard = [self._heard.popleft() for _ in range(len(self._heard))]
             played = [self._played.popleft() for _ in range(len(self._played))]

@@ -50,7 +50,8 @@ class LinearCanceller:
             echo = self._predict()
         residue: Samples = heard - echo
         self._learn(_spectrum(residue), _spectrum(echo))
-        return residue
+        # With little or no echo, what it has learnt is mostly noise, and would add to the signal.
+        return residue if residue @ residue < heard @ heard else heard
 
     def echo_power(self) -> tuple[Spectrum, Spectrum]:
         """By frequency: the echo that it has modelled, and how much it may have missed."""

@@ -17,6 +17,9 @@ from roomtone import (
 from roomtone_plugins.stt.recogniser import WhisperRecogniser
 
 _ORIGINAL_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
+BRIEF_SPIN = {"GOMP_SPINCOUNT": "20000"}
+"""Threads that sleep between the decoder's many small steps lose a tenth of its time."""
+_ENGINE = "roomtone_plugins.stt.engine:Whisper"
 _CONVERTER = "roomtone_plugins.stt.convert:convert"
 
 
@@ -59,9 +62,7 @@ def register_recogniser(host: Host) -> Providers[Recogniser]:
         folder = source if isinstance(source, Path) else await host.fetch_model(source)
         # Only the base model is known to stay accurate in so short a window.
         shortest_window = 5 if "base" in Path(model).name.lower() else 15
-        async with open_worker(
-            "roomtone_plugins.stt.engine:Whisper", folder, shortest_window
-        ) as worker:
+        async with open_worker(_ENGINE, folder, shortest_window, env=BRIEF_SPIN) as worker:
             yield WhisperRecogniser(worker)
 
     return {"whisper": whisper}

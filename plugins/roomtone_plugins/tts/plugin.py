@@ -3,6 +3,8 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import trio
+
 from roomtone import (
     Audio,
     Host,
@@ -16,6 +18,8 @@ from roomtone import (
     open_worker,
 )
 
+_CONVERTER = "roomtone_plugins.tts.convert:convert"
+
 
 class TtsSettings(Settings):
     provider: str = "piper"
@@ -27,24 +31,29 @@ class TtsSettings(Settings):
 class PiperVoice:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
+        self._lock = trio.Semaphore(1)  # Unlike a Lock, another task may close the generator.
 
     async def synthesise(self, text: str) -> AsyncGenerator[Audio]:
-        yield await self._worker.call("synthesise", text)
+        async with self._lock:
+            piece = await self._worker.call("begin", text)
+            while piece:
+                yield piece
+                piece = await self._worker.call("go_on")
 
 
-def _source(voice: str) -> ModelSource | Path:
+def _source(voice: str) -> ModelSource:
     if name := re.fullmatch(r"([a-z]+)[_-]([a-z]+)-(\w+)-(\w+)", voice, re.IGNORECASE):
         language, region, speaker, quality = (part.lower() for part in name.groups())
         locale = f"{language}_{region.upper()}"
         model = f"{language}/{locale}/{speaker}/{quality}/{locale}-{speaker}-{quality}.onnx"
-        return ModelSource("rhasspy/piper-voices", (model, f"{model}.json"))
+        return ModelSource("rhasspy/piper-voices", (model, f"{model}.json"), _CONVERTER)
     file = Path(voice).expanduser()
     if not (file.is_file() and Path(f"{file}.json").is_file()):
         raise RoomtoneError(
             "tts.voice is neither a name like en_US-john-medium nor an .onnx file with its "
             f".onnx.json beside it: {voice}."
         )
-    return file
+    return ModelSource(file.absolute().parent, (file.name, f"{file.name}.json"), _CONVERTER)
 
 
 @hookimpl
@@ -58,8 +67,7 @@ def register_voice(host: Host) -> Providers[Voice]:
 
     @asynccontextmanager
     async def piper() -> AsyncIterator[Voice]:
-        if isinstance(model := _source(voice), ModelSource):
-            model = await host.fetch_model(model) / Path(model.files[0]).name
+        model = await host.fetch_model(_source(voice))
         async with open_worker("roomtone_plugins.tts.engine:Piper", model) as worker:
             yield PiperVoice(worker)
 
@@ -71,9 +79,8 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
     settings = host.settings(TtsSettings)
 
     async def voice() -> str:
-        source = _source(settings.voice)
-        if isinstance(source, ModelSource) and not host.has_model(source):
-            return f"{settings.voice} will be downloaded on the first run"
+        if not host.has_model(_source(settings.voice)):
+            return f"{settings.voice} will be fetched on the first run"
         await host.voice()
         return f"{settings.voice} runs"
 

@@ -1,5 +1,6 @@
 """Mono audio as float32 samples between -1 and 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -27,6 +28,11 @@ class Audio:
     @classmethod
     def silence(cls, seconds: float, rate: int = SAMPLE_RATE) -> "Audio":
         return cls(np.zeros(round(seconds * rate), np.float32), rate)
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Audio"]) -> "Audio":
+        """One or more pieces of one rate, end to end."""
+        return cls(np.concatenate([piece.samples for piece in pieces]), pieces[0].rate)
 
     @property
     def seconds(self) -> float:

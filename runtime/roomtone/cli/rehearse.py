@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import trio
 
 from roomtone import events
@@ -82,7 +81,7 @@ async def demo(invocation: Invocation, out: Path | None) -> None:
         invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
         pieces: list[Audio] = []
         await app.synthesiser.synthesise(question, pieces.append)
-        speech = np.concatenate([piece.resampled(SAMPLE_RATE).samples for piece in pieces])
+        speech = Audio.joined(pieces).resampled(SAMPLE_RATE).samples
         heard = acoustics.in_a_small_room(speech)
         await rehearsal.recorder.write(Audio(heard))
         seen: list[events.Event] = []

@@ -26,7 +26,11 @@ _STATEMENT = re.compile(
     r"(?:he|she|they|we|it|its|there|the|a|an|his|her|their|our|my|this|that|these|those|one|in|of"
     r"|on|at|to|with|by|which|mr|mrs|you|i(?!'d| want| need| mean| said| asked| would))\b"
 )
+_ORDERING = re.compile(
+    r"i\b|(?:can|could|may) i|(?:give|get|make|bring|brew) |add |remind |remember "
+)
 _LONGEST_INTERRUPTION = 14
+_LONGEST_BRIEF = 9
 
 
 def plain(text: str) -> str:
@@ -70,6 +74,13 @@ def is_unfinished(text: str) -> bool:
     words = plain(text)
     trails_off = text.rstrip().endswith((",", "...", "\u2026", "-"))
     return trails_off or bool(_OPEN_ENDED.search(words) and not _STRANDED.match(words))
+
+
+def is_brief_and_whole(text: str) -> bool:
+    """People pause for thought in long requests, in lists, and after "I'd like"."""
+    words = plain(text)
+    closed = text.endswith((".", "?", "!")) and "," not in text
+    return closed and len(words.split()) <= _LONGEST_BRIEF and not _ORDERING.match(words)
 
 
 def sounds_like_request(text: str) -> bool:

@@ -84,8 +84,10 @@ class Interpreter:
             meaning, text = Meaning.COMPLETE, opening
         elif self._is_complete(text):
             meaning = Meaning.COMPLETE
+        elif phrases.is_unfinished(text):
+            meaning = Meaning.UNFINISHED
         else:
-            meaning = Meaning.UNFINISHED if phrases.is_unfinished(text) else Meaning.REQUEST
+            meaning = Meaning.BRIEF if phrases.is_brief_and_whole(text) else Meaning.REQUEST
         return Reading(meaning, text, opening, named)
 
     def _is_complete(self, text: str) -> bool:

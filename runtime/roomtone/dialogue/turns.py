@@ -30,8 +30,9 @@ class Thresholds:
     pre_roll: int = 400
     longest_utterance: int = 30_000
 
-    recognise_after: int = 96
+    recognise_after: int = 32
     close_complete: int = 192
+    close_brief: int = 288
     close_ordinary: int = 416
     close_name: int = 608
     close_overheard: int = 896  # The name may still come, at the end.
@@ -69,12 +70,14 @@ class Meaning(Enum):
     NAME = auto()
     UNFINISHED = auto()
     REQUEST = auto()
+    BRIEF = auto()
+    """A short request that sounds whole."""
     COMPLETE = auto()
     """A request that an intent takes as it stands."""
 
     @property
     def addressed(self) -> bool:
-        return self in {Meaning.NAME, Meaning.UNFINISHED, Meaning.REQUEST, Meaning.COMPLETE}
+        return self not in {Meaning.NOISE, Meaning.OVERHEARD, Meaning.UNCLEAR, Meaning.CANCEL}
 
 
 @dataclass(frozen=True)
@@ -342,6 +345,8 @@ class TurnMachine:
         match meaning:
             case Meaning.COMPLETE | Meaning.CANCEL:
                 return limits.close_complete
+            case Meaning.BRIEF:
+                return limits.close_brief
             case Meaning.NAME:
                 return limits.close_name
             case Meaning.UNFINISHED:

@@ -13,8 +13,10 @@ class Air:
         self, echo_db: float | None, response: Samples, noise: Samples, drift_ppm: float = 0
     ) -> None:
         self.position = 0
-        gain = 0 if echo_db is None else 10 ** (echo_db / 20) / np.linalg.norm(response)
-        parts = np.pad(response * gain, (0, -len(response) % BLOCK)).reshape(-1, BLOCK)
+        self.set_echo(echo_db)
+        parts = np.pad(response / np.linalg.norm(response), (0, -len(response) % BLOCK)).reshape(
+            -1, BLOCK
+        )
         self._path = np.fft.rfft(parts, 2 * BLOCK)
         self._history = np.zeros_like(self._path)
         self._previous = np.zeros(BLOCK, np.float32)
@@ -26,13 +28,16 @@ class Air:
             else None
         )
 
+    def set_echo(self, echo_db: float | None) -> None:
+        self._gain = 0 if echo_db is None else 10 ** (echo_db / 20)
+
     def add(self, samples: Samples, at: int) -> None:
         self._sounds.append((at, samples))
 
     def carry(self, played: Samples) -> Samples:
         """The microphone's next block, given the speaker's."""
         self._history[1:] = self._history[:-1]
-        self._history[0] = np.fft.rfft(np.concatenate((self._previous, played)))
+        self._history[0] = np.fft.rfft(self._gain * np.concatenate((self._previous, played)))
         self._previous = played
         heard: Samples = np.fft.irfft((self._path * self._history).sum(axis=0))[BLOCK:].astype(
             np.float32

@@ -1,5 +1,6 @@
 """A room with a real sound server in it and no sound card."""
 
+import json
 import os
 import shutil
 import signal
@@ -85,6 +86,10 @@ class VirtualRoom:
     def now(self) -> float:
         return len(self._played) * BLOCK / SAMPLE_RATE
 
+    def set_echo(self, echo_db: float | None) -> None:
+        """Turn the speaker up or down."""
+        self._air.set_echo(echo_db)
+
     def say(self, audio: Audio) -> float:
         """Start a sound at the microphone, exactly as given. Returns the time when it begins."""
         start = self._air.position + 2 * BLOCK
@@ -163,6 +168,9 @@ class VirtualRoom:
         started = self.now
         while self.now == started:
             self._tick(deadline, "PulseAudio's speaker does not run.")
+        # A stream follows the default source to a new microphone, unless it was once moved by hand.
+        for source in ("microphone", "speaker.monitor"):
+            self._control("move-source-output", self._tap_number(), source)
 
     def kill_server(self) -> None:
         if self._server:
@@ -190,10 +198,13 @@ class VirtualRoom:
             f" rate={SAMPLE_RATE} channels=1 source_properties=device.description=Room-Microphone"
         )
 
-    def _control(self, *arguments: str) -> None:
-        subprocess.run(
-            ["pactl", *arguments], env={**os.environ, **self.env}, check=True, capture_output=True
-        )
+    def _tap_number(self) -> str:
+        streams = json.loads(self._control("--format=json", "list", "source-outputs"))
+        (tap,) = (s for s in streams if s["properties"].get("application.name") == "parec")
+        return str(tap["index"])
+
+    def _control(self, *arguments: str) -> bytes:
+        return subprocess.check_output(["pactl", *arguments], env={**os.environ, **self.env})
 
     def _connect_microphone(self) -> None:
         self._microphone = os.open(self._folder / "microphone", os.O_WRONLY | os.O_NONBLOCK)
