@@ -6,7 +6,7 @@ The echo's level is given against that of a person's voice at the microphone.
 import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
 from tests.servers import chat_answer, serving
 
-VOICE_DB = -18
+VOICE_DB = -21
 """The level of the default voice as it is played."""
 LEVELS = [-10, -5, 0, 5, 10]
 REPLIES = [
@@ -43,7 +43,11 @@ class Scene:
         """Returns when the reply began."""
         self._since = self.assistant.skip()
         ended = self.room.say(self._request) + self._request.seconds
-        self.assistant.expect("reply", timeout=20)
+        try:
+            self.assistant.expect("reply", timeout=8)
+        except TimeoutError:
+            print("        had to ask again:", self.saw("wake"), self.saw("ignored"), flush=True)
+            return self.ask()
         self._since = self.assistant.skip()
         return self.room.wait_for_sound(ended)
 
@@ -121,9 +125,10 @@ def person(recordings):
             onset = here.room.say(word) + 0.1
             if count == 1:
                 paused = here.room.wait_for_silence(onset, lasting=0.35) - onset
-            here.wait_until(onset + 2.2)
-            if here.saw("stopped"):
-                return count, paused
+            with suppress(TimeoutError):
+                if here.assistant.expect("stopped", "resumed", timeout=3)["event"] == "stopped":
+                    return count, paused
+                time.sleep(0.7)
         return 3, paused
 
     def job(here, index, response):

@@ -58,7 +58,10 @@ class VoiceDetector(Protocol):
 
 class Recogniser(Protocol):
     async def transcribe(self, audio: "Audio", name: str | None) -> "Transcript":
-        """Write down up to 30 s of speech. `name` is a word to listen out for."""
+        """Write down up to 30 s of speech. `name` is a word to listen out for.
+
+        That is the assistant's name, or "stop" for a second look at a short sound over a reply.
+        """
 
 
 class Voice(Protocol):

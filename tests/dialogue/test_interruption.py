@@ -55,7 +55,7 @@ async def test_a_cough_just_before_the_reply_does_not_lose_it(assistant):
 
 async def test_a_second_unclear_word_stops_it(assistant):
     await begin(assistant)
-    await assistant.hear("Sup.", then=1.5)
+    await assistant.hear("Dog.", then=1.5)
     assert assistant.device.sounding
     await assistant.hear("Duck.")
     assert await outcome(assistant) == "interrupted"

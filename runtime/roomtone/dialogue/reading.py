@@ -9,7 +9,7 @@ from roomtone.dialogue.turns import Meaning, Reading, Recognise
 
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
-INTERRUPTING_CONFIDENCE = 0.4
+INTERRUPTING_CONFIDENCE = 0.55
 SHORTEST_WORD_MS = 280
 SHORT_WORD_MS = 900
 
@@ -56,10 +56,8 @@ class Interpreter:
             if phrases.is_backchannel(text):
                 return Reading(Meaning.NOISE, text, reason="backchannel")
             sure = utterance.confidence >= INTERRUPTING_CONFIDENCE
-            if (
-                job.invited
-                and sure
-                and (phrases.sounds_like_request(text) or self._intents.match(text))
+            if job.invited and (
+                (sure and phrases.sounds_like_request(text)) or self._intents.match(text)
             ):
                 return self._request(job, text, named=False)
             if job.last_speech - job.onset <= SHORT_WORD_MS and not job.crowded:

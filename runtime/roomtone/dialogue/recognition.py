@@ -11,7 +11,7 @@ from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples, decibels
 from roomtone.bus import EventBus
 from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Transcript
-from roomtone.dialogue.reading import SHORTEST_WORD_MS, Interpreter
+from roomtone.dialogue.reading import SHORT_WORD_MS, SHORTEST_WORD_MS, Interpreter
 from roomtone.dialogue.turns import Meaning, Reading, Recognise
 from roomtone.errors import describe
 from roomtone.events import RecogniserRebuilt
@@ -57,7 +57,11 @@ class Recognition:
         elif job.last_speech - job.onset >= 1000:
             self._blanks += 1
         reading = interpret(whole)
-        if not (job.crowded or job.near_playback):
+        if _may_be_stop(job, reading):
+            again = await self._transcribe(samples, "stop")
+            if again and (second := interpret(again)).meaning is Meaning.CANCEL:
+                return second
+        elif not (job.crowded or job.near_playback):
             recovered = await self._recover_lost_half(job, samples, whole, reading, interpret)
             reading = recovered or reading
         if reading.named:
@@ -133,6 +137,15 @@ class Recognition:
     def _rebuild(self, reason: str) -> None:
         self._bus.emit(RecogniserRebuilt(reason))
         self._engine.rebuild()
+
+
+def _may_be_stop(job: Recognise, reading: Reading) -> bool:
+    """Over its own echo, a lone "stop" is misheard two times in five unless it is listened for."""
+    ended = job.last_speech < job.end
+    brief = ended and job.last_speech - job.onset <= 2 * SHORT_WORD_MS
+    understood = reading.named or reading.meaning in {Meaning.CANCEL, Meaning.COMPLETE}
+    few_words = not reading.meaning.addressed or len(reading.text.split()) <= 2
+    return job.over_output and brief and few_words and not (understood or job.crowded)
 
 
 def _is_request(rest: Transcript, name: Samples, after: Samples) -> bool:
