@@ -32,10 +32,10 @@ class FakeDevice:
         self._outgoing = deque()
         self._next_block_at = 0.0
 
-    def queue_speech(self, text):
+    def queue_speech(self, text, level=0.1):
         for word in text.split():
             self.words.append(word)
-            value = 0.1 + len(self.words) * 1e-5
+            value = level + len(self.words) * 1e-5
             self._incoming += [value] * round(WORD_SECONDS * SAMPLE_RATE / BLOCK)
 
     @property
@@ -95,7 +95,7 @@ class FakeRecogniser:
         await trio.sleep(float("inf") if fault == "hang" else 0.15)
         if isinstance(fault, Exception):
             raise fault
-        numbers = np.round((audio.samples[audio.samples > 0.05] - 0.1) / 1e-5).astype(int)
+        numbers = np.round(audio.samples[audio.samples > 0.05] % 0.1 / 1e-5).astype(int)
         words = [self._device.words[number - 1] for number, _ in itertools.groupby(numbers)]
         self.heard.append(" ".join(words))
         return Transcript("" if fault else " ".join(w for w in words if not w.startswith("*")))

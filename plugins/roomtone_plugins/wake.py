@@ -98,7 +98,8 @@ class WakeJudge:
         for first, last in self._mentions(words):
             before, after = words[:first], words[last + 1 :]
             greeted = all(word.plain in _GREETINGS for word in before)
-            if greeted and not after:
+            stray_word = crowded and first == 1 and before[0].plain not in _TAKES_AN_OBJECT
+            if (greeted or stray_word) and not after:
                 return self._around_bare_name(sentences, index)
             exact = "".join(word.plain for word in words[first : last + 1]) == self._name
             paused = bool(words[last].mark)

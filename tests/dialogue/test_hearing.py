@@ -88,6 +88,22 @@ async def test_a_television_builds_no_backlog_and_the_name_is_still_heard(assist
     assert trio.current_time() - asked < 2
 
 
+async def test_a_voice_over_a_television_is_not_run_together_with_it(assistant):
+    await assistant.hear(TELEVISION)
+    assistant.device.queue_speech("Jarvis, why is the sky blue", level=0.3)
+    assistant.device.queue_speech(TELEVISION)
+    await assistant.until(lambda: assistant.named("heard"))
+    assert assistant.texts("heard")[0].startswith("why is the sky blue")
+    assert "minister" not in assistant.texts("heard")[0]
+
+
+async def test_a_faint_murmur_is_not_taken_for_the_request(assistant):
+    assistant.device.queue_speech("Jarvis.", level=0.4)
+    await trio.sleep(3)
+    await assistant.hear("Thank you.", then=2)
+    assert [event["reason"] for event in assistant.named("ignored")] == ["faint"]
+
+
 async def test_a_request_past_the_limit_is_refused_aloud(assistant):
     await assistant.hear("Jarvis, please write down " + "one more thing " * 32, then=6)
     assert "too_long" in [event["reason"] for event in assistant.named("ignored")]

@@ -3,12 +3,18 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roomtone.dialogue import turns
-from roomtone.dialogue.turns import Meaning, Reading
+from roomtone.dialogue import turns, vocabulary
+from roomtone.dialogue.vocabulary import Meaning, Reading
 
 steps = st.lists(
     st.one_of(
-        st.tuples(st.just("frames"), st.booleans(), st.booleans(), st.integers(1, 200)),
+        st.tuples(
+            st.just("frames"),
+            st.booleans(),
+            st.booleans(),
+            st.integers(1, 200),
+            st.sampled_from([-35, -20]),
+        ),
         st.tuples(st.just("read"), st.sampled_from(Meaning), st.booleans()),
         st.tuples(st.sampled_from(["answered", "dismiss", "abandon"])),
     ),
@@ -29,9 +35,11 @@ class Driver:
             else:
                 self.obey(getattr(self.machine, action)() or [])
 
-    def frames(self, speech, busy, count):
+    def frames(self, speech, busy, count, level=-35):
         for _ in range(count):
-            self.obey(self.machine.frame(speech, busy=busy, audible=busy and not self.paused))
+            self.obey(
+                self.machine.frame(speech, level, busy=busy, audible=busy and not self.paused)
+            )
 
     def read(self, meaning, named):
         if job := self.job:
@@ -43,21 +51,21 @@ class Driver:
         self.commands += commands
         for command in commands:
             match command:
-                case turns.Recognise():
+                case vocabulary.Recognise():
                     assert self.job is None, "a backlog"
                     assert 0 <= command.start < command.end <= self.machine.now
                     assert command.end - command.start <= 30_000
                     self.job = command
-                case turns.Discard():
+                case vocabulary.Discard():
                     assert self.job is not None
                     self.job = None
-                case turns.Pause():
+                case vocabulary.Pause():
                     assert not self.paused
                     self.paused = True
-                case turns.Respond() | turns.Acknowledge():
+                case vocabulary.Respond() | vocabulary.Acknowledge():
                     assert self.unanswered_readings, "an answer that nobody asked for"
                     self.unanswered_readings, self.paused = 0, False
-                case turns.Resume() | turns.Stop():
+                case vocabulary.Resume() | vocabulary.Stop():
                     self.paused = False
 
 
@@ -82,7 +90,7 @@ def test_no_history_makes_it_deaf_to_a_named_request(script):
     driver.frames(True, False, 30)
     driver.frames(False, False, 12)
     driver.read(Meaning.COMPLETE, True)
-    assert isinstance(driver.commands[-1], turns.Respond)
+    assert isinstance(driver.commands[-1], vocabulary.Respond)
 
 
 def test_a_soft_first_syllable_is_kept():

@@ -15,6 +15,7 @@ OWN_SHARE = 0.5
 VERBATIM_SHARE = 0.8
 SHORTEST_RUN = 2
 
+_AS_SAID = {"one": "won", "two": "too", "eight": "ate"}  # Metaphone goes by their spelling.
 _WORD = re.compile(r"[\w']+")
 
 
@@ -66,7 +67,8 @@ def _without_leading_echo(text: str, played: list[str]) -> str:
 
 def _sounds(text: str) -> list[str]:
     spelt = re.sub(r"\d{1,6}", lambda digits: f" {_in_words(int(digits[0]))} ", text)
-    return [jellyfish.metaphone(word) or word.lower() for word in _WORD.findall(spelt)]
+    words = (_AS_SAID.get(word, word) for word in _WORD.findall(spelt.lower()))
+    return [jellyfish.metaphone(word) or word for word in words]
 
 
 def _in_words(number: int) -> str:

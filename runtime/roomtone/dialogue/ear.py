@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from roomtone.audio.pcm import SAMPLE_RATE, Capture, Samples, decibels
 from roomtone.audio.tape import Framer, Tape
-from roomtone.dialogue.turns import FRAME_MS
+from roomtone.dialogue.thresholds import FRAME_MS
 from roomtone.protocols import EchoCanceller, VoiceDetector
 
 _PER_MS = SAMPLE_RATE // 1000
@@ -15,6 +15,7 @@ _AUDIBLE_DB = -60
 @dataclass(frozen=True)
 class Frame:
     speech: bool
+    level_db: float
     audible: bool
     """The assistant's own speaker was sounding."""
 
@@ -34,7 +35,7 @@ class Ear:
             )
             self._tape.append(for_recogniser)
             speech = self._detector.is_speech(for_detector)
-            frames.append(Frame(speech, decibels(played) > _AUDIBLE_DB))
+            frames.append(Frame(speech, decibels(for_detector), decibels(played) > _AUDIBLE_DB))
         return frames
 
     def recall(self, start_ms: int, end_ms: int) -> Samples:

@@ -10,7 +10,7 @@ from roomtone import events
 from roomtone.audio import tones
 from roomtone.audio.pcm import Audio, Capture, Samples
 from roomtone.changes import Changes
-from roomtone.dialogue import phrases, turns
+from roomtone.dialogue import phrases, turns, vocabulary
 from roomtone.dialogue.conversation import Conversation
 from roomtone.dialogue.ear import Ear
 from roomtone.dialogue.output import OutputQueue, Priority
@@ -66,7 +66,9 @@ class Listener:
     def hear(self, capture: Capture) -> None:
         busy = self._around.output.busy
         for frame in self._ear.feed(capture):
-            self._obey(self._machine.frame(frame.speech, busy=busy, audible=frame.audible))
+            self._obey(
+                self._machine.frame(frame.speech, frame.level_db, busy=busy, audible=frame.audible)
+            )
         if not self._machine.hearing_speech:
             self._around.recognition.maintain()
 
@@ -84,31 +86,31 @@ class Listener:
         """Wait until all that was heard has been recognised and answered."""
         await self._changes.until(lambda: not self._working)
 
-    def _obey(self, commands: list[turns.Command]) -> None:
+    def _obey(self, commands: list[vocabulary.Command]) -> None:
         around = self._around
         for command in commands:
             match command:
-                case turns.Recognise():
+                case vocabulary.Recognise():
                     self._start_recognising(command)
-                case turns.Discard():
+                case vocabulary.Discard():
                     assert self._attempt
                     self._attempt.scope.cancel()
-                case turns.Pause():
+                case vocabulary.Pause():
                     if (turn := around.output.pause()) is not None:
                         around.emit(events.BargeIn(self._channel, turn))
-                case turns.Resume():
+                case vocabulary.Resume():
                     if (turn := around.output.resume()) is not None:
                         around.emit(events.Resumed(self._channel, turn))
-                case turns.Stop():
+                case vocabulary.Stop():
                     around.stop("voice")
-                case turns.Acknowledge():
+                case vocabulary.Acknowledge():
                     self._woken_turn = self._wake()
                     self._start(self._announce, tones.ACKNOWLEDGEMENT)
-                case turns.Respond():
+                case vocabulary.Respond():
                     self._start_responding(command)
-                case turns.Ignore():
+                case vocabulary.Ignore():
                     self._ignore(command.reason, command.text)
-                case turns.RefuseAsTooLong():
+                case vocabulary.RefuseAsTooLong():
                     self._ignore("too_long")
                     self._start(self._announce, TOO_LONG)
                 case _:
@@ -128,12 +130,12 @@ class Listener:
         self._working += 1
         self._nursery.start_soon(work)
 
-    def _start_recognising(self, job: turns.Recognise) -> None:
+    def _start_recognising(self, job: vocabulary.Recognise) -> None:
         ended = trio.current_time() - (job.end - job.last_speech) / 1000
         self._attempt = _Attempt(self._ear.recall(job.start, job.end), ended)
         self._start(self._recognise, job, self._attempt)
 
-    async def _recognise(self, job: turns.Recognise, attempt: _Attempt) -> None:
+    async def _recognise(self, job: vocabulary.Recognise, attempt: _Attempt) -> None:
         playback = self._around.output.lately_said if job.near_playback else ""
         started = trio.current_time()
         with attempt.scope:
@@ -141,7 +143,7 @@ class Listener:
             attempt.seconds = trio.current_time() - started
             self._obey(self._machine.read(job, reading))
 
-    def _start_responding(self, request: turns.Respond) -> None:
+    def _start_responding(self, request: vocabulary.Respond) -> None:
         assert self._attempt
         self._around.keep_audio(self._attempt.samples)
         # A replay runs ahead of the clock, so the silence may have lasted longer than it took.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from roomtone.dialogue import phrases
 from roomtone.dialogue.intents import IntentMatcher
 from roomtone.dialogue.judging import Judge, Rejection, Transcript, Utterance, consult
-from roomtone.dialogue.turns import Meaning, Reading, Recognise
+from roomtone.dialogue.vocabulary import Meaning, Reading, Recognise
 
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""

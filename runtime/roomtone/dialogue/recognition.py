@@ -12,7 +12,7 @@ from roomtone.bus import EventBus
 from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Transcript
 from roomtone.dialogue.reading import SHORT_WORD_MS, SHORTEST_WORD_MS, Interpreter
-from roomtone.dialogue.turns import Meaning, Reading, Recognise
+from roomtone.dialogue.vocabulary import Meaning, Reading, Recognise
 from roomtone.errors import describe
 from roomtone.events import RecogniserRebuilt
 from roomtone.protocols import Recogniser
@@ -22,8 +22,9 @@ log = logging.getLogger(__name__)
 
 LONGEST_NAME_MS = 1300
 USUAL_NAME_MS = 700
+SHORTEST_NAME_MS = 550
 SHORTEST_REQUEST_MS = 450
-FAINTER_DB = 8
+FAINTER_DB = 7
 """Speech this much quieter than the voice that last said the name may be the room's own."""
 SAME_VOICE_DB = 5
 LONGEST_MURMUR_MS = 700
@@ -61,13 +62,13 @@ class Recognition:
             again = await self._transcribe(samples, "stop")
             if again and (second := interpret(again)).meaning is Meaning.CANCEL:
                 return second
-        elif not (job.crowded or job.near_playback):
+        elif _is_one_voice(job):
             recovered = await self._recover_lost_half(job, samples, whole, reading, interpret)
             reading = recovered or reading
         if reading.named:
             self._caller_db = _peak(samples)
         elif reading.meaning.addressed and _peak(samples) < self._caller_db - FAINTER_DB:
-            unsure = whole.confidence < SURE and not job.summoned
+            unsure = job.crowded or (whole.confidence < SURE and not job.summoned)
             if unsure or job.last_speech - job.onset < LONGEST_MURMUR_MS:
                 return Reading(Meaning.NOISE, whole.text, reason="faint")
         return reading
@@ -95,6 +96,8 @@ class Recognition:
         if gap is None and job.last_speech - job.onset <= LONGEST_NAME_MS:
             return None
         split = gap or job.onset + USUAL_NAME_MS
+        if job.foreground:
+            split = max(split, job.onset + SHORTEST_NAME_MS)
         if job.last_speech - split < (SHORTEST_WORD_MS if gap else SHORTEST_REQUEST_MS):
             return None
         cut = (split - job.start) * SAMPLE_RATE // 1000
@@ -137,6 +140,11 @@ class Recognition:
     def _rebuild(self, reason: str) -> None:
         self._bus.emit(RecogniserRebuilt(reason))
         self._engine.rebuild()
+
+
+def _is_one_voice(job: Recognise) -> bool:
+    clear_of_playback = job.outlasted_playback or not job.near_playback
+    return clear_of_playback and (job.foreground or not job.crowded)
 
 
 def _may_be_stop(job: Recognise, reading: Reading) -> bool:

@@ -9,151 +9,33 @@ whole command, much after "a timer for". If speech resumes first, the reading is
 
 Where people or a television keep talking, the room is *crowded* and the silence may never come.
 Then the last few seconds are checked at intervals, and a request is taken once two checks agree.
-Only one recognition is ever outstanding, so there can be no backlog.
+A voice that is louder than the crowd gets a *foreground* stretch, in which the crowd counts as
+silence. Only one recognition is ever outstanding, so there can be no backlog.
 
 A person heard over a reply pauses it, and the reading then decides whether it resumes. In a crowd,
 or after too many pauses for nothing, only the name or a cancel word interrupts.
 """
 
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import dataclass, field
 
-FRAME_MS = 32
-_NEVER = 1 << 60
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """Every number in turn-taking. Times are in milliseconds."""
-
-    onset: int = 64
-    pre_roll: int = 400
-    longest_utterance: int = 30_000
-
-    recognise_after: int = 32
-    close_complete: int = 192
-    close_brief: int = 288
-    close_ordinary: int = 416
-    close_name: int = 608
-    close_overheard: int = 896  # The name may still come, at the end.
-    close_unfinished: int = 1200
-
-    request_window: int = 8000
-    follow_up_window: int = 5000
-    longest_follow_up: int = 8000
-    turns_without_name: int = 3
-
-    crowd_talk: int = 3000
-    crowd_memory: int = 10_000
-    recognise_after_in_crowd: int = 320
-    first_check: int = 4000
-    check_every: int = 1280
-    recheck_after: int = 448
-    excerpt: int = 4200
-    longest_whole: int = 10_000
-    longest_request_in_crowd: int = 8000
-
-    echo_lingers: int = 600
-    echo_suspected: int = 2000
-    canceller_proven: int = 800
-    false_pauses: int = 4
-    unclear_words: int = 2
-
-
-class Meaning(Enum):
-    NOISE = auto()
-    """A cough, "mhm", an echo, or nothing."""
-    OVERHEARD = auto()
-    UNCLEAR = auto()
-    """A short word over a reply, which could not be made out."""
-    CANCEL = auto()
-    NAME = auto()
-    UNFINISHED = auto()
-    REQUEST = auto()
-    BRIEF = auto()
-    """A short request that sounds whole."""
-    COMPLETE = auto()
-    """A request that an intent takes as it stands."""
-
-    @property
-    def addressed(self) -> bool:
-        return self not in {Meaning.NOISE, Meaning.OVERHEARD, Meaning.UNCLEAR, Meaning.CANCEL}
-
-
-@dataclass(frozen=True)
-class Reading:
-    meaning: Meaning
-    text: str = ""
-    opening: str = ""
-    """The request's first sentence. In a crowd, what follows is probably someone else's."""
-    named: bool = False
-    reason: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recognise:
-    """Read the audio from `start` to `end`, and report back through `TurnMachine.read`."""
-
-    start: int = 0
-    end: int = 0
-    onset: int = 0
-    last_speech: int = 0
-    first_gap: int | None = None
-    """Where a name at the start would have ended."""
-    invited: bool = False
-    """The name is not needed."""
-    summoned: bool = False
-    """That is because it has just been said, alone."""
-    crowded: bool = False
-    over_output: bool = False
-    """A reply or an announcement is under way."""
-    near_playback: bool = False
-    person: bool = False
-    outlasted_playback: bool = False
-
-
-@dataclass(frozen=True)
-class Discard:
-    """Abandon the outstanding `Recognise`."""
-
-
-@dataclass(frozen=True)
-class Respond:
-    text: str
-    named: bool
-    silence: int
-
-
-@dataclass(frozen=True)
-class Acknowledge:
-    """It heard its name alone, and is waiting for the request."""
-
-
-@dataclass(frozen=True)
-class Ignore:
-    reason: str
-    text: str = ""
-
-
-@dataclass(frozen=True)
-class RefuseAsTooLong: ...
-
-
-@dataclass(frozen=True)
-class Pause: ...
-
-
-@dataclass(frozen=True)
-class Resume: ...
-
-
-@dataclass(frozen=True)
-class Stop: ...
-
-
-Command = (
-    Recognise | Discard | Respond | Acknowledge | Ignore | RefuseAsTooLong | Pause | Resume | Stop
+from roomtone.dialogue.crowd import Crowd
+from roomtone.dialogue.thresholds import FRAME_MS, Thresholds
+from roomtone.dialogue.vocabulary import (
+    Acknowledge,
+    Command,
+    Discard,
+    Ignore,
+    Meaning,
+    Pause,
+    Reading,
+    Recognise,
+    RefuseAsTooLong,
+    Respond,
+    Resume,
+    Stop,
 )
+
+_NEVER = 1 << 60
 
 
 @dataclass
@@ -167,7 +49,8 @@ class _Stretch:
     summoned: bool
     invited_until: int
     next_check: int
-    uncounted_talk: int = 0
+    foreground: bool
+    uncounted_levels: list[float] = field(default_factory=list)
     first_gap: int | None = None
     job: Recognise | None = None
     reading: Reading | None = None
@@ -188,8 +71,8 @@ class TurnMachine:
         self._window_until = -1
         self._summoned = False
         self._nameless_turns = 0
-        self._talk = 0
-        self._talk_at = -_NEVER
+        self._crowd = Crowd(self._limits)
+        self._loud_run = 0
         # Output
         self._replying = False
         self._busy = False
@@ -210,16 +93,32 @@ class TurnMachine:
             return self.now <= stretch.invited_until or stretch.request_start is not None
         return self.now <= self._window_until
 
-    def frame(self, speech: bool, *, busy: bool = False, audible: bool = False) -> list[Command]:
+    def frame(
+        self, speech: bool, level_db: float = 0, *, busy: bool = False, audible: bool = False
+    ) -> list[Command]:
         """`busy`: output is under way or being prepared. `audible`: the speaker is sounding."""
+        limits = self._limits
         self.now += FRAME_MS
         self._note_output(speech, busy, audible)
+        above_crowd = level_db - self._crowd.level_db
+        loud = speech and self._crowded and above_crowd > limits.stands_out_db
+        self._loud_run = self._loud_run + FRAME_MS if loud else 0
         self._speech_run = self._speech_run + FRAME_MS if speech else 0
-        if self._stretch is None and self._speech_run >= self._limits.onset:
-            self._stretch = self._open()
+
+        commands: list[Command] = []
+        stretch = self._stretch
+        taken = stretch and (stretch.foreground or stretch.request_start is not None)
+        if self._loud_run >= limits.onset and not taken:
+            commands += self._drop_job()
+            self._stretch = self._open(self.now - self._loud_run, foreground=True)
+        elif stretch is None and self._speech_run >= limits.onset:
+            self._stretch = self._open(self.now - self._speech_run, foreground=False)
         if (stretch := self._stretch) is None:
             return []
-        commands = self._extend(stretch) if speech else []
+
+        if speech and (above_crowd > limits.stays_out_db or not stretch.foreground):
+            stretch.uncounted_levels.append(level_db)
+            commands += self._extend(stretch)
         if busy and not self._paused and self._may_pause and stretch.checked is None:
             self._paused = True
             commands.append(Pause())
@@ -255,8 +154,7 @@ class TurnMachine:
 
     @property
     def _crowded(self) -> bool:
-        recent = self.now - self._talk_at < self._limits.crowd_memory
-        return recent and self._talk >= self._limits.crowd_talk
+        return self._crowd.is_present(self.now)
 
     @property
     def _may_pause(self) -> bool:
@@ -277,9 +175,10 @@ class TurnMachine:
         elif self.now - self._audible_at > self._limits.echo_suspected:
             self._unheard_playback = 0
 
-    def _open(self) -> _Stretch:
+    def _open(self, onset: int, *, foreground: bool) -> _Stretch:
         limits = self._limits
-        onset = self.now - self._speech_run
+        pre_roll = limits.foreground_pre_roll if foreground else limits.pre_roll
+        amid_crowd = self._crowded and not foreground
         in_window = onset <= self._window_until
         summoned = in_window and self._summoned
         invited_until = -1
@@ -290,20 +189,20 @@ class TurnMachine:
         # Playback that got past the canceller would have opened a stretch long before now.
         person, self._unheard_playback = self._unheard_playback >= limits.canceller_proven, 0
         return _Stretch(
-            start=max(onset - limits.pre_roll, self._consumed),
+            start=max(onset - pre_roll, self._consumed),
             onset=onset,
             last_speech=self.now - FRAME_MS,
-            began_in_crowd=self._crowded,
+            began_in_crowd=amid_crowd,
             near_playback=onset - self._audible_at < limits.echo_suspected,
             person=person,
             summoned=summoned,
             invited_until=invited_until,
-            next_check=onset + (limits.check_every if self._crowded else limits.first_check),
+            next_check=onset + (limits.check_every if amid_crowd else limits.first_check),
+            foreground=foreground,
         )
 
     def _extend(self, stretch: _Stretch) -> list[Command]:
         gap_began, stretch.last_speech = stretch.last_speech, self.now
-        stretch.uncounted_talk += FRAME_MS
         stretch.near_playback |= self._audible_at == self.now
         stretch.reading = None
         if self.now - gap_began == FRAME_MS:
@@ -311,16 +210,20 @@ class TurnMachine:
         if stretch.first_gap is None and gap_began - stretch.onset > self._limits.close_complete:
             stretch.first_gap = gap_began
         job = stretch.job
-        if job and not job.crowded and job.end > job.last_speech and job.end < stretch.next_check:
-            stretch.job = None
-            return [Discard()]
+        if (
+            job
+            and (job.foreground or not job.crowded)
+            and job.last_speech < job.end < stretch.next_check
+        ):
+            return self._drop_job()
         return []
 
     def _advance(self, stretch: _Stretch) -> list[Command]:
         limits = self._limits
         silence = self.now - stretch.last_speech
         if stretch.reading:
-            if silence < self._closing_silence(stretch.reading.meaning):
+            unheard = limits.soft_syllable if stretch.foreground else 0
+            if silence < self._closing_silence(stretch.reading.meaning) + unheard:
                 return []
             return self._conclude(stretch, stretch.reading, stretch.reading.text)
         if stretch.job:
@@ -333,8 +236,12 @@ class TurnMachine:
                 stretch.checked and stretch.checked.named
             ):
                 stretch.request_start, stretch.next_check = None, self.now  # Too long a follow-up.
-        hurried = not self._crowded or stretch.request_start is not None
-        pause = limits.recognise_after if hurried else limits.recognise_after_in_crowd
+        if stretch.foreground:
+            pause = limits.soft_syllable
+        elif self._crowded and stretch.request_start is None:
+            pause = limits.recognise_after_in_crowd
+        else:
+            pause = limits.recognise_after
         if silence >= pause or (silence == 0 and self.now >= stretch.next_check):
             stretch.job = self._job(stretch)
             return [stretch.job]
@@ -378,6 +285,7 @@ class TurnMachine:
             invited=stretch.last_speech <= stretch.invited_until,
             summoned=stretch.summoned,
             crowded=self._crowded,
+            foreground=stretch.foreground,
             over_output=self._busy,
             near_playback=stretch.near_playback,
             person=stretch.person or outlasted,
@@ -391,15 +299,18 @@ class TurnMachine:
         if reading.meaning is Meaning.CANCEL:
             return self._conclude(stretch, reading, "")
         if not reading.meaning.addressed:
-            stretch.request_start = None
+            stretch.request_start, stretch.foreground = None, False
             stretch.next_check = job.end + limits.check_every
             self._count_talk(stretch)
             return self._resume()
         stretch.request_start = job.start
-        if not (job.crowded or reading.meaning is Meaning.COMPLETE):
+        if not job.crowded and reading.meaning is not Meaning.COMPLETE:
             stretch.next_check = _NEVER  # One person is talking: wait until they finish.
             return []
-        stretch.next_check = job.end + limits.recheck_after
+        more_to_come = reading.meaning is Meaning.NAME
+        stretch.next_check = job.end + (
+            limits.check_every if more_to_come else limits.recheck_after
+        )
         agreed = before and before.meaning.addressed and before.opening == reading.opening
         overdue = self.now - job.start > limits.longest_request_in_crowd + limits.excerpt
         if overdue or (agreed and reading.meaning is not Meaning.UNFINISHED):
@@ -432,17 +343,22 @@ class TurnMachine:
         return commands
 
     def _count_talk(self, stretch: _Stretch) -> None:
-        if stretch.onset - self._talk_at >= self._limits.crowd_memory:
-            self._talk = 0
-        self._talk += stretch.uncounted_talk
-        self._talk_at, stretch.uncounted_talk = self.now, 0
+        self._crowd.overhear(stretch.uncounted_levels, stretch.onset, self.now)
+        stretch.uncounted_levels.clear()
+
+    def _drop_job(self) -> list[Command]:
+        if self._stretch is None or self._stretch.job is None:
+            return []
+        self._stretch.job = None
+        return [Discard()]
 
     def _close(self) -> list[Command]:
+        commands = self._drop_job()
         stretch, self._stretch = self._stretch, None
-        self._consumed, self._speech_run = self.now, 0
+        self._consumed, self._speech_run, self._loud_run = self.now, 0, 0
         if stretch and stretch.reading:  # Its closing silence may hold the next soft syllable.
             self._consumed = stretch.last_speech
-        return [Discard()] if stretch and stretch.job else []
+        return commands
 
     def _resume(self) -> list[Command]:
         was_paused, self._paused = self._paused, False

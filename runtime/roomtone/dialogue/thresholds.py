@@ -1,0 +1,48 @@
+"""Every number in turn-taking."""
+
+from dataclasses import dataclass
+
+FRAME_MS = 32
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Times are in milliseconds."""
+
+    onset: int = 64
+    pre_roll: int = 400
+    longest_utterance: int = 30_000
+
+    recognise_after: int = 32
+    close_complete: int = 192
+    close_brief: int = 288
+    close_ordinary: int = 416
+    close_name: int = 608
+    close_overheard: int = 896  # The name may still come, at the end.
+    close_unfinished: int = 1200
+
+    request_window: int = 8000
+    follow_up_window: int = 5000
+    longest_follow_up: int = 8000
+    turns_without_name: int = 3
+
+    crowd_talk: int = 3000
+    crowd_memory: int = 10_000
+    recognise_after_in_crowd: int = 320
+    first_check: int = 4000
+    check_every: int = 1280
+    recheck_after: int = 448
+    excerpt: int = 4200
+    longest_whole: int = 10_000
+    longest_request_in_crowd: int = 8000
+
+    stands_out_db: int = 4
+    stays_out_db: int = 1
+    foreground_pre_roll: int = 256
+    soft_syllable: int = 256
+
+    echo_lingers: int = 600
+    echo_suspected: int = 2000
+    canceller_proven: int = 800
+    false_pauses: int = 4
+    unclear_words: int = 2
