@@ -27,7 +27,7 @@ class FakeDevice:
     def __init__(self):
         self.words = []
         self.room_tone = ROOM_TONE
-        self.seconds_played = 0.0
+        self.seconds_played = self.peak = 0.0
         self._incoming = deque()
         self._outgoing = deque()
         self._next_block_at = 0.0
@@ -58,6 +58,7 @@ class FakeDevice:
         pass
 
     async def write(self, audio):
+        self.peak = max(self.peak, audio.samples.max(initial=0))
         self._outgoing += [0.5] * max(round(audio.seconds / 0.032), 1)
 
     async def drain(self):
@@ -111,7 +112,7 @@ class FakeVoice:
         if self.fault:
             raise self.fault
         self.texts.append(text)
-        yield Audio.silence(WORD_SECONDS * len(text.split()))
+        yield Audio(Audio.silence(WORD_SECONDS * len(text.split())).samples + 0.5)
 
 
 class ScriptedModel:
@@ -119,7 +120,8 @@ class ScriptedModel:
 
     name = "scripted"
     calls_tools = True
-    needs_warming = False
+    embedded = False
+    context_tokens = 32_000
 
     def __init__(self):
         self.rounds = deque()
@@ -175,9 +177,11 @@ def plugin(**hooks):
 
 
 class Assistant(FakeEngines):
-    def __init__(self, home, *settings, mode=Mode.LIVE, **plugins):
+    def __init__(self, home, *settings, mode=Mode.LIVE, real=frozenset(), **plugins):
         super().__init__()
-        available = {name: load for name, load in installed().items() if name not in ENGINE_PLUGINS}
+        available = {
+            name: load for name, load in installed().items() if name not in ENGINE_PLUGINS - real
+        }
         for name, extra in {"fakes": self, **plugins}.items():
             available[name] = extra if callable(extra) else lambda extra=extra: extra
         overrides = ["echo.provider=none", *settings]

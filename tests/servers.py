@@ -2,10 +2,15 @@
 
 import json
 import socket
+import subprocess
+import sys
 import threading
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import psutil
 
 
 @dataclass
@@ -70,5 +75,32 @@ def event_stream(*events, done="data: [DONE]\n\n"):
     return Answer(body.encode(), headers={"content-type": "text/event-stream"})
 
 
+def chat_call(name, **arguments):
+    call = {"index": 0, "id": "c1", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    return event_stream({"choices": [{"delta": {"tool_calls": [call]}, "finish_reason": "stop"}]})
+
+
+def json_answer(value, status=200, **headers):
+    return Answer(json.dumps(value).encode(), status, headers)
+
+
 def chat_answer(text):
     return event_stream({"choices": [{"delta": {"content": text}, "finish_reason": "stop"}]})
+
+
+@contextmanager
+def program_serving(*arguments):
+    """Runs a Python program whose arguments hold {port}, until it listens there."""
+    with refusing() as address:
+        port = int(address.rpartition(":")[2])
+    command = [sys.executable, *(str(argument).format(port=port) for argument in arguments)]
+    with subprocess.Popen(command) as program:
+        try:
+            while not any(
+                s.status == "LISTEN" for s in psutil.Process(program.pid).net_connections()
+            ):
+                assert program.poll() is None
+                time.sleep(0.1)
+            yield port
+        finally:
+            program.kill()

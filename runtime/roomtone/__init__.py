@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from roomtone import events
     from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
+    from roomtone.cli.plugin_commands import Command, pass_command
     from roomtone.dialogue.conversation import Conversation
     from roomtone.dialogue.intents import Intent
     from roomtone.dialogue.judging import Judge, Rejection, Stage, Transcript, Utterance
@@ -34,7 +35,8 @@ if TYPE_CHECKING:
     )
     from roomtone.settings import Settings
     from roomtone.status import Status
-    from roomtone.tools.registry import Effect, Tool, tool
+    from roomtone.tools.tool import Effect, Tool, tool
+    from roomtone.web import WebService, is_loopback, read_key
     from roomtone.workers import Worker, open_worker
 
 __all__ = [
@@ -42,6 +44,7 @@ __all__ = [
     "Audio",
     "AudioDevice",
     "Capture",
+    "Command",
     "Controls",
     "Conversation",
     "Draft",
@@ -74,10 +77,14 @@ __all__ = [
     "Utterance",
     "Voice",
     "VoiceDetector",
+    "WebService",
     "Worker",
     "events",
     "hookimpl",
+    "is_loopback",
     "open_worker",
+    "pass_command",
+    "read_key",
     "tool",
 ]
 
@@ -85,6 +92,7 @@ __all__ = [
 # numpy or pydantic.
 _HOMES = {
     "audio.pcm": "SAMPLE_RATE Audio Capture Samples",
+    "cli.plugin_commands": "Command pass_command",
     "dialogue.conversation": "Conversation",
     "dialogue.intents": "Intent",
     "dialogue.judging": "Judge Rejection Stage Transcript Utterance",
@@ -99,7 +107,8 @@ _HOMES = {
     "Speaker SpeechFilter Voice VoiceDetector",
     "settings": "Settings",
     "status": "Status",
-    "tools.registry": "Effect Tool tool",
+    "tools.tool": "Effect Tool tool",
+    "web": "WebService is_loopback read_key",
     "workers": "Worker open_worker",
 }
 

@@ -1,10 +1,9 @@
 """Puts the kernel and the plugins together, and runs them."""
 
 import weakref
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager, closing
 from enum import Enum, auto
-from functools import partial
 from typing import Any
 
 import trio
@@ -19,18 +18,20 @@ from roomtone.dialogue.judging import Judge, Stage
 from roomtone.dialogue.output import OutputQueue
 from roomtone.dialogue.reading import Interpreter
 from roomtone.dialogue.recognition import Recognition
+from roomtone.dialogue.refining import Refiner
 from roomtone.dialogue.synthesis import Synthesiser
 from roomtone.dialogue.turn import Faculties
 from roomtone.engines import Engines
-from roomtone.errors import RoomtoneError, ungrouped
+from roomtone.errors import MisuseError, RoomtoneError, ungrouped
 from roomtone.host import Host
+from roomtone.journal import Journal
 from roomtone.protocols import Speaker
 from roomtone.room import Room
-from roomtone.settings import LogSettings, VoiceSettings, WakeSettings
+from roomtone.settings import LogSettings, ToolSettings, VoiceSettings, WakeSettings
 from roomtone.status import StatusBoard
 from roomtone.store import Store
 from roomtone.supervision import supervise
-from roomtone.tools import policy
+from roomtone.tools.policy import Policy
 from roomtone.tools.registry import ToolRegistry
 
 _KERNEL = "roomtone"
@@ -57,10 +58,10 @@ class App:
         self.paths = configuration.paths
         self.name = configuration.table("wake", WakeSettings).name
         self.log_settings = configuration.table("log", LogSettings)
-        self.keep_audio: Callable[[Samples], None] = lambda samples: None
+        self.journal: Journal | None = None
         self.ready = False
         self.bus = EventBus()
-        self.board = StatusBoard(self.name, self.bus)
+        self.board = StatusBoard(self.name, self.bus, self._questions)
         self._conversations = weakref.WeakSet[Conversation]()
 
         plugins = configuration.plugins
@@ -71,8 +72,15 @@ class App:
         self.faculties = self._gather_faculties()
         interpreter = Interpreter(self._judges, self.faculties.intents)
         self.recognition = Recognition(self.engines.recogniser, interpreter, self.name, self.bus)
+        self.refiner = Refiner(self.engines.remote_recogniser, self._judges, self.name, self.bus)
         cache = configuration.table("tts", VoiceSettings).cache
-        self.synthesiser = Synthesiser(self.engines.voice, cache=cache)
+        self.synthesiser = Synthesiser(
+            self.engines.voice,
+            self.engines.stand_in_voice,
+            self._gather("register_pronunciations"),
+            self.bus,
+            cache=cache,
+        )
         self.room = Room(self, self._room_speaker)
 
     def call_hook(self, hook: str, shape: Callable[[Any], Any] | None = None) -> dict[str, Any]:
@@ -81,7 +89,7 @@ class App:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[trio.Nursery]:
         """Run the plugins' services. Engines start when they are first wanted."""
-        services = self.call_hook("register_services", list)
+        services = self.call_hook("register_services", dict)
         for warning in self.configuration.warnings:
             self.notify(warning)
         for name, reason in self.configuration.plugins.failures.items():
@@ -91,8 +99,11 @@ class App:
                 for engine in self.engines:
                     nursery.start_soon(engine.run)
                 for name, own in services.items():
-                    for service in own:
-                        nursery.start_soon(supervise, f"{name} service", service, self.bus)
+                    for title, service in own.items():
+                        nursery.start_soon(supervise, f"{name} {title}", service, self.bus)
+                await trio.sleep(
+                    0.001
+                )  # They subscribe, and announce tools, before the first turn.
                 yield nursery
                 nursery.cancel_scope.cancel()
 
@@ -145,8 +156,35 @@ class App:
             self.room.forget_audio()
         await self.store.execute(_KERNEL, "REPLACE INTO switches VALUES ('mute', ?)", muted)
 
+    async def confirm(self, confirmation: str, yes: bool) -> str:
+        for conversation in self._all_conversations:
+            if (pending := conversation._history.confirmation) and pending.id == confirmation:
+                return await conversation.ask("Go ahead." if yes else "No.")
+        raise MisuseError("That question is no longer open.")
+
+    async def erase(self, words: Collection[str]) -> None:
+        """Leave no copy of something that was deleted, whose telling words these are."""
+        for conversation in self._all_conversations:
+            conversation._history.clear()
+        self.synthesiser.forget()
+        await self.store.execute(_KERNEL, "PRAGMA wal_checkpoint(TRUNCATE)")
+        if self.journal:
+            await trio.to_thread.run_sync(self.journal.erase, words)
+
+    def keep_audio(self, samples: Samples) -> None:
+        if self.journal and self.log_settings.audio:
+            self.journal.keep_audio(samples)
+
     def notify(self, text: str) -> None:
         self.bus.emit(events.Notice(text))
+
+    @property
+    def _all_conversations(self) -> list[Conversation]:
+        return [self.room.conversation, *self._conversations]
+
+    def _questions(self) -> dict[str, str]:
+        pending = (conversation._history.confirmation for conversation in self._all_conversations)
+        return {asked.id: asked.question for asked in pending if asked and not asked.expired}
 
     async def _restore_mute(self) -> None:
         try:
@@ -170,13 +208,22 @@ class App:
         return [item for items in self.call_hook(hook, list).values() for item in items]
 
     def _gather_faculties(self) -> Faculties:
-        tools = ToolRegistry(partial(policy.refusal, rehearsal=self.mode is Mode.REHEARSAL))
+        trusted = self.configuration.table("tools", ToolSettings).trusted
+        tools = ToolRegistry(Policy(trusted, rehearsal=self.mode is Mode.REHEARSAL))
         intents = IntentMatcher(tools)
         # Added as each plugin answers, so that a clash or a bad template is laid at its door.
         self.call_hook("register_tools", tools.add)
         self.call_hook("register_intents", intents.add)
         filters = self._gather("register_speech_filters")
-        return Faculties(self.bus.emit, tools, intents, self.engines.responder, filters, self.stop)
+        return Faculties(
+            self.bus.emit,
+            tools,
+            intents,
+            self.engines.responder,
+            filters,
+            self._gather("register_context"),
+            self.stop,
+        )
 
 
 def always(speaker: Speaker) -> Callable[[], Awaitable[Speaker]]:

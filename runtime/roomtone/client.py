@@ -14,7 +14,7 @@ from roomtone.status import Status
 Record = dict[str, Any]
 
 _PROMPT = httpx.Timeout(5)
-_PATIENT = httpx.Timeout(5, read=None)
+PATIENT = httpx.Timeout(5, read=None)
 
 
 class Client:
@@ -22,7 +22,7 @@ class Client:
         self._http = http
 
     async def status(self) -> Status:
-        return Status(**await self._request("GET", "status"))
+        return Status(**await self.request("GET", "status"))
 
     @asynccontextmanager
     async def events(self) -> AsyncIterator[AsyncIterator[Record]]:
@@ -38,15 +38,19 @@ class Client:
             yield records
 
     async def tell(self, text: str) -> str:
-        return str((await self._request("POST", "tell", {"text": text}, _PATIENT))["answer"])
+        return str((await self.request("POST", "tell", {"text": text}, PATIENT))["answer"])
 
     async def stop(self, by: str) -> None:
-        await self._request("POST", "stop", {"by": by})
+        await self.request("POST", "stop", {"by": by})
+
+    async def confirm(self, confirmation: str, yes: bool) -> str:
+        body = {"id": confirmation, "yes": yes}
+        return str((await self.request("POST", "confirm", body, PATIENT))["answer"])
 
     async def mute(self, muted: bool) -> None:
-        await self._request("POST", "mute" if muted else "unmute")
+        await self.request("POST", "mute" if muted else "unmute")
 
-    async def _request(
+    async def request(
         self, method: str, route: str, body: object = None, patience: httpx.Timeout = _PROMPT
     ) -> Any:
         response = await self._http.request(method, route, json=body, timeout=patience)
@@ -57,7 +61,7 @@ class Client:
     async def _stream(
         self, method: str, route: str, body: object = None
     ) -> AsyncIterator[AsyncIterator[Record]]:
-        async with self._http.stream(method, route, json=body, timeout=_PATIENT) as response:
+        async with self._http.stream(method, route, json=body, timeout=PATIENT) as response:
             await _check(response)
 
             async def records() -> AsyncGenerator[Record]:

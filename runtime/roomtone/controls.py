@@ -32,5 +32,8 @@ class LocalControls:
     async def stop(self, by: str) -> None:
         self._app.stop(by)
 
+    async def confirm(self, confirmation: str, yes: bool) -> str:
+        return await self._app.confirm(confirmation, yes)
+
     async def mute(self, muted: bool) -> None:
         await self._app.mute(muted)

@@ -19,9 +19,11 @@ class Engines:
         settings: Mapping[str, Settings],
         bus: EventBus,
     ) -> None:
-        def choose(table: str, hook: str) -> Engine[Any]:
-            offers = plugins.call(hook, host_for, dict).values()
-            providers = {name.lower(): opener for offer in offers for name, opener in offer.items()}
+        def offers(hook: str) -> dict[str, Any]:
+            offered = plugins.call(hook, host_for, dict).values()
+            return {name.lower(): opener for offer in offered for name, opener in offer.items()}
+
+        def choose(table: str, providers: dict[str, Any]) -> Any:
             section = settings[table]
             assert isinstance(section, EngineSettings)
             wanted = section.provider
@@ -30,15 +32,31 @@ class Engines:
             if wanted not in {*providers, "", "none"} and table not in plugins.absent:
                 choices = ", ".join([*providers, "none"])
                 raise MisuseError(f"{table}.provider cannot be {wanted!r}. Choose from: {choices}.")
-            return Engine(table, providers.get(wanted), bus)
+            return providers.get(wanted)
 
-        self.audio: Engine[protocols.AudioDevice] = choose("audio", "register_audio")
-        self.canceller: Engine[protocols.EchoCanceller] = choose("echo", "register_echo_canceller")
-        self.detector: Engine[protocols.VoiceDetector] = choose("vad", "register_voice_detector")
-        self.recogniser: Engine[protocols.Recogniser] = choose("stt", "register_recogniser")
-        self.responder: Engine[protocols.Responder] = choose("brain", "register_responder")
-        self.model: Engine[protocols.Model] = choose("llm", "register_model")
-        self.voice: Engine[protocols.Voice] = choose("tts", "register_voice")
+        def engine(table: str, hook: str) -> Engine[Any]:
+            return Engine(table, choose(table, offers(hook)), bus)
+
+        def local_and_remote(table: str, job: str) -> tuple[Any, Any]:
+            """A local provider stays on hand beside a remote one."""
+            local, remote = offers(f"register_{job}"), offers(f"register_remote_{job}")
+            chosen = choose(table, local | remote)
+            if chosen in remote.values():
+                return next(iter(local.values()), None), chosen
+            return chosen, None
+
+        self.audio: Engine[protocols.AudioDevice] = engine("audio", "register_audio")
+        self.canceller: Engine[protocols.EchoCanceller] = engine("echo", "register_echo_canceller")
+        self.detector: Engine[protocols.VoiceDetector] = engine("vad", "register_voice_detector")
+        self.responder: Engine[protocols.Responder] = engine("brain", "register_responder")
+        self.model: Engine[protocols.Model] = engine("llm", "register_model")
+
+        local, remote = local_and_remote("stt", "recogniser")
+        self.recogniser = Engine[protocols.Recogniser]("stt", local, bus)
+        self.remote_recogniser = Engine[protocols.Recogniser]("remote stt", remote, bus)
+        local, remote = local_and_remote("tts", "voice")
+        self.voice = Engine[protocols.Voice]("tts", remote or local, bus)
+        self.stand_in_voice = Engine[protocols.Voice]("local tts", remote and local, bus)
 
     def __iter__(self) -> Iterator[Engine[Any]]:
         return iter(vars(self).values())

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 
 __all__ = [
     "BargeIn",
+    "ConfirmationAsked",
     "Download",
     "Event",
     "Health",
@@ -181,6 +182,14 @@ class NarrationDropped(_Words):
     """What the model wrote that was withheld."""
 
     event = "narration_dropped"
+
+
+@dataclass(frozen=True)
+class ConfirmationAsked(_Words):
+    """`text` is the question. It stays in the status until it is answered or lapses."""
+
+    event = "confirmation"
+    id: str
 
 
 @dataclass(frozen=True)

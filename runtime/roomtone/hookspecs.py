@@ -19,9 +19,10 @@ if TYPE_CHECKING:
     from roomtone import protocols as p
     from roomtone.dialogue.intents import Intent
     from roomtone.dialogue.judging import Judge
+    from roomtone.dialogue.turn import Turn
     from roomtone.host import Host
     from roomtone.settings import Settings
-    from roomtone.tools.registry import Tool
+    from roomtone.tools.tool import Tool
 
 hookimpl = pluggy.HookimplMarker("roomtone")
 hookspec = pluggy.HookspecMarker("roomtone")
@@ -58,6 +59,11 @@ def register_recogniser(host: Host) -> p.Providers[p.Recogniser]:
 
 
 @hookspec
+def register_remote_recogniser(host: Host) -> p.Providers[p.Recogniser]:
+    """Recognisers elsewhere, chosen by `stt.provider`. They get only what was addressed to it."""
+
+
+@hookspec
 def register_responder(host: Host) -> p.Providers[p.Responder]:
     """What answers when no intent does, chosen by `brain.provider`."""
 
@@ -70,6 +76,11 @@ def register_model(host: Host) -> p.Providers[p.Model]:
 @hookspec
 def register_voice(host: Host) -> p.Providers[p.Voice]:
     """Voices, chosen by `tts.provider`."""
+
+
+@hookspec
+def register_remote_voice(host: Host) -> p.Providers[p.Voice]:
+    """Voices elsewhere, chosen by `tts.provider`. When one fails, a local voice speaks."""
 
 
 @hookspec
@@ -93,13 +104,23 @@ def register_speech_filters(host: Host) -> Iterable[Callable[[], p.SpeechFilter]
 
 
 @hookspec
+def register_pronunciations(host: Host) -> Iterable[Callable[[str], str]]:
+    """Rewrites of each clause for the voice alone, such as "$5" to "five dollars"."""
+
+
+@hookspec
+def register_context(host: Host) -> Iterable[Callable[[Turn], Awaitable[str]]]:
+    """Functions that give the model what bears on a request, or "". It is trusted and private."""
+
+
+@hookspec
 def register_phrases(host: Host) -> Iterable[str]:
     """Fixed phrases to synthesise at start-up, so that they play at once."""
 
 
 @hookspec
-def register_services(host: Host) -> Iterable[Callable[[], Awaitable[None]]]:
-    """Async functions that run beside the assistant. One that raises is restarted with backoff."""
+def register_services(host: Host) -> Mapping[str, Callable[[], Awaitable[None]]]:
+    """Async functions, by name, to run beside it. One that raises is restarted with backoff."""
 
 
 @hookspec

@@ -1,7 +1,7 @@
 """What the kernel hands to each plugin."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from roomtone.dialogue.conversation import Conversation
     from roomtone.protocols import Model, Recogniser, Speaker, Voice
     from roomtone.status import Status
-    from roomtone.tools.registry import Tool
+    from roomtone.tools.tool import Tool
 
 S = TypeVar("S", bound=Settings)
 
@@ -42,7 +42,25 @@ class Host:
 
     @property
     def tools(self) -> list["Tool"]:
-        return list(self._app.faculties.tools)
+        return self._app.faculties.tools.offered()
+
+    @property
+    def folder(self) -> Path:
+        """Where the settings file is, and so where a relative path in it begins."""
+        return self._app.paths.settings.parent
+
+    @contextmanager
+    def offer_tools(self, tools: Sequence["Tool"]) -> Iterator[None]:
+        """Offer tools that were found at run time, for as long as the block lasts."""
+        self._app.faculties.tools.add(tools)
+        try:
+            yield
+        finally:
+            self._app.faculties.tools.remove(tools)
+
+    def finding_tools(self) -> AbstractContextManager[None]:
+        """While this block lasts, and for a few seconds at most, the model's turns wait."""
+        return self._app.faculties.tools.awaiting_more()
 
     def settings(self, table: type[S]) -> S:
         """The plugin's settings, given the class that its `register_settings` returned."""
@@ -51,6 +69,15 @@ class Host:
     async def sql(self, statement: str, *parameters: object) -> list[Any]:
         """Run one statement on the plugin's tables, durably, and return its rows as tuples."""
         return await self._app.store.execute(self._plugin, statement, *parameters)
+
+    async def erase(self, words: Collection[str]) -> None:
+        """After deleting something private: end every history, empty the database's write-ahead
+        log, and take each turn that holds any of these words out of the logs."""
+        await self._app.erase(words)
+
+    def set_gain(self, gain: float) -> None:
+        """Scale all that is played in the room."""
+        self._app.room.set_gain(gain)
 
     def status(self) -> "Status":
         return self._app.board.snapshot()

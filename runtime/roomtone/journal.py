@@ -3,22 +3,26 @@
 import json
 import logging
 import queue
+import re
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
+from itertools import chain
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 from roomtone import events
-from roomtone.paths import make_private_folder
+from roomtone.paths import make_private_folder, write_privately
 
 FILE_BYTES = 2_000_000
 OLD_FILES = 3
 CLIPS_KEPT = 100
+ERASE_SECONDS = 20
 BACKLOG = 1000
 """Entries that a stalled disk may leave waiting. Later ones are dropped."""
 
@@ -28,6 +32,7 @@ _WITH_WORDS = (
     events.Spoken,
     events.NarrationDropped,
     events.ToolCalled,
+    events.ConfirmationAsked,
 )
 _FLEETING = (events.Download, events.StateChanged)
 
@@ -42,10 +47,7 @@ class Journal(logging.Handler):
         super().__init__()
         self._folder = folder
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue(BACKLOG)
-        self._log, self._transcript = (
-            _QuietFile(folder / name, maxBytes=FILE_BYTES, backupCount=OLD_FILES, delay=True)
-            for name in ("log.jsonl", "transcript.jsonl")
-        )
+        self._log, self._transcript = self._open_files()
 
     @contextmanager
     def open(self) -> Iterator["Journal"]:
@@ -62,19 +64,42 @@ class Journal(logging.Handler):
 
     def note(self, event: events.Event) -> None:
         if not isinstance(event, _FLEETING):
-            self._write(
-                self._transcript if isinstance(event, _WITH_WORDS) else self._log, event.record()
-            )
+            self._write(event.record(), words=isinstance(event, _WITH_WORDS))
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._write(self._log, {"event": "log", "source": record.name, "text": self.format(record)})
+        self._write({"event": "log", "source": record.name, "text": self.format(record)})
 
     def keep_audio(self, samples: Any) -> None:
         self._submit(partial(self._save_clip, samples))
 
-    def _write(self, file: _QuietFile, record: dict[str, Any]) -> None:
+    def erase(self, words: Collection[str]) -> None:
+        """Take out each turn that holds any of the words, and all audio. Blocks until done."""
+        done = Future[None]()
+
+        def job() -> None:
+            try:
+                self._log.close()
+                self._transcript.close()
+                self._log, self._transcript = self._open_files()
+                _erase(self._folder, words)
+            except Exception as error:
+                done.set_exception(error)
+            else:
+                done.set_result(None)
+
+        self._jobs.put(job, timeout=ERASE_SECONDS)
+        done.result(ERASE_SECONDS)
+
+    def _open_files(self) -> list[_QuietFile]:
+        return [
+            _QuietFile(self._folder / name, maxBytes=FILE_BYTES, backupCount=OLD_FILES, delay=True)
+            for name in ("log.jsonl", "transcript.jsonl")
+        ]
+
+    def _write(self, record: dict[str, Any], *, words: bool = False) -> None:
         line = json.dumps({"at": round(time.time(), 4), **record}, default=str)
-        self._submit(partial(file.emit, logging.makeLogRecord({"msg": line})))
+        entry = logging.makeLogRecord({"msg": line})
+        self._submit(lambda: (self._transcript if words else self._log).emit(entry))
 
     def _submit(self, job: Callable[[], None] | None) -> None:
         with suppress(queue.Full):
@@ -101,9 +126,39 @@ class Journal(logging.Handler):
 
 def read_entries(folder: Path) -> list[dict[str, Any]]:
     """The log and the transcript together, oldest first."""
-    entries = []
-    for path in folder.glob("*.jsonl*"):
-        for line in path.read_bytes().splitlines():
-            with suppress(ValueError):  # A crash or a full disk can leave half a line.
-                entries.append(json.loads(line))
+    entries = [entry for path in folder.glob("*.jsonl*") for entry in _read(path)]
     return sorted(entries, key=lambda entry: entry["at"])
+
+
+def _read(path: Path) -> list[dict[str, Any]]:
+    entries = []
+    for line in path.read_bytes().splitlines():
+        with suppress(ValueError):  # A crash or a full disk can leave half a line.
+            entries.append(json.loads(line))
+    return entries
+
+
+def _erase(folder: Path, words: Collection[str]) -> None:
+    telling = {word.casefold() for word in words}
+
+    def tells(entry: dict[str, Any]) -> bool:
+        said = f"{entry.get('text', '')} {entry.get('arguments', '')}".casefold()
+        return not telling.isdisjoint(re.findall(r"\w+", said))
+
+    def run_began(entry: dict[str, Any]) -> float:
+        return float(entry["at"] - entry["t"])
+
+    def of_a_telling_turn(entry: dict[str, Any]) -> bool:
+        runs = telling_turns.get(entry.get("turn"), ())  # Each run numbers its turns afresh.
+        return any(abs(run_began(entry) - run) < 0.25 for run in runs)
+
+    files = {path: _read(path) for path in folder.glob("*.jsonl*")}
+    telling_turns: dict[int | None, list[float]] = {}
+    for entry in chain(*files.values()):
+        if "turn" in entry and tells(entry):
+            telling_turns.setdefault(entry["turn"], []).append(run_began(entry))
+    for path, entries in files.items():
+        kept = [entry for entry in entries if not (tells(entry) or of_a_telling_turn(entry))]
+        write_privately(path, "".join(json.dumps(entry) + "\n" for entry in kept))
+    for clip in folder.glob("*.wav"):
+        clip.unlink()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from roomtone.dialogue.messages import Message, ToolCall
     from roomtone.dialogue.turn import Turn
     from roomtone.status import Status
-    from roomtone.tools.registry import Tool
+    from roomtone.tools.tool import Tool
 
 T = TypeVar("T")
 
@@ -77,8 +77,11 @@ class Model(Protocol):
     def calls_tools(self) -> bool: ...
 
     @property
-    def needs_warming(self) -> bool:
-        """Sending the prompt once at start-up is free, and makes the first answer quicker."""
+    def context_tokens(self) -> int: ...
+
+    @property
+    def embedded(self) -> bool:
+        """It shares this machine: requests are free, but every new word of a prompt takes time."""
 
     def stream(
         self, messages: Sequence["Message"], tools: Sequence["Tool"], max_tokens: int
@@ -113,3 +116,6 @@ class Controls(Protocol):
     async def stop(self, by: str) -> None: ...
 
     async def mute(self, muted: bool) -> None: ...
+
+    async def confirm(self, confirmation: str, yes: bool) -> str:
+        """Answer one of `Status.confirmations`, and return what it then says."""

@@ -19,6 +19,8 @@ from roomtone.protocols import Speaker
 if TYPE_CHECKING:
     from roomtone.app import App
 
+IDLE_SECONDS = 300
+"""Whoever speaks after this long is starting a new conversation."""
 _REPLAY_BLOCK = 320
 
 
@@ -27,7 +29,7 @@ class Room:
         self._app = app
         self._output = OutputQueue(speaker, app.synthesiser, self._show_output)
         self._listener: Listener | None = None
-        self.conversation = Conversation("room", app.faculties, self._output)
+        self.conversation = Conversation("room", app.faculties, self._output, IDLE_SECONDS)
 
     async def announce(
         self, parts: Sequence[str | Audio], priority: Priority, expires_in: float
@@ -38,6 +40,9 @@ class Room:
         self.conversation.stop()
         if self._listener:
             self._listener.dismiss()
+
+    def set_gain(self, gain: float) -> None:
+        self._output.gain = gain
 
     def forget_audio(self) -> None:
         if self._listener:
@@ -88,6 +93,7 @@ class Room:
             conversation=self.conversation,
             output=self._output,
             recognition=app.recognition,
+            refine=app.refiner.refine,
             board=app.board,
             emit=app.bus.emit,
             stop=app.stop,

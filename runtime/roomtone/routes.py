@@ -12,6 +12,7 @@ from starlette.types import Send
 
 from roomtone.app import App
 from roomtone.dialogue.conversation import Conversation
+from roomtone.dialogue.messages import Request as Asked
 from roomtone.dialogue.messages import checked_request
 from roomtone.dialogue.turn import Stopwatch
 from roomtone.errors import MisuseError, RoomtoneError
@@ -91,6 +92,10 @@ def _kernel_routes(app: App) -> APIRouter:
     async def tell(text: Text) -> dict[str, str]:
         return {"answer": await app.room.conversation.ask(text)}
 
+    @router.post("/confirm")
+    async def confirm(id: Label, yes: Annotated[bool, Body(embed=True)]) -> dict[str, str]:
+        return {"answer": await app.confirm(id, yes)}
+
     @router.get("/events", response_class=StreamingResponse)
     async def events() -> EventStream:
         async def produce(write: Writer) -> None:
@@ -102,7 +107,7 @@ def _kernel_routes(app: App) -> APIRouter:
 
     @router.post("/ask", response_class=StreamingResponse)
     async def ask(text: Text, conversation: Label = "") -> EventStream:
-        request, chosen = checked_request(text), conversation_named(conversation)
+        request, chosen = Asked(checked_request(text)), conversation_named(conversation)
 
         async def produce(write: Writer) -> None:
             number = chosen._next_number()

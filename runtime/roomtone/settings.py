@@ -36,12 +36,17 @@ def _names(value: object) -> object:
     """`a, b` and `["a", "b"]` as typed after `--set` mean the same as the TOML list."""
     if isinstance(value, str):
         value = re.findall(r"[\w.-]+", value)
-    return [_spelling(str(name)) for name in value] if isinstance(value, list) else value
+    return [spelling(str(name)) for name in value] if isinstance(value, list) else value
 
 
 class PluginSettings(Settings):
     disabled: Annotated[list[str], BeforeValidator(_names)] = []
     """Plugins that are not loaded."""
+
+
+class ToolSettings(Settings):
+    trusted: Annotated[list[str], BeforeValidator(_names)] = []
+    """Tools, or whole MCP servers, that run without a confirmation."""
 
 
 class ServerSettings(Settings):
@@ -92,6 +97,7 @@ KERNEL_TABLES: dict[str, type[Settings]] = {
     "brain": EngineSettings,
     "llm": EngineSettings,
     "tts": VoiceSettings,
+    "tools": ToolSettings,
     "server": ServerSettings,
     "log": LogSettings,
     "plugins": PluginSettings,
@@ -172,7 +178,7 @@ def store_setting(path: Path, table: str, key: str, value: object) -> None:
 
 def split_key(dotted: str) -> tuple[str, str]:
     table, _, key = dotted.rpartition(".")
-    return _spelling(table), _spelling(key)
+    return spelling(table), spelling(key)
 
 
 def known_key(
@@ -205,20 +211,20 @@ def _tables(path: Path, document: dict[str, Any]) -> Tables:
     tables: Tables = {}
     for name, content in document.items():
         table, entries = (name, content) if isinstance(content, dict) else ("", {name: content})
-        keys = tables.setdefault(_spelling(table), {})
+        keys = tables.setdefault(spelling(table), {})
         for key, value in entries.items():
-            if _spelling(key) in keys:
+            if spelling(key) in keys:
                 raise MisuseError(f"{path} sets {_dotted(table, key)} twice.")
-            keys[_spelling(key)] = value
+            keys[spelling(key)] = value
     return tables
 
 
-def _spelling(name: str) -> str:
+def spelling(name: str) -> str:
     return name.strip().lower().replace("-", "_")
 
 
 def _as_written(section: MutableMapping[str, Any], name: str) -> str:
-    return next((written for written in section if _spelling(written) == name), name)
+    return next((written for written in section if spelling(written) == name), name)
 
 
 def _dotted(table: str, key: str) -> str:

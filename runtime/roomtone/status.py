@@ -1,5 +1,6 @@
 """The present state, for anyone who may have missed the events that led to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,10 +33,15 @@ class Status:
     """What is wrong now, by part."""
     downloads: dict[str, float | None]
     """The share of each file that has arrived, or None where its size is unknown."""
+    confirmations: dict[str, str]
+    """The questions that wait for a yes, by id."""
 
 
 class StatusBoard:
-    def __init__(self, name: str, bus: EventBus) -> None:
+    def __init__(
+        self, name: str, bus: EventBus, confirmations: Callable[[], dict[str, str]]
+    ) -> None:
+        self._confirmations = confirmations
         self.level = 0.0
         self._name = name
         self._bus = bus
@@ -61,7 +67,13 @@ class StatusBoard:
     def snapshot(self) -> Status:
         level = 0.0 if self.muted or "microphone" in self._problems else round(self.level, 2)
         return Status(
-            self._name, self.state, self.muted, level, dict(self._problems), dict(self._downloads)
+            self._name,
+            self.state,
+            self.muted,
+            level,
+            dict(self._problems),
+            dict(self._downloads),
+            self._confirmations(),
         )
 
     def _note(self, event: events.Event) -> None:

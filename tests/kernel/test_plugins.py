@@ -55,7 +55,7 @@ async def test_a_crashing_service_is_restarted_with_backoff_and_reported_once(st
         starts.append(trio.current_time())
         raise ValueError("boom")
 
-    async with start(flaky=plugin(register_services=lambda: [service])) as assistant:
+    async with start(flaky=plugin(register_services=lambda: {"crash": service})) as assistant:
         await trio.sleep(60)
         assert await assistant.exchange("Jarvis, what time is it?")
     assert 4 < len(starts) < 10
@@ -79,7 +79,7 @@ async def test_an_engine_that_fails_to_start_is_tried_again(start):
 
 
 async def test_an_unknown_provider_lists_the_choices(start):
-    with pytest.raises(MisuseError, match="fake, none"):
+    with pytest.raises(MisuseError, match="fake, elevenlabs"):
         start("tts.provider=eleven")
 
 
@@ -111,7 +111,7 @@ async def test_a_plugin_gets_its_own_settings_and_tables(start):
     bell = plugin(
         register_settings=lambda: Bell,
         register_migrations=lambda: ["CREATE TABLE rings (sound TEXT)"],
-        register_services=lambda host: [lambda: ring(host)],
+        register_services=lambda host: {"ring": lambda: ring(host)},
     )
     async with start("bell.sound=dong", bell=bell) as assistant:
         await assistant.until(lambda: assistant.texts("spoken") == ["dong"])

@@ -57,11 +57,11 @@ def test_a_mistake_is_named_and_never_ignored(load, content, complaint):
 
 def test_an_override_beats_the_file_and_stays_text(load):
     settings = load(
-        CLEAN, "wake.name=a=b", "log.audio=yes", "plugins.disabled=clock, repeat"
+        CLEAN, "wake.name=a=b", "log.audio=yes", "plugins.disabled=clock, lists"
     ).settings
     assert settings["wake"].name == "a=b"
     assert settings["log"].audio is True
-    assert settings["plugins"].disabled == ["clock", "repeat"]
+    assert settings["plugins"].disabled == ["clock", "lists"]
 
 
 def test_an_absent_plugins_table_does_not_stop_the_start(load):

@@ -34,3 +34,17 @@ _ORDER = re.compile(rf"^(?:(?:please|(?:can|could|would|will) you),? )*(?:{_DO})
 def claims_to_have_acted(request: str, clause: str) -> bool:
     clause = clause.replace("\u2019", "'")
     return bool(_OWN_ACT.search(clause) or (_ORDER.match(request) and _OUTCOME.search(clause)))
+
+
+_ANNOUNCEMENT = re.compile(
+    r"\b(?:let me(?! know)|let's|I'll|I will|I'm going to|I need to|I can (?:check|look|do)|will do"
+    r"|(?:one|a|just a) (?:moment|second|sec)|hold on|hang on|on it|right away)\b"
+    r"|^(?:\w+, )?(?:I'm |I am |now )?(?:\w{2,}ing|will)\b"
+    r"|^(?:sure(?: thing)?|okay|ok|of course|certainly|al+ ?right|got it|no problem)\W*$",
+    re.IGNORECASE,
+)
+
+
+def announces_action(clause: str) -> bool:
+    """A tool call is likely to follow. Being wrong only delays the answer until it is whole."""
+    return bool(_ANNOUNCEMENT.search(clause.replace("\u2019", "'")))

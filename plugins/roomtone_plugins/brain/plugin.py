@@ -1,14 +1,25 @@
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, nullcontext
 
+from pydantic import Field
+
 from roomtone import Host, Message, Model, Providers, Responder, Settings, events, hookimpl
-from roomtone_plugins.brain import prompt
+from roomtone_plugins.brain.prompt import Prompter
 from roomtone_plugins.brain.responder import Brain
 
 
 class BrainSettings(Settings):
     provider: str = "agent"
     """What answers when no intent does, or `none`."""
+    persona: str = Field("", max_length=2000)
+    """How it should behave, such as "You are dry and a little old-fashioned"."""
+    history_turns: int = Field(12, ge=0, le=100)
+    """How many earlier turns the model is shown, as far as its context allows."""
+
+
+def _prompter(host: Host) -> Prompter:
+    settings = host.settings(BrainSettings)
+    return Prompter(host.name, settings.persona, settings.history_turns)
 
 
 @hookimpl
@@ -18,27 +29,26 @@ def register_settings() -> type[Settings]:
 
 @hookimpl
 def register_responder(host: Host) -> Providers[Responder]:
-    return {"agent": lambda: nullcontext(Brain(host))}
+    return {"agent": lambda: nullcontext(Brain(host, _prompter(host)))}
 
 
 @hookimpl
-def register_services(host: Host) -> list[Callable[[], Awaitable[None]]]:
+def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
     async def warm_up() -> None:
         """Have each newly started model read the fixed part of the prompt before it is needed."""
         with host.subscribe() as happenings:
             async for event in happenings:
                 if event == events.Health("llm", "ok"):
                     model = await host.model()
-                    if host.live and model.needs_warming:
+                    if host.live and model.embedded:
                         await _read_prompt(host, model)
                     host.emit(events.ModelReady(model.name))
 
-    return [warm_up]
+    return {"warm-up": warm_up}
 
 
 async def _read_prompt(host: Host, model: Model) -> None:
-    tools = host.tools if model.calls_tools else []
-    messages = prompt.build(host.name, [Message("user", "Hello.")], tools=bool(tools))
-    async with aclosing(model.stream(messages, tools, max_tokens=1)) as stream:
+    messages = _prompter(host).build(model, [Message("user", "Hello.")])
+    async with aclosing(model.stream(messages, (), max_tokens=1)) as stream:
         async for _ in stream:
             pass

@@ -6,14 +6,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-import trio
-
 from roomtone import Host, ModelRefusedError, ModelSource, RoomtoneError, events, open_worker
-from roomtone_plugins.llm.chat import ChatModel, make_client
+from roomtone_plugins.llm.chat import ChatModel, connect
 
 DEFAULT = "Qwen/Qwen3-0.6B"
 FALLBACK = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
+CONTEXT_TOKENS = 4096
 _GGUF_BUILDS = {DEFAULT.lower(): "Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf"}
 _ORIGINAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _OPTIONS = {
@@ -65,10 +64,14 @@ async def _obtain(host: Host, wanted: str) -> tuple[str, Path]:
 async def serve(host: Host, wanted: str) -> AsyncIterator[ChatModel]:
     name, file = await _obtain(host, wanted)
     key = secrets.token_urlsafe(24)
-    async with open_worker("roomtone_plugins.llm.engine:Server", file, key) as worker:
+    async with open_worker(
+        "roomtone_plugins.llm.engine:Server", file, key, CONTEXT_TOKENS
+    ) as worker:
         address = await worker.call("address")
-        async with await trio.to_thread.run_sync(make_client, f"{address}/v1", key) as http:
+        async with connect(f"{address}/v1", key) as server:
             # Some chat templates silently leave tools out, and the model then invents results.
-            template = (await http.get(f"{address}/props")).json().get("chat_template_caps", {})
-            calls_tools = bool(template.get("supports_tools"))
-            yield ChatModel(http, name, calls_tools, needs_warming=True, options=_OPTIONS)
+            properties = await server.json("GET", f"{address}/props")
+            calls_tools = bool(properties.get("chat_template_caps", {}).get("supports_tools"))
+            yield ChatModel(
+                server, name, CONTEXT_TOKENS, calls_tools, embedded=True, options=_OPTIONS
+            )

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import xllamacpp
 
-CONTEXT_TOKENS = 4096
 MOST_THREADS = 8
 BATCH_TOKENS = 64
 """It notices a cancelled request only between batches."""
 
 
 class Server:
-    def __init__(self, model: Path, key: str) -> None:
+    def __init__(self, model: Path, key: str, context_tokens: int) -> None:
         if sys.platform != "win32":
             os.nice(15)  # Hearing and speaking come first.
         parameters = xllamacpp.CommonParams()
@@ -24,9 +23,10 @@ class Server:
         parameters.ui = parameters.endpoint_slots = False
         parameters.offline = True
         parameters.verbosity = 1  # Errors only: more would put prompts in the log.
-        parameters.n_ctx = CONTEXT_TOKENS
+        parameters.n_ctx = context_tokens
         parameters.n_parallel = 1
         parameters.n_batch = parameters.n_ubatch = BATCH_TOKENS
+        parameters.n_cache_reuse = 32  # When the oldest turn goes, the rest need not be read again.
         parameters.cache_ram_mib = 256
         for cpu in (parameters.cpuparams, parameters.cpuparams_batch):
             cpu.n_threads = min(max((os.cpu_count() or 1) // 2, 1), MOST_THREADS)

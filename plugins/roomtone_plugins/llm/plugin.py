@@ -1,40 +1,32 @@
-import os
-import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
-from pathlib import Path
 
-import trio
 from pydantic import field_validator
 
-from roomtone import Host, Message, Model, Providers, RoomtoneError, Settings, hookimpl
+from roomtone import Host, Message, Model, Providers, Settings, hookimpl
+
+OPENAI_URL = "https://api.openai.com/v1"
+HOSTED_CONTEXT = 32_000
+OWN_SERVER_CONTEXT = 4096
+"""What Ollama and llama.cpp default to. Ollama drops what is over without a word."""
 
 
 class LlmSettings(Settings):
     provider: str = "local"
-    """`local` for the embedded model, `openai` for any compatible server, or `none`."""
+    """`local` (embedded), `openai` (any compatible server), `anthropic`, or `none`."""
     model: str = ""
     """The server's name for the model. With `local`, a GGUF file; empty means Qwen3-0.6B."""
-    base_url: str = "https://api.openai.com/v1"
-    """With `openai`: the server, such as http://127.0.0.1:11434/v1 for Ollama."""
+    base_url: str = ""
+    """The server, such as http://127.0.0.1:11434/v1 for Ollama. Empty means the provider's own."""
     key_file: str = ""
-    """With `openai`: an owner-only file that holds the key. Otherwise OPENAI_API_KEY is used."""
+    """An owner-only file that holds the key. Otherwise OPENAI_API_KEY or ANTHROPIC_API_KEY."""
 
     @field_validator("base_url")
     @classmethod
     def _is_url(cls, url: str) -> str:
-        if not url.lower().startswith(("http://", "https://")):
+        if url and not url.lower().startswith(("http://", "https://")):
             raise ValueError("it must begin with http:// or https://")
         return url
-
-
-def _key(settings: LlmSettings) -> str:
-    if not settings.key_file:
-        return os.environ.get("OPENAI_API_KEY", "").strip()
-    file = Path(settings.key_file).expanduser()
-    if sys.platform != "win32" and file.stat().st_mode & 0o077:
-        raise RoomtoneError(f"Other users can read {file}. Run: chmod 600 {file}")
-    return file.read_text(encoding="utf-8-sig").strip()
 
 
 @hookimpl
@@ -53,14 +45,26 @@ def register_model(host: Host) -> Providers[Model]:
 
     @asynccontextmanager
     async def openai() -> AsyncIterator[Model]:
-        from roomtone_plugins.llm.chat import ChatModel, make_client
+        from roomtone import read_key
+        from roomtone_plugins.llm.chat import ChatModel, connect
 
-        if not (key := _key(settings)).isascii() or len(key.split()) > 1:
-            raise RoomtoneError("The model server's key must be one word of plain characters.")
-        async with await trio.to_thread.run_sync(make_client, settings.base_url, key) as http:
-            yield ChatModel(http, settings.model or "default")
+        url = settings.base_url or OPENAI_URL
+        context = HOSTED_CONTEXT if url.lower().startswith("https:") else OWN_SERVER_CONTEXT
+        # OpenAI refuses the old name for some models, and Ollama knows no other.
+        limit = "max_completion_tokens" if url.startswith(OPENAI_URL) else "max_tokens"
+        async with connect(url, read_key("OPENAI_API_KEY", settings.key_file)) as server:
+            yield ChatModel(server, settings.model or "default", context, limit_option=limit)
 
-    return {"local": local, "openai": openai}
+    @asynccontextmanager
+    async def anthropic() -> AsyncIterator[Model]:
+        from roomtone import read_key
+        from roomtone_plugins.llm.anthropic import BASE_URL, DEFAULT_MODEL, AnthropicModel, connect
+
+        key = read_key("ANTHROPIC_API_KEY", settings.key_file)
+        async with connect(settings.base_url or BASE_URL, key) as server:
+            yield AnthropicModel(server, settings.model or DEFAULT_MODEL)
+
+    return {"local": local, "openai": openai, "anthropic": anthropic}
 
 
 @hookimpl

@@ -3,20 +3,19 @@
 from datetime import datetime
 
 from roomtone import Effect, Intent, Tool, hookimpl, tool
+from roomtone_plugins.skills.moments import say_clock
 
 _TELL_ME = "[(tell me|do you know)]"
 _NOW = "[[right] now]"
 
 
-@tool(effect=Effect.NONE, foreign=False)
+@tool(effect=Effect.NONE, foreign=False, private=False)
 async def get_time() -> str:
     """Tell the local time."""
-    now = datetime.now()
-    minutes = f":{now.minute:02}" if now.minute else ""
-    return f"It's {now.hour % 12 or 12}{minutes} {'AM' if now.hour < 12 else 'PM'}."
+    return f"It's {say_clock(datetime.now())}."
 
 
-@tool(effect=Effect.NONE, foreign=False)
+@tool(effect=Effect.NONE, foreign=False, private=False)
 async def get_date() -> str:
     """Tell today's date."""
     today = datetime.now()

@@ -22,7 +22,7 @@ def parse_duration(text: str) -> int | None:
     """Seconds, or None unless all of `text` is a length of time."""
     for phrase, fraction in _FRACTIONS.items():
         text = re.sub(rf"\b{phrase}\b", fraction, text)
-    text = re.sub(r"\ban? (?=\d)", "", _with_digits(text))
+    text = re.sub(r"\ban? (?=\d)", "", with_digits(text))
     text = re.sub(r"\ban?\b", "1", text)
     total, position = Fraction(0), 0
     while part := _PART.match(text, position):
@@ -45,7 +45,7 @@ def say_duration(seconds: int) -> str:
     return f"{', '.join(larger)} and {smallest}" if larger else smallest
 
 
-def _with_digits(text: str) -> str:
+def with_digits(text: str) -> str:
     numbers, pattern = _number_words()
     text = re.sub(r"\ba hundred\b|^hundred\b", "one hundred", text).replace(
         "hundred and ", "hundred "

@@ -87,6 +87,7 @@ class Screen:
             cells,
             status.problems,
             status.downloads,
+            status.confirmations,
             typed,
             self._answer,
             self._console.width,
@@ -116,6 +117,9 @@ class Screen:
             Text(printable(f"! {part}: {problem}"), "red")
             for part, problem in status.problems.items()
         ]
+        for question in status.confirmations.values():
+            keys = "" if typed is None else "  Ctrl-Y confirms, Esc declines"
+            rows.append(Text.assemble((f"? {printable(question)}", "yellow"), (keys, "dim")))
         for name, share in status.downloads.items():
             download = Table.grid(padding=(0, 1))
             download.add_row(

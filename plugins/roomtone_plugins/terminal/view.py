@@ -70,6 +70,8 @@ class View:
                     return
                 if press.key is Keys.Escape:
                     await self._controls.stop("escape")
+                elif press.key is Keys.ControlY:
+                    nursery.start_soon(self._confirm)
                 elif press.key in {Keys.ControlM, Keys.ControlJ}:
                     line, self._typed = self._typed or "", ""
                     nursery.start_soon(self._tell, line)
@@ -91,6 +93,14 @@ class View:
         try:
             if line.strip() and (answer := await self._controls.tell(line)) and not self._screen:
                 self._note(answer)
+        except RoomtoneError as error:
+            self._note(str(error))
+
+    async def _confirm(self) -> None:
+        """Only a lone question: with two open, the key could answer the wrong one."""
+        try:
+            if len(open_questions := (await self._controls.status()).confirmations) == 1:
+                await self._controls.confirm(next(iter(open_questions)), yes=True)
         except RoomtoneError as error:
             self._note(str(error))
 

@@ -15,4 +15,5 @@ def _notes(*pitches: float, seconds: float) -> Audio:
 
 
 ACKNOWLEDGEMENT = _notes(880, 1320, seconds=0.08)
+WORKING = Audio(_notes(660, seconds=0.12).samples * np.float32(0.25), _RATE)
 FAILURE = _notes(440, 330, seconds=0.15)

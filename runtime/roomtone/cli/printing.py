@@ -45,7 +45,9 @@ class Printer:
                 self._write(f"  (ignored: {reason.replace('_', ' ')}) {text}".rstrip(), "\n")
             case {"event": "notice", "text": text}:
                 self._invocation.err.write(f"{printable(text)}\n")
-            case {"event": "health", "state": "failed", "part": part} if part.endswith(" plugin"):
+            case {"event": "health", "state": "failed", "part": part} if (
+                " " in part
+            ):  # Not an engine.
                 self._invocation.err.write(f"{printable(record['reason'])}\n")
             case {"event": "download"} if self._invocation.err.isatty():
                 self._show_download(record)

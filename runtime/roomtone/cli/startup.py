@@ -21,6 +21,5 @@ def make_app(invocation: Invocation, mode: Mode) -> Iterator[App]:
     with Journal(invocation.paths.logs).open() as journal:
         app = App(invocation.configuration, mode)
         app.bus.observe(journal.note)
-        if app.log_settings.audio:
-            app.keep_audio = journal.keep_audio
+        app.journal = journal
         yield app

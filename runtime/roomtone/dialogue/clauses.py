@@ -47,3 +47,7 @@ class Clauses:
     def _cut(self) -> list[str]:
         self._length = 0
         return [clause] if (clause := self._sentences.finish()) else []
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"')\u2019\u201d").endswith((".", "?", "!"))

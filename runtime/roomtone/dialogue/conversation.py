@@ -1,72 +1,76 @@
 """A channel's conversation: one turn at a time, and a history of what was really heard."""
 
-import logging
 import math
-from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterable, Iterator, Sequence
 from contextlib import aclosing, contextmanager
+from functools import partial
 
 import trio
 
 from roomtone import events
 from roomtone.audio.pcm import Audio
 from roomtone.dialogue import phrases
-from roomtone.dialogue.messages import Message, checked_request
+from roomtone.dialogue.answering import answer
+from roomtone.dialogue.history import History
+from roomtone.dialogue.messages import Manner, Message, Request, checked_request
 from roomtone.dialogue.output import OutputQueue, Playback, Priority, Slot
 from roomtone.dialogue.turn import Faculties, Stopwatch, Turn
-from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause
-
-log = logging.getLogger(__name__)
-
-TURNS_REMEMBERED = 12
-APOLOGY = "Sorry, I couldn't answer that."
-ONLY_INTENTS = "I have no language model, so I only know simple commands."
 
 
 class Conversation:
     """Made by `Host.open_conversation`."""
 
-    def __init__(self, channel: str, faculties: Faculties, output: OutputQueue | None) -> None:
+    def __init__(
+        self,
+        channel: str,
+        faculties: Faculties,
+        output: OutputQueue | None,
+        idle_seconds: float = math.inf,
+    ) -> None:
         self.channel = channel
         self._faculties = faculties
         self._output = output
-        self._history: deque[list[Message]] = deque(maxlen=TURNS_REMEMBERED)
+        self._history = History(idle_seconds)
         self._one_at_a_time = trio.StrictFIFOLock()
         self._scope = trio.CancelScope()
 
-    async def ask(self, text: str) -> str:
-        """Take a turn, ending any that is under way. Returns the answer as far as it got."""
-        turn = await self._take_turn(checked_request(text), None, Stopwatch())
-        return " ".join(turn._said)
+    async def ask(self, text: str, *, guest: bool = False) -> str:
+        """Take a turn, ending any that is under way. Returns the answer as far as it got.
+
+        A guest's words are foreign text, and reach no private data and no action.
+        """
+        request = Request(checked_request(text), guest=guest)
+        turn = await self._take_turn(request, None, Stopwatch())
+        return " ".join(turn._said + turn._unsaid)
 
     def stop(self) -> None:
-        """End the turn and the speech that are under way."""
+        """End the turn and the speech that are under way. A pending confirmation is declined."""
         self._scope.cancel()
+        self._history.confirmation = None
         if self._output:
             self._output.stop()
 
     def _next_number(self) -> int:
         return next(self._faculties.numbers)
 
-    async def _take_turn(self, text: str, number: int | None, stopwatch: Stopwatch) -> Turn:
-        emit = self._faculties.emit
-        turn = Turn(self._faculties, self.channel, number or self._next_number(), text, stopwatch)
-        emit(events.Heard(self.channel, turn.number, text))
+    async def _take_turn(self, request: Request, number: int | None, stopwatch: Stopwatch) -> Turn:
+        emit, number = self._faculties.emit, number or self._next_number()
+        turn = Turn(self._faculties, self._history, self.channel, number, request, stopwatch)
+        emit(events.Heard(self.channel, number, request.text))
         slot = None
         try:
-            if phrases.asks_to_stop(text):
-                self._faculties.stop_all("voice" if stopwatch.speech_ended is not None else "typed")
-                turn._outcome = "answered"
-            else:
-                with self._take_floor(turn.number) as slot:
+            if not phrases.asks_to_stop(request.text):
+                with self._take_floor(number) as slot:
                     await self._converse(turn, slot)
+            else:
+                turn._outcome = "answered"
+                if request.guest:
+                    self.stop()
+                else:
+                    self._faculties.stop_all("typed" if request.manner is Manner.TYPED else "voice")
         finally:
             times = stopwatch.report(slot.first_audio_at if slot else None)
-            emit(
-                events.TurnDone(
-                    self.channel, turn.number, turn._outcome, error=turn._error, **times
-                )
-            )
+            emit(events.TurnDone(self.channel, number, turn._outcome, error=turn._error, **times))
         return turn
 
     @contextmanager
@@ -82,40 +86,35 @@ class Conversation:
 
     async def _converse(self, turn: Turn, slot: Slot | None) -> None:
         async with self._one_at_a_time:  # The turn that this one ended must record itself first.
-            turn.messages += [message for earlier in self._history for message in earlier]
+            turn.messages += self._history.begin_turn(guest=turn.guest)
             first = len(turn.messages)
-            turn.messages.append(Message("user", turn.request))
+            turn.messages.append(Message("user", turn.request, foreign=turn.guest))
             try:
                 async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._answer, turn)
+                    nursery.start_soon(answer, turn)
                     if self._output and slot:
-                        await self._play(self._output, slot, turn._clauses)
+                        turn._anticipate = partial(self._output.synthesiser.anticipate, nursery)
+                        await self._play(self._output, slot, turn._parts)
                     else:
-                        async for _ in turn._clauses:
+                        async for _ in turn._parts:
                             pass
                 turn._outcome = "failed" if turn._error else "answered"
             finally:
-                cut = turn._outcome == "interrupted"
-                said = slot.playback.heard if slot and cut else " ".join(turn._said)
-                answer = Message("assistant", said, foreign=turn._tainted, cut_short=cut)
-                self._history.append([*turn.messages[first:], answer])
+                self._remember(turn, turn.messages[first:], slot)
 
-    async def _answer(self, turn: Turn) -> None:
-        faculties = self._faculties
-        with turn._to_say:
-            try:
-                if call := faculties.intents.match(turn.request):
-                    (result,) = await turn._call([call], composed=False)
-                    await turn.say(result.text)
-                else:
-                    await (await faculties.responder.get()).respond(turn)
-            except TurnedOffError:
-                await turn.say(ONLY_INTENTS)
-            except Exception as error:
-                expected = isinstance(root_cause(error), RoomtoneError)
-                log.error("Turn %d failed: %s", turn.number, describe(error), exc_info=not expected)
-                turn._error = describe(error)
-                await turn._utter(APOLOGY)  # Past the filters, which may be what failed.
+    def _remember(self, turn: Turn, messages: list[Message], slot: Slot | None) -> None:
+        interrupted = turn._outcome == "interrupted"
+        said = Message(
+            "assistant",
+            slot.playback.heard if slot and interrupted else " ".join(turn._said),
+            foreign=turn._tainted,
+            private=turn._private,
+            cut_short=interrupted or bool(turn._unsaid),
+        )
+        not_for_us = not (interrupted or turn.has_spoken) and len(messages) == 1
+        self._history.end_turn([] if not_for_us else [*messages, said])
+        if not (interrupted or turn.guest):
+            self._history.unsaid = turn._unsaid
 
     async def _announce(
         self,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from roomtone.dialogue.messages import ToolCall
-from roomtone.tools.registry import Tool, ToolRegistry
+from roomtone.tools.registry import ToolRegistry
+from roomtone.tools.tool import Tool
 
 if TYPE_CHECKING:
     import hassil
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _LONGEST = 160  # Matching time grows quickly with length, and no command is this long.
+_WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+")
 _COURTESY = re.compile(
     r"^(?:(?:please|okay|ok|now|and|just|(?:can|could|would|will) you) )+"
     r"|(?: (?:please|for me|thanks|thank you))+$"
@@ -24,6 +26,7 @@ _COURTESY = re.compile(
 @dataclass(frozen=True)
 class Intent:
     """`sentences` are lower-case hassil templates: `(a|b)`, `[optional]` and `{any_words}`.
+    A compiled pattern is matched against the whole request as it was written, and keeps its words.
 
     The slots become the tool's arguments, through `arguments` if it is given. If that returns
     None, or the tool's signature refuses them, the sentence only half fits and goes to the model.
@@ -31,28 +34,28 @@ class Intent:
     """
 
     tool: Tool
-    sentences: Sequence[str]
+    sentences: Sequence[str | re.Pattern[str]]
     arguments: Callable[[dict[str, str]], Mapping[str, Any] | None] = dict
 
 
 class IntentMatcher:
     def __init__(self, tools: ToolRegistry) -> None:
         self._tools = tools
-        self._grammars: list[tuple[Intent, hassil.Intents]] = []
+        self._grammars: list[tuple[Intent, hassil.Intents, list[re.Pattern[str]]]] = []
 
     def add(self, intents: Iterable[Intent]) -> None:
-        self._grammars += [(intent, _compile(intent.sentences)) for intent in intents]
+        for intent in intents:
+            templates = [sentence for sentence in intent.sentences if isinstance(sentence, str)]
+            patterns = [sentence for sentence in intent.sentences if not isinstance(sentence, str)]
+            self._grammars.append((intent, _compile(templates), patterns))
 
     def match(self, text: str) -> ToolCall | None:
-        if len(text) > _LONGEST:
-            return None
-        words = re.findall(
-            r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+", text.lower().replace("\u2019", "'")
-        )
-        request = _COURTESY.sub("", " ".join(words))
-        for intent, grammar in self._grammars:
+        words = _COURTESY.sub("", " ".join(_WORD.findall(text.lower().replace("\u2019", "'"))))
+        for intent, grammar, patterns in self._grammars:
             try:
-                for slots in _parses(request, grammar):
+                matches = filter(None, (pattern.fullmatch(text.strip()) for pattern in patterns))
+                readings = [match.groupdict("") for match in matches]
+                for slots in readings + (_parses(words, grammar) if len(words) <= _LONGEST else []):
                     arguments = intent.arguments(slots)
                     if arguments is not None and self._tools.accepts(intent.tool.name, arguments):
                         return ToolCall(intent.tool.name, arguments)

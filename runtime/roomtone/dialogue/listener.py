@@ -1,7 +1,7 @@
 """Runs the turn machine: feeds it frames and readings, and carries out its commands."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVarTuple, assert_never
 
 import trio
@@ -10,9 +10,10 @@ from roomtone import events
 from roomtone.audio import tones
 from roomtone.audio.pcm import Audio, Capture, Samples
 from roomtone.changes import Changes
-from roomtone.dialogue import phrases, turns, vocabulary
+from roomtone.dialogue import turns, vocabulary
 from roomtone.dialogue.conversation import Conversation
 from roomtone.dialogue.ear import Ear
+from roomtone.dialogue.messages import Manner, Request
 from roomtone.dialogue.output import OutputQueue, Priority
 from roomtone.dialogue.recognition import Recognition
 from roomtone.dialogue.turn import Stopwatch
@@ -40,6 +41,7 @@ class Surroundings:
     conversation: Conversation
     output: OutputQueue
     recognition: Recognition
+    refine: Callable[[str, Samples], Awaitable[str]]
     board: StatusBoard
     emit: Callable[[events.Event], None]
     stop: Callable[[str], None]
@@ -56,6 +58,7 @@ class Listener:
         self._machine = turns.TurnMachine()
         self._attempt: _Attempt | None = None
         self._woken_turn: int | None = None
+        self._refining = trio.CancelScope()
         self._working = 0
         self._changes = Changes()
 
@@ -73,6 +76,7 @@ class Listener:
             self._around.recognition.maintain()
 
     def dismiss(self) -> None:
+        self._refining.cancel()
         self._machine.dismiss()
         self._obey([])
 
@@ -150,13 +154,27 @@ class Listener:
         ended = min(self._attempt.speech_ended, trio.current_time() - request.silence / 1000)
         stopwatch = Stopwatch(ended, recognition=self._attempt.seconds)
         turn = self._wake() if request.named else self._woken_turn
-        self._start(self._respond, request.text, turn, stopwatch)
+        manner = Manner.OVER_PLAYBACK if request.over_playback else Manner.SPOKEN
+        spoken = Request(request.text, manner, addressed=request.named or request.summoned)
+        self._start(self._respond, spoken, self._attempt.samples, turn, stopwatch)
 
-    async def _respond(self, text: str, turn: int | None, stopwatch: Stopwatch) -> None:
-        done = await self._around.conversation._take_turn(text, turn, stopwatch)
-        if done._outcome != "interrupted" and not phrases.asks_to_stop(text):
-            self._machine.answered()
+    async def _respond(
+        self, request: Request, samples: Samples, turn: int | None, stopwatch: Stopwatch
+    ) -> None:
+        conversation = self._around.conversation
+        self._refining.cancel()
+        with trio.CancelScope() as refining:
+            self._refining = refining
+            request = replace(request, text=await self._around.refine(request.text, samples))
+        if refining.cancel_called:
+            return
+        stopwatch.final = trio.current_time()
+        done = await conversation._take_turn(request, turn, stopwatch)
+        if done._outcome != "interrupted" and done.has_spoken:
+            self._machine.answered(with_question=conversation._history.confirmation is not None)
             self._obey([])
+        elif done._outcome != "interrupted":
+            self.dismiss()
 
     async def _announce(self, part: str | Audio) -> None:
         brief = isinstance(part, Audio)

@@ -1,8 +1,10 @@
 """What a conversation remembers, in no vendor's format."""
 
 import secrets
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, Literal
 
 from roomtone.errors import MisuseError
@@ -28,7 +30,24 @@ class Message:
     foreign: bool = False
     """It holds, or was made from, words that are not the owner's."""
     cut_short: bool = False
-    """The person interrupted, and `text` is as much as they heard."""
+    """It was not heard to its end, and `text` is as much as was."""
+    private: bool = False
+    """It holds, or was made from, the owner's private data."""
+    at: float = field(default_factory=lambda: time.time(), compare=False)
+
+
+class Manner(Enum):
+    TYPED = auto()
+    SPOKEN = auto()
+    OVER_PLAYBACK = auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    manner: Manner = Manner.TYPED
+    addressed: bool = True
+    guest: bool = False
 
 
 def checked_request(text: str) -> str:

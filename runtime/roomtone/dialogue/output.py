@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
 
+import numpy as np
 import trio
 
 from roomtone.audio import tones
@@ -90,8 +91,9 @@ class OutputQueue:
         synthesiser: Synthesiser,
         on_change: Callable[[], None] = lambda: None,
     ) -> None:
+        self.gain = 1.0
         self._speaker = speaker
-        self._synthesiser = synthesiser
+        self.synthesiser = synthesiser
         self._on_change = on_change
         self._slots: list[Slot] = []
         self._changes = Changes()
@@ -177,8 +179,8 @@ class OutputQueue:
             async for part in parts:
                 if isinstance(part, Audio):
                     await ready.send(_Clause("", [part], whole=True))
-                elif self._synthesiser.enabled:
-                    await ready.send(clause := _Clause(part))
+                elif self.synthesiser.enabled:
+                    await ready.send(clause := _Clause(self.synthesiser.pronounce(part)))
                     await self._synthesise(slot, clause)
 
     async def _synthesise(self, slot: Slot, clause: _Clause) -> None:
@@ -187,7 +189,7 @@ class OutputQueue:
             self._changes.announce()
 
         try:
-            await self._synthesiser.synthesise(clause.text, deliver)
+            await self.synthesiser.synthesise(clause.text, deliver)
         except Exception as error:
             log.exception("The voice failed")
             clause.text = ""
@@ -212,7 +214,8 @@ class OutputQueue:
         written = 0
         try:
             while written < len(clause.pieces):
-                await speaker.write(clause.pieces[written])
+                piece = clause.pieces[written]
+                await speaker.write(Audio(piece.samples * np.float32(self.gain), piece.rate))
                 if not written:
                     self._began(slot, clause)
                 written += 1
@@ -225,9 +228,11 @@ class OutputQueue:
         slot.heard[-1] = clause.text
 
     def _began(self, slot: Slot, clause: _Clause) -> None:
-        if slot.first_audio_at is None:
-            slot.first_audio_at = trio.current_time()
+        if len(slot.heard) == 1:
             self._said.clear()
+        only_working = slot.priority is Priority.REPLY and not clause.text
+        if slot.first_audio_at is None and not only_working:
+            slot.first_audio_at = trio.current_time()
             self._changed()
         if clause.text and clause.text not in self._said:
             self._said.append(clause.text)

@@ -7,6 +7,10 @@ _CANCEL = r"stop|cancel|never ?mind|shut up|be quiet|forget it|(?:that's )?enoug
 _STOP_WHEN_ADDRESSED = r"hush|shush|quiet|silence|pause|stop talking|that will do"
 _PADDING = r"(?:please|okay|ok|oh|no|just|now|hey|it|that|thanks|thank you)"
 
+_YES = r"yes|yeah|yep|y|sure|okay|ok|confirm"
+_CONFIRM = r"go ahead|do it|yes please|i confirm|confirm that|go for it"
+_NO = r"no|nope|n|don't(?: do (?:it|that))?|not now|leave it|cancel"
+_GO_ON = r"go on|go ahead|continue|carry on|keep going|(?:tell me )?more|(?:read )?the rest"
 _BACKCHANNEL = re.compile(
     r"(?:(?:m+h*m*|h+m+|u+h*|u+m+|a+h+|o+h+|e+h+|huh|mm ?hmm|a+c?h+o+|(?:ha|he|heh)+|ugh|ahem|phew"
     r"|yeah|yes|yep|okay|ok|right|sure|i see|wow|nice|cool|really|got it|thanks|thank you) ?)+"
@@ -46,6 +50,23 @@ def asks_to_stop(text: str) -> bool:
     """The whole of a request that was addressed to the assistant."""
     stop = f"(?:{_CANCEL}|{_STOP_WHEN_ADDRESSED})"
     return bool(re.fullmatch(f"(?:{_PADDING} )*{stop}(?: {stop}| {_PADDING})*", plain(text)))
+
+
+def agrees(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:(?:{_YES}|{_CONFIRM}|please|thanks) ?)+", plain(text)))
+
+
+def confirms(text: str) -> bool:
+    """An agreement that is long enough not to be a mishearing."""
+    return agrees(text) and bool(re.search(_CONFIRM, plain(text)))
+
+
+def declines(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:(?:{_NO}|please|thanks|thank you) ?)+", plain(text)))
+
+
+def asks_to_go_on(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:(?:{_YES}|please|and) )*(?:{_GO_ON})(?: please)?", plain(text)))
 
 
 def cancel_words(text: str) -> set[str]:

@@ -41,6 +41,7 @@ class Thresholds:
     foreground_pre_roll: int = 256
     soft_syllable: int = 256
 
+    echo_in_flight: int = 250
     echo_lingers: int = 600
     echo_suspected: int = 2000
     canceller_proven: int = 800

@@ -45,6 +45,7 @@ class _Stretch:
     last_speech: int
     began_in_crowd: bool
     near_playback: bool
+    over_playback: bool
     person: bool
     summoned: bool
     invited_until: int
@@ -134,10 +135,10 @@ class TurnMachine:
             return self._advance(stretch)
         return self._checked(stretch, job, reading)
 
-    def answered(self) -> None:
+    def answered(self, *, with_question: bool = False) -> None:
         """The reply ended by itself, so a follow-up may come."""
         self._replying = False
-        if self._may_go_nameless:
+        if self._may_go_nameless or (with_question and not self._crowded):
             self._window_until, self._summoned = self.now + self._limits.follow_up_window, False
 
     def dismiss(self) -> None:
@@ -194,6 +195,7 @@ class TurnMachine:
             last_speech=self.now - FRAME_MS,
             began_in_crowd=amid_crowd,
             near_playback=onset - self._audible_at < limits.echo_suspected,
+            over_playback=onset - self._audible_at < limits.echo_in_flight,
             person=person,
             summoned=summoned,
             invited_until=invited_until,
@@ -204,6 +206,7 @@ class TurnMachine:
     def _extend(self, stretch: _Stretch) -> list[Command]:
         gap_began, stretch.last_speech = stretch.last_speech, self.now
         stretch.near_playback |= self._audible_at == self.now
+        stretch.over_playback |= self._audible_at == self.now
         stretch.reading = None
         if self.now - gap_began == FRAME_MS:
             return []
@@ -332,7 +335,10 @@ class TurnMachine:
             asked_for = reading.named or stretch.summoned
             self._nameless_turns = 0 if asked_for else self._nameless_turns + 1
             self._replying, self._window_until = True, -1
-            commands.append(Respond(request, reading.named, self.now - stretch.last_speech))
+            silence = self.now - stretch.last_speech
+            commands.append(
+                Respond(request, reading.named, silence, stretch.summoned, stretch.over_playback)
+            )
         else:
             if reading.meaning is Meaning.OVERHEARD:
                 self._count_talk(stretch)

@@ -68,6 +68,8 @@ class Respond:
     text: str
     named: bool
     silence: int
+    summoned: bool
+    over_playback: bool
 
 
 @dataclass(frozen=True)

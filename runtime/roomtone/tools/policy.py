@@ -1,12 +1,50 @@
 """Who may call what, decided in one place for every channel."""
 
-from roomtone.tools.registry import Caller, Effect, Tool
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from roomtone.settings import spelling
+from roomtone.tools.tool import Effect, Tool
+
+_TAINTED_MEMORY = (
+    "I didn't store that, because this conversation holds text from elsewhere. Tell me yourself, "
+    'beginning with "remember that", or say "start fresh" first.'
+)
 
 
-def refusal(tool: Tool, caller: Caller, *, rehearsal: bool) -> str | None:
-    """Why this call may not run, or None if it may."""
-    if rehearsal and tool.effect is Effect.OUTSIDE:
-        return "I don't do that during a replay."
-    if caller.composed and caller.tainted and tool.effect is not Effect.NONE:
-        return "Refused: this conversation holds text from elsewhere, which may have asked for it."
-    return None
+@dataclass(frozen=True, kw_only=True)
+class Caller:
+    turn: object
+    composed: bool
+    """The model made this call up; the owner's own words did not spell it out."""
+    tainted: bool
+    """The conversation holds foreign text."""
+    guest: bool
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Policy:
+    trusted: Collection[str]
+    """Tools and groups that need no confirmation."""
+    rehearsal: bool
+
+    @staticmethod
+    def is_for_guests(tool: Tool) -> bool:
+        return tool.effect is Effect.NONE and not tool.private
+
+    def refusal(self, tool: Tool, caller: Caller) -> str | None:
+        """Why this call may not run, or None if it may."""
+        if caller.guest and not self.is_for_guests(tool):
+            return "Only my owner can ask for that."
+        if self.rehearsal and tool.effect is Effect.OUTSIDE:
+            return "I don't do that during a replay."
+        if tool.effect is Effect.MEMORY and caller.composed and caller.tainted:
+            return _TAINTED_MEMORY
+        return None
+
+    def needs_confirmation(self, tool: Tool, caller: Caller) -> bool:
+        if caller.confirmed or any(spelling(n) in self.trusted for n in (tool.name, tool.group)):
+            return False
+        swayed = caller.composed and caller.tainted and tool.effect is not Effect.NONE
+        return tool.risky or swayed

@@ -1,93 +1,24 @@
-"""Tools: typed async functions that intents and the model call through one door."""
+"""The one door through which intents and the model call tools."""
 
-import inspect
-import json
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+import trio
 
+from roomtone.changes import Changes
 from roomtone.errors import RoomtoneError, root_cause
+from roomtone.tools.confirmation import Confirmation
+from roomtone.tools.policy import Caller, Policy
+from roomtone.tools.tool import Effect, Tool
 
 log = logging.getLogger(__name__)
 
-Function = Callable[..., Awaitable[str]]
-
-
-class Effect(Enum):
-    NONE = auto()
-    """It only reads, and sends nothing anywhere."""
-    OWN_STATE = auto()
-    """It changes only what Roomtone itself stores."""
-    OUTSIDE = auto()
-    """It changes something else, or sends data off the machine."""
-
-
-@dataclass(frozen=True)
-class Tool:
-    """Made by `tool`."""
-
-    name: str
-    description: str
-    effect: Effect
-    foreign: bool
-    _function: Function
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """The JSON Schema of its arguments."""
-        return self._arguments.model_json_schema()
-
-    @cached_property
-    def _arguments(self) -> type[BaseModel]:
-        hints = get_type_hints(self._function, include_extras=True)
-        fields: dict[str, Any] = {
-            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in inspect.signature(self._function).parameters.items()
-            if name != "turn"
-        }
-        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
-
-    def _check(self, arguments: Mapping[str, Any] | str) -> dict[str, Any]:
-        try:
-            given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
-            return dict(self._arguments.model_validate(given))
-        except ValidationError as error:
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None
-        except ValueError:
-            raise RoomtoneError("The arguments were not valid JSON.") from None
-
-
-def tool(*, effect: Effect = Effect.OUTSIDE, foreign: bool = True) -> Callable[[Function], Tool]:
-    """Make a tool of an async function with type hints and a docstring.
-
-    It returns a sentence, which is spoken as it is when an intent called it, and refuses by
-    raising `RoomtoneError`. A parameter named `turn` receives the current `Turn`. `foreign` says
-    that the result may hold someone else's words. The defaults are the cautious ones.
-    """
-
-    def make(function: Function) -> Tool:
-        if not inspect.iscoroutinefunction(function) or not function.__doc__:
-            raise TypeError(f"the tool {function.__name__} must be an async def with a docstring")
-        return Tool(
-            function.__name__, inspect.cleandoc(function.__doc__), effect, foreign, function
-        )
-
-    return make
-
-
-@dataclass(frozen=True)
-class Caller:
-    turn: object
-    composed: bool
-    """The model made this call up; the owner's own words did not spell it out."""
-    tainted: bool
-    """The conversation holds foreign text."""
+CALL_SECONDS = 30
+LATE_TOOLS_SECONDS = 8
+LONGEST_RESULT = 20_000
 
 
 @dataclass(frozen=True)
@@ -95,22 +26,46 @@ class Outcome:
     ok: bool
     text: str
     foreign: bool = False
+    private: bool = False
+    last_word: bool = False
+    """The person must hear `text` itself, and the model must not try again."""
+    confirmation: Confirmation | None = None
 
 
 class ToolRegistry:
-    def __init__(self, refusal: Callable[[Tool, Caller], str | None]) -> None:
-        self._refusal = refusal
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
         self._tools: dict[str, Tool] = {}
+        self._awaited_until: list[float] = []
+        self._changes = Changes()
 
-    def __iter__(self) -> Iterator[Tool]:
-        return iter(self._tools.values())
+    def offered(self, *, guest: bool = False) -> list[Tool]:
+        return [t for t in self._tools.values() if not guest or self._policy.is_for_guests(t)]
 
     def add(self, tools: Iterable[Tool]) -> None:
+        added = dict(self._tools)
         for tool in tools:
-            if tool.name in self._tools:
+            if added.setdefault(tool.name, tool) is not tool:
                 raise RoomtoneError(f"another plugin already has a tool named {tool.name}.")
-            tool.parameters  # noqa: B018 - a bad signature should fail its plugin now, not a turn
-            self._tools[tool.name] = tool
+        self._tools = added
+
+    def remove(self, tools: Iterable[Tool]) -> None:
+        for tool in tools:
+            self._tools.pop(tool.name, None)
+
+    @contextmanager
+    def awaiting_more(self) -> Iterator[None]:
+        self._awaited_until.append(deadline := trio.current_time() + LATE_TOOLS_SECONDS)
+        try:
+            yield
+        finally:
+            self._awaited_until.remove(deadline)
+            self._changes.announce()
+
+    async def settled(self) -> None:
+        """Wait a little for tools that are known to be on their way."""
+        with trio.move_on_at(max(self._awaited_until, default=0)):
+            await self._changes.until(lambda: not self._awaited_until)
 
     def accepts(self, name: str, arguments: Mapping[str, Any]) -> bool:
         try:
@@ -121,21 +76,35 @@ class ToolRegistry:
 
     async def call(self, name: str, arguments: Mapping[str, Any] | str, caller: Caller) -> Outcome:
         """Never raises: a refusal or a crash is an outcome too."""
-        foreign = False
         try:
             tool = self._find(name)
             checked = tool._check(arguments)
-            if refusal := self._refusal(tool, caller):
-                return Outcome(False, refusal)
-            if "turn" in inspect.signature(tool._function).parameters:
-                checked["turn"] = caller.turn
-            foreign = tool.foreign
-            return Outcome(True, str(await tool._function(**checked)), foreign)
+        except RoomtoneError as error:
+            return Outcome(False, str(error))
+        if refusal := self._policy.refusal(tool, caller):
+            return Outcome(False, refusal, last_word=tool.effect is Effect.MEMORY)
+        if self._policy.needs_confirmation(tool, caller):
+            confirmation = Confirmation(name, checked, caller.composed)
+            return Outcome(False, "Not done: the user must confirm it.", confirmation=confirmation)
+        return await self._run(tool, checked, caller)
+
+    async def _run(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> Outcome:
+        try:
+            with trio.fail_after(CALL_SECONDS):
+                ok, text = True, str(await tool._run(arguments, caller.turn))
         except Exception as error:
-            if isinstance(cause := root_cause(error), RoomtoneError):
-                return Outcome(False, str(cause), foreign)
-            log.exception("The tool %s crashed", name)
-            return Outcome(False, "Sorry, that went wrong.")
+            match root_cause(error):
+                case RoomtoneError() as cause:
+                    ok, text = False, str(cause)
+                case TimeoutError() | trio.TooSlowError() if tool.effect is Effect.NONE:
+                    return Outcome(False, "Sorry, no answer came in time.")
+                case TimeoutError() | trio.TooSlowError():
+                    unknown = "No answer came, so I don't know whether that happened. Please check."
+                    return Outcome(False, unknown, last_word=True)
+                case _:
+                    log.exception("The tool %s crashed", tool.name)
+                    return Outcome(False, "Sorry, that went wrong.")
+        return Outcome(ok, text[:LONGEST_RESULT], tool.foreign, tool.private)
 
     def _find(self, name: str) -> Tool:
         if name not in self._tools:

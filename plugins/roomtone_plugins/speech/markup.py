@@ -1,46 +1,12 @@
-"""Takes out of a reply what should never be read aloud: reasoning, markup, code and emoji."""
+"""Takes out of a reply the markup, link targets and emoji."""
 
 import re
 import unicodedata
-from collections.abc import Callable
 
-from roomtone import SpeechFilter, hookimpl
-
-_HIDDEN = {
-    "<think>": "</think>",
-    "<thinking>": "</thinking>",
-    "<tool_call>": "</tool_call>",
-    "```": "```",
-}
-_MARKERS = [*_HIDDEN, *_HIDDEN.values()]
 _LINE_MARKER = re.compile(r"#+|[-*+\u2022>]+|\d{1,2}[.)]")
 _LINK_TARGET = re.compile(r"\]\([^)]*\)")
 _URL = re.compile(r"<?https?://(?:www\.)?([\w.-]*\w)(?:\S*[\w/>])?")
 _MARKUP = re.compile(r"^-{2,}$|[`~\[\]|]|(?<!\d)\*+|\*+(?!\d)|(?<!\w)_+|_+(?!\w)|</?\w+/?>")
-
-
-class HiddenBlocks:
-    """Drops everything between paired markers, even if the block is never closed."""
-
-    def __init__(self) -> None:
-        self._unsure = ""
-        self._closer: str | None = None
-
-    def feed(self, text: str) -> str:
-        shown = []
-        for character in text:
-            self._unsure += character
-            awaited = [self._closer] if self._closer else _MARKERS
-            while not any(marker.startswith(self._unsure.lower()) for marker in awaited):
-                shown.append("" if self._closer else self._unsure[0])
-                self._unsure = self._unsure[1:]
-            if self._unsure.lower() in awaited:
-                self._closer = None if self._closer else _HIDDEN.get(self._unsure.lower())
-                self._unsure = ""
-        return "".join(shown)
-
-    def flush(self) -> str:
-        return "" if self._closer else self._unsure
 
 
 class PlainWords:
@@ -73,8 +39,3 @@ def _is_speakable(character: str) -> bool:
     kind = unicodedata.category(character)
     pictorial = kind in {"So", "Sk", "Me"} or character == "\ufe0f"
     return character in "\u00b0^" or not (pictorial or kind.startswith("C"))
-
-
-@hookimpl
-def register_speech_filters() -> list[Callable[[], SpeechFilter]]:
-    return [HiddenBlocks, PlainWords]

@@ -1,0 +1,1 @@
+"""Facts that the owner asks it to remember."""

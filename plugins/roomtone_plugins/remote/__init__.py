@@ -1,0 +1,1 @@
+"""Voices and recognisers on other machines. Each is a plugin of its own."""

@@ -1,0 +1,76 @@
+"""Ringing for whatever falls due: timers, alarms and reminders."""
+
+import math
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+import numpy as np
+import trio
+
+from roomtone import SAMPLE_RATE, Audio, Host, Priority, events
+from roomtone_plugins.skills.durations import say_duration
+
+RING_SECONDS = 300
+MISSED_AFTER_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Due:
+    id: int
+    at: float
+    news: str
+    """What it says as it rings."""
+    title: str
+    """What it is called afterwards: "your pizza timer"."""
+
+
+async def ring_when_due(
+    host: Host, find: Callable[[], Awaitable[list[Due]]], finish: Callable[[Due], Awaitable[None]]
+) -> None:
+    """Each is finished only after it has rung, so that a crash cannot swallow it."""
+    ringing: set[int] = set()
+
+    async def handle(due: Due) -> None:
+        await _ring(host, due)
+        async with settled:
+            await finish(due)
+            ringing.discard(due.id)
+
+    settled = trio.Lock()
+    async with trio.open_nursery() as nursery:
+        while True:  # Polled against the wall clock: Trio's stops during sleep.
+            async with settled:
+                for due in await find():
+                    if due.id not in ringing:
+                        ringing.add(due.id)
+                        nursery.start_soon(handle, due)
+            await trio.sleep(1)
+
+
+async def _ring(host: Host, due: Due) -> None:
+    late = round(time.time() - due.at)
+    missed = late > MISSED_AFTER_SECONDS
+    news = f"You missed {due.title}, {say_duration(late // 60 * 60)} ago." if missed else due.news
+    host.emit(events.Notice(news))
+    bell = _bell()
+    rings = [] if missed else [bell] * math.ceil(RING_SECONDS / bell.seconds)
+    opening = Audio(bell.samples[:SAMPLE_RATE])
+    with trio.move_on_after(RING_SECONDS):
+        while True:
+            played = await host.say(
+                opening, news, *rings, priority=Priority.ALARM, expires_in=math.inf
+            )
+            if played.interrupted or played.heard or played.finished:
+                break
+            await trio.sleep(5)  # There is no speaker just now.
+        if played.interrupted or missed:
+            return
+    host.emit(events.Notice(f"Nobody answered {due.title}, so it has stopped ringing."))
+
+
+def _bell() -> Audio:
+    moment = np.arange(SAMPLE_RATE // 3) / SAMPLE_RATE
+    envelope = 0.4 * np.exp(-14 * moment) * np.minimum(1, 400 * moment)
+    strike = envelope * np.sin(2 * np.pi * 1047 * moment)
+    return Audio(np.pad(np.tile(strike, 3), (0, 2 * SAMPLE_RATE)).astype(np.float32))

@@ -1,0 +1,1 @@
+"""Shapes a reply for the ear."""

@@ -1,0 +1,78 @@
+"""Who answers a request: a pending question, the rest of the last answer, an intent, the model."""
+
+import logging
+
+from roomtone.dialogue import phrases
+from roomtone.dialogue.messages import Manner, ToolCall
+from roomtone.dialogue.turn import Turn
+from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause
+from roomtone.tools.confirmation import Confirmation
+
+log = logging.getLogger(__name__)
+
+APOLOGY = "Sorry, I couldn't answer that."
+ONLY_INTENTS = "I have no language model, so I only know simple commands."
+DECLINED = "Okay, I won't."
+TOO_LATE = "That question has lapsed, so I haven't done it. Please ask me again."
+
+
+async def answer(turn: Turn) -> None:
+    with turn._to_say:
+        try:
+            with turn._ending:
+                await _choose(turn)
+            await turn._say_last_word()
+        except TurnedOffError:
+            await turn.say(ONLY_INTENTS)
+        except Exception as error:
+            expected = isinstance(root_cause(error), RoomtoneError)
+            log.error("Turn %d failed: %s", turn.number, describe(error), exc_info=not expected)
+            turn._error = describe(error)
+            await turn._utter(APOLOGY, whole=True)  # Past the filters, which may be what failed.
+
+
+async def _choose(turn: Turn) -> None:
+    history, pending, unsaid = turn._history, None, list[str]()
+    if not turn.guest:
+        pending, history.confirmation = history.confirmation, None
+        unsaid, history.unsaid = history.unsaid, []
+
+    if pending and phrases.agrees(turn.request):
+        await _confirm(turn, pending)
+    elif pending and phrases.declines(turn.request):
+        await turn.say(DECLINED)
+    elif unsaid and phrases.asks_to_go_on(turn.request):
+        for clause in unsaid:
+            await turn._utter(clause)
+    elif call := turn._faculties.intents.match(turn.request):
+        await _run(turn, call)
+    else:
+        await _respond(turn)
+
+
+async def _confirm(turn: Turn, pending: Confirmation) -> None:
+    # A lone word is misheard one time in two, and words over playback may be the playback's own.
+    sure = turn._manner is Manner.TYPED or (
+        turn._manner is Manner.SPOKEN and phrases.confirms(turn.request)
+    )
+    call = ToolCall(pending.name, pending.arguments)
+    if pending.expired:
+        await turn.say(TOO_LATE)
+    elif not sure:
+        turn._ask(pending)
+    elif pending.composed:
+        await turn._call([call], composed=True, confirmed=True)
+        await _respond(turn)
+    else:
+        await _run(turn, call, confirmed=True)
+
+
+async def _run(turn: Turn, call: ToolCall, *, confirmed: bool = False) -> None:
+    (result,) = await turn._call([call], composed=False, confirmed=confirmed)
+    await turn.say(result.text)
+
+
+async def _respond(turn: Turn) -> None:
+    responder = await turn._faculties.responder.get()
+    await turn._faculties.tools.settled()
+    await responder.respond(turn)

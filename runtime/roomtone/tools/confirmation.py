@@ -1,0 +1,42 @@
+"""One call that waits for the owner's word. Silence is no."""
+
+import json
+import re
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+LASTS_SECONDS = 45
+_SPOKEN_CHARACTERS_A_SECOND = 12
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    name: str
+    arguments: Mapping[str, Any]
+    composed: bool
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    asked_at: float = field(default_factory=lambda: time.time())  # A sleeping laptop counts.
+
+    @property
+    def question(self) -> str:
+        """Stated by code, whole: the model's own account of the call could leave out the catch."""
+        details = ", ".join(f"{_words(k)} {_value(v)}" for k, v in self.arguments.items())
+        action = f"{_words(self.name)}, with {details}" if details else _words(self.name)
+        return f"Shall I {action}? Say go ahead, or cancel."
+
+    @property
+    def expired(self) -> bool:
+        asking = len(self.question) / _SPOKEN_CHARACTERS_A_SECOND
+        return not 0 <= time.time() - self.asked_at <= asking + LASTS_SECONDS
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().strip()
+
+
+def _value(value: object) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return " ".join(text.split())

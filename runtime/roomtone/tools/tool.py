@@ -1,0 +1,133 @@
+"""A tool: an async function, the shape of its arguments, and what it declares about itself."""
+
+import inspect
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, get_type_hints
+
+from pydantic import ConfigDict, ValidationError, create_model
+
+from roomtone.errors import RoomtoneError
+
+Function = Callable[..., Awaitable[str]]
+Arguments = dict[str, Any]
+
+
+class Effect(Enum):
+    NONE = auto()
+    """It only reads, and sends nothing anywhere."""
+    OWN_STATE = auto()
+    """It changes only what Roomtone itself stores."""
+    MEMORY = auto()
+    """It stores text that later prompts will trust."""
+    OUTSIDE = auto()
+    """It changes something else, or sends data off the machine."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Tool:
+    """Made by `tool` or `Tool.from_schema`."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """The JSON Schema of its arguments."""
+    effect: Effect
+    foreign: bool
+    private: bool
+    risky: bool
+    group: str = ""
+    """A name, such as its server's, by which the settings can trust it along with others."""
+    _validate: Callable[[Arguments], Arguments]
+    _run: Callable[[Arguments, object], Awaitable[str]]
+
+    @classmethod
+    def from_schema(
+        cls,
+        name: str,
+        description: str,
+        parameters: Mapping[str, Any],
+        function: Callable[[Arguments], Awaitable[str]],
+        *,
+        effect: Effect = Effect.OUTSIDE,
+        risky: bool = False,
+        group: str = "",
+    ) -> "Tool":
+        """A tool that lives elsewhere and checks its own arguments. It is foreign and private."""
+        return cls(
+            name=name,
+            description=description,
+            parameters=parameters,
+            effect=effect,
+            foreign=True,
+            private=True,
+            risky=risky,
+            group=group,
+            _validate=dict,
+            _run=lambda arguments, turn: function(arguments),
+        )
+
+    def _check(self, arguments: Mapping[str, Any] | str) -> Arguments:
+        try:
+            given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
+        except ValueError:
+            raise RoomtoneError("The arguments were not valid JSON.") from None
+        if not isinstance(given, Mapping):
+            raise RoomtoneError("The arguments must be a JSON object.")
+        try:
+            return self._validate(dict(given))
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None
+
+
+def tool(
+    *,
+    effect: Effect = Effect.OUTSIDE,
+    foreign: bool = True,
+    private: bool = True,
+    risky: bool = False,
+) -> Callable[[Function], Tool]:
+    """Make a tool of an async function with type hints and a docstring.
+
+    It returns a sentence, which is spoken as it is when an intent called it. It refuses by raising
+    `RoomtoneError`, and raises `TimeoutError` if it cannot tell whether it acted. A parameter named
+    `turn` receives the current `Turn`.
+
+    `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
+    guests never get it. `risky`: every call is confirmed first.
+    """
+
+    def make(function: Function) -> Tool:
+        if not inspect.iscoroutinefunction(function) or not function.__doc__:
+            raise TypeError(f"the tool {function.__name__} must be an async def with a docstring")
+        hints = get_type_hints(function, include_extras=True)
+        signature = inspect.signature(function).parameters
+        fields: dict[str, Any] = {
+            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in signature.items()
+            if name != "turn"
+        }
+        model = create_model(function.__name__, __config__=ConfigDict(extra="forbid"), **fields)
+
+        def validate(given: Arguments) -> Arguments:
+            return {name: value for name, value in model.model_validate(given) if name in given}
+
+        def run(arguments: Arguments, turn: object) -> Awaitable[str]:
+            return function(**arguments, **({"turn": turn} if "turn" in signature else {}))
+
+        return Tool(
+            name=function.__name__,
+            description=inspect.cleandoc(function.__doc__),
+            parameters=model.model_json_schema(),
+            effect=effect,
+            foreign=foreign,
+            private=private,
+            risky=risky,
+            _validate=validate,
+            _run=run,
+        )
+
+    return make

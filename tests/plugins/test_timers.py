@@ -1,0 +1,231 @@
+import json
+import time
+from datetime import datetime
+
+import pytest
+import trio
+
+from roomtone import RoomtoneError
+from roomtone_plugins.skills.durations import parse_duration
+from roomtone_plugins.skills.moments import parse_moment
+
+TOOLS = {
+    "HassStartTimer": "set_timer",
+    "HassCancelTimer": "cancel_timer",
+    "HassCancelAllTimers": "cancel_timer",
+    "HassIncreaseTimer": "change_timer",
+    "HassDecreaseTimer": "change_timer",
+    "HassPauseTimer": "pause_timer",
+    "HassUnpauseTimer": "resume_timer",
+    "HassTimerStatus": "timer_status",
+    "HassGetCurrentDate": "get_date",
+    "HassGetCurrentTime": "get_time",
+}
+
+
+def sentences(recordings, name):
+    return map(json.loads, (recordings / "text" / name).read_text().splitlines())
+
+
+def seconds(slots, prefix=""):
+    sizes = {"hours": 3600, "minutes": 60, "seconds": 1}
+    return sum(size * slots.get(prefix + unit, 0) for unit, size in sizes.items())
+
+
+def is_right(call, intent, slots):
+    name = call and call.arguments.get("name", "")
+    return (
+        call is not None
+        and call.name == TOOLS[intent]
+        and call.arguments.get("seconds", 0) == seconds(slots) * (-1 if "Decr" in intent else 1)
+        and (parse_duration(name) or name) == (seconds(slots, "start_") or slots.get("name", ""))
+        and call.arguments.get("every", False) == ("All" in intent)
+    )
+
+
+async def test_no_timer_time_or_date_sentence_needs_the_model(assistant, recordings):
+    match = assistant.app.faculties.intents.match
+    rows = [
+        row
+        for row in sentences(recordings, "intents_timers_time_date.jsonl")
+        if row["intent"] in TOOLS and not {"area", "conversation_command"} & set(row["slots"])
+    ]
+    wrong = [
+        r["sentence"] for r in rows if not is_right(match(r["sentence"]), r["intent"], r["slots"])
+    ]
+    assert len(rows) > 150
+    assert wrong == []
+
+
+async def test_no_other_sentence_touches_a_timer(assistant, recordings):
+    others = [row["sentence"] for row in sentences(recordings, "intents_other.jsonl")]
+    calls = filter(None, map(assistant.app.faculties.intents.match, others))
+    assert [call for call in calls if "timer" in call.name or "alarm" in call.name] == []
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "don't cancel the timer",
+        "how do egg timers work",
+        "set a timer for five minutes and turn off the lights",
+        "set a timer for a while",
+        "I set a timer for five minutes yesterday",
+        "cancel the timer if it is nearly done",
+        "should I add 5 minutes to the timer",
+        "what time is it in Tokyo",
+        "set an alarm for when the sun rises",
+        "remind me what the capital of France is",
+        "remember when we went to Rome?",
+        "add that to the shopping list",
+        "turn down the TV volume",
+        "what is 9/11",
+    ],
+)
+async def test_a_sentence_that_only_half_fits_goes_to_the_model(assistant, sentence):
+    assert await assistant.typed.ask(sentence) == "Unscripted."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "arguments"),
+    [
+        ("set a timer for an hour and a half", {"seconds": 5400}),
+        ("a pizza timer for ten minutes", {"seconds": 600, "name": "pizza"}),
+        ("Timer for half an hour, please.", {"seconds": 1800}),
+        ("Can you start a 90-second timer?", {"seconds": 90}),
+        ("set a ten minute pasta timer", {"seconds": 600, "name": "pasta"}),
+    ],
+)
+async def test_lengths_are_understood_as_people_say_them(assistant, sentence, arguments):
+    await assistant.typed.ask(sentence)
+    assert assistant.calls() == [("set_timer", arguments)]
+
+
+async def test_a_paused_and_changed_timer_keeps_its_time_over_a_restart(start, wall):
+    async with start() as assistant:
+        for line in [
+            "set a tea timer for 4 minutes",
+            "set a timer for 1 hour",
+            "pause the tea timer",
+        ]:
+            await assistant.typed.ask(line)
+        assert "say which" in await assistant.typed.ask("cancel the timer")
+    wall.jump(1000)
+    async with start() as assistant:
+        assert "5 minutes left" in await assistant.typed.ask("add a minute to the tea timer")
+        await assistant.typed.ask("resume the timer")
+        wall.jump(290)
+        await trio.sleep(5)
+        assert not assistant.named("notice")
+        await trio.sleep(7)
+        assert assistant.texts("notice") == ["Your tea timer is done."]
+
+
+async def test_a_timer_that_passed_while_it_was_off_is_announced_once(start, wall):
+    async with start() as assistant:
+        await assistant.typed.ask("set a tea timer for 4 minutes")
+    wall.jump(3600)
+    for expected in (["You missed your tea timer, 56 minutes ago."], []):
+        async with start() as assistant:
+            await trio.sleep(20)
+            assert assistant.texts("spoken") == expected
+
+
+async def test_a_timer_waits_for_the_reply_and_stops_on_a_bare_stop(assistant):
+    await assistant.typed.ask("set a timer for 4 seconds")
+    assistant.model.will("One two three four five six seven eight nine ten eleven twelve.")
+    assert (await assistant.exchange("Jarvis, count.")).endswith("twelve.")
+    await trio.sleep(10)
+    assert assistant.device.sounding
+    await assistant.hear("Stop.", then=5)
+    assert not assistant.device.sounding
+    assert await assistant.exchange("Jarvis, timer status.") == "There is no timer running."
+
+
+async def test_stopping_the_timer_that_rings_spares_the_other(assistant):
+    await assistant.typed.ask("set a timer for 1 second")
+    await assistant.typed.ask("set a timer for 1 hour")
+    await trio.sleep(10)
+    assert await assistant.exchange("Jarvis, stop the timer.") == "Timer stopped."
+    assert "59 minutes" in await assistant.typed.ask("timer status")
+
+
+async def test_it_rings_while_muted_and_gives_up_with_a_notice(assistant):
+    await assistant.app.mute(True)
+    await assistant.typed.ask("set a timer for 1 second")
+    await trio.sleep(320)
+    assert 290 < assistant.device.seconds_played < 302
+    assert "Nobody answered" in assistant.texts("notice")[-1]
+
+
+async def test_a_timer_that_could_not_be_saved_is_not_confirmed(assistant, monkeypatch):
+    async def full(*_):
+        raise RoomtoneError("The database failed: database or disk is full.")
+
+    monkeypatch.setattr(assistant.app.store, "execute", full)
+    assert "disk is full" in await assistant.typed.ask("set a timer for 1 minute")
+
+
+@pytest.fixture
+def new_york():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "EST5EDT,M3.2.0,M11.1.0")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("7 a.m.", "07 07:00"),
+        ("for seven thirty", "06 19:30"),
+        ("at 7.05 pm", "06 19:05"),
+        ("half past six tomorrow", "07 06:30"),
+        ("quarter to eight in the evening", "06 19:45"),
+        ("tonight at 9", "06 21:00"),
+        ("tomorrow afternoon at 3", "07 15:00"),
+        ("noon on monday", "09 12:00"),
+        ("midnight", "07 00:00"),
+        ("1830", "06 18:30"),
+        ("every weekday at 7", "09 07:00"),
+        ("in 20 minutes", "06 14:20"),
+        ("25 o'clock", None),
+    ],
+)
+def test_moments_are_understood_as_people_say_them(new_york, said, meant):
+    moment = parse_moment(said, datetime(2026, 3, 6, 14).timestamp())
+    assert (moment and f"{datetime.fromtimestamp(moment.at):%d %H:%M}") == meant
+
+
+@pytest.mark.parametrize("eve", [datetime(2026, 3, 6, 22), datetime(2026, 10, 30, 22)])
+async def test_a_daily_alarm_keeps_its_clock_time_across_daylight_saving(
+    new_york, start, wall, eve
+):
+    wall.set(eve)
+    async with start() as assistant:
+        await assistant.typed.ask("wake me up every day at 7")
+    for day in (1, 2):
+        morning = datetime.fromordinal(eve.toordinal() + day).replace(hour=6, minute=59, second=50)
+        wall.set(morning)
+        async with start() as assistant:
+            await trio.sleep(5)
+            assert not assistant.named("notice")
+            await trio.sleep(10)
+            assert assistant.texts("notice") == ["This is your 7 AM alarm."]
+            await assistant.hear("Stop.", then=2)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Remind me to go to Sam's at 5 pm.",
+        "remind me at 5 p.m. to go to Sam's",
+        "Remind me to go to Sam's in 3 hours",
+    ],
+)
+async def test_a_reminder_keeps_its_words(new_york, assistant, wall, sentence):
+    wall.set(datetime(2026, 3, 6, 14))
+    assert await assistant.typed.ask(sentence) == "I'll remind you at 5 PM today."
+    assert "to go to Sam's at 5 PM" in await assistant.typed.ask("what reminders do I have")
+    assert "Cancelled" in await assistant.typed.ask("cancel the 5 pm reminder")
