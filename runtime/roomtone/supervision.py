@@ -9,7 +9,7 @@ import trio
 
 from roomtone.bus import EventBus
 from roomtone.changes import Changes
-from roomtone.errors import RoomtoneError, TurnedOffError, describe
+from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause
 from roomtone.events import Health
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,8 @@ async def _retry(
         try:
             return await run()
         except Exception as error:
-            log.exception("%s failed", part)
+            if not isinstance(root_cause(error), RoomtoneError):
+                log.exception("%s failed", part)
             on_failure(describe(error))
         failures = 0 if trio.current_time() - started > STABLE_SECONDS else failures
         await trio.sleep(RETRY_DELAYS[min(failures, len(RETRY_DELAYS) - 1)])

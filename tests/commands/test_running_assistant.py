@@ -81,6 +81,14 @@ def test_a_timer_set_by_ask_rings_exactly_once(running):
     assert len(running.named("notice", since)) == 1
 
 
+def test_a_question_is_confirmed_by_its_id_and_only_once(running, api):
+    api.post("/tell", json={"text": "clear the shopping list"})
+    (question,) = api.get("/status").json()["confirmations"]
+    answer = {"id": question, "yes": True}
+    assert api.post("/confirm", json=answer).json() == {"answer": "Cleared the shopping list."}
+    assert api.post("/confirm", json=answer).status_code == 422
+
+
 def test_a_second_instance_attaches_and_leaves_the_first_running(running):
     program = [sys.executable, "-m", "roomtone"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

@@ -73,8 +73,8 @@ async def test_history_holds_only_what_was_heard(assistant):
     assistant.app.stop("escape")
     await outcome(assistant)
     await assistant.exchange("Jarvis, where were you?")
-    *_, cut, _ = assistant.model.prompts[-1]
-    assert cut.cut_short
+    *_, cut, following = assistant.model.prompts[-1]
+    assert "interrupted" in following.text
     assert "four" in cut.text
     assert "seven" not in cut.text
 

@@ -28,11 +28,14 @@ def test_the_real_wyoming_servers_speak_and_transcribe(engines, tmp_path, monkey
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     address = ["--uri", "tcp://127.0.0.1:{port}", "--download-dir", tmp_path]
     piper = ["wyoming_piper", "--voice", "en_US-ljspeech-medium", "--data-dir", voice]
+    piper += ["--noise-scale", 0, "--noise-w-scale", 0]  # The same take every time.
     recogniser = ["wyoming_faster_whisper", "--model", whisper, "--data-dir", tmp_path]
 
     async def there_and_back(engines):
         voice, recogniser = await engines.voice.get(), await engines.remote_recogniser.get()
-        speech = Audio.joined([piece async for piece in voice.synthesise("The garden is green.")])
+        speech = Audio.joined(
+            [piece async for piece in voice.synthesise("Please open the kitchen window.")]
+        )
         return (await recogniser.transcribe(speech, None)).text
 
     with (
@@ -41,7 +44,7 @@ def test_the_real_wyoming_servers_speak_and_transcribe(engines, tmp_path, monkey
     ):
         chosen = [f"wyoming.tts=127.0.0.1:{tts}", f"wyoming.stt=tcp://127.0.0.1:{stt}"]
         heard = engines(there_and_back, "tts.provider=wyoming", "stt.provider=wyoming", *chosen)
-    assert "garden" in heard.lower()
+    assert "kitchen window" in heard.lower()
 
 
 TOOL_TEMPLATE = """

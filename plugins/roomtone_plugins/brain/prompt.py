@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import pairwise
 
 from roomtone import Message, Model, Tool
 
@@ -60,7 +61,7 @@ class Prompter:
         if notes:
             request = shown[starts[-1]]
             shown[starts[-1]] = replace(request, text=f"({' '.join(notes)})\n{request.text}")
-        shown = [_stamped(_as_sent(message)) for message in shown]
+        shown = [_as_sent(*pair) for pair in pairwise([*fixed[-1:], *shown])]
 
         room = CHARACTERS_A_TOKEN * (model.context_tokens - answer_tokens(model)) - _size(fixed)
         room -= sum(len(tool.description + json.dumps(tool.parameters)) + 60 for tool in tools)
@@ -86,17 +87,15 @@ def _shortened(messages: list[Message], room: int) -> list[Message]:
     ]
 
 
-def _stamped(message: Message) -> Message:
-    """Each request keeps its own time, so that earlier ones never change."""
-    if message.role != "user":
-        return message
-    moment = datetime.fromtimestamp(message.at).astimezone()
-    return replace(message, text=f"({moment:%A %d %B %Y, %H:%M %Z})\n{message.text}")
-
-
-def _as_sent(message: Message) -> Message:
+def _as_sent(previous: Message, message: Message) -> Message:
     # llama.cpp would take <|im_end|> in someone's text for the end of their message.
     text = _CONTROL_TOKEN.sub(r"<\1>", message.text)
-    return replace(
-        message, text=f"{text}... (interrupted)".lstrip(". ") if message.cut_short else text
-    )
+    if message.cut_short:
+        text = f"{text or 'Well'}..."
+    if message.role == "user":
+        # Each request keeps its own time, so that earlier ones never change. The note of an
+        # interruption is here too, because a model copies whatever it seems to have said itself.
+        moment = datetime.fromtimestamp(message.at).astimezone()
+        note = ". Your last answer was interrupted" if previous.cut_short else ""
+        text = f"({moment:%A %d %B %Y, %H:%M %Z}{note})\n{text}"
+    return replace(message, text=text)

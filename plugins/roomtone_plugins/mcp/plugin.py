@@ -42,9 +42,11 @@ async def _connected(name: str, entry: Entry) -> AsyncIterator["Connection"]:
         ) from error
 
 
-async def _serve(host: Host, name: str, entry: Entry) -> None:
+async def _serve(host: Host, name: str, entry: Entry, tried: set[str]) -> None:
     with ExitStack() as looking:
-        looking.enter_context(host.finding_tools())
+        if name not in tried:  # A server that keeps failing must not keep holding turns up.
+            tried.add(name)
+            looking.enter_context(host.finding_tools())
         async with _connected(name, entry) as connection:
             while True:
                 await connection.refresh()
@@ -60,7 +62,8 @@ def register_settings() -> type[Settings]:
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
-    return {name: partial(_serve, host, name, entry) for name, entry in _entries(host).items()}
+    tried: set[str] = set()
+    return {name: partial(_serve, host, name, e, tried) for name, e in _entries(host).items()}
 
 
 @hookimpl

@@ -55,6 +55,7 @@ def intents(tools: Mapping[str, Tool]) -> list[Intent]:
         f"{start} timer {called} {{name}} for {{duration}}",
         "[(set|start|create)] (a|an|the|my) {name} timer for {duration}",
         "(set|start|create) {name} timer for {duration}",
+        "set a time (for|after) {duration}",  # How recognisers often hear "a timer for".
     ]
     length_then_name = re.compile(
         r"(?:please )?(?:set|start|create) an? (?P<duration>.+ (?:second|minute|hour)s?)"

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from roomtone.dialogue.messages import ToolCall
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_Parser = Callable[[str], list[dict[str, str]]]
 _LONGEST = 160  # Matching time grows quickly with length, and no command is this long.
 _WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+")
 _COURTESY = re.compile(
@@ -41,22 +43,24 @@ class Intent:
 class IntentMatcher:
     def __init__(self, tools: ToolRegistry) -> None:
         self._tools = tools
-        self._grammars: list[tuple[Intent, hassil.Intents, list[re.Pattern[str]]]] = []
+        self._grammars: list[tuple[Intent, _Parser, list[re.Pattern[str]]]] = []
 
     def add(self, intents: Iterable[Intent]) -> None:
         for intent in intents:
             templates = [sentence for sentence in intent.sentences if isinstance(sentence, str)]
             patterns = [sentence for sentence in intent.sentences if not isinstance(sentence, str)]
-            self._grammars.append((intent, _compile(templates), patterns))
+            # Each request is matched twice: as it is heard, and as it is answered.
+            parse = lru_cache(2)(partial(_parses, grammar=_compile(templates)))
+            self._grammars.append((intent, parse, patterns))
 
     def match(self, text: str) -> ToolCall | None:
         words = _COURTESY.sub("", " ".join(_WORD.findall(text.lower().replace("\u2019", "'"))))
-        for intent, grammar, patterns in self._grammars:
+        for intent, parse, patterns in self._grammars:
             try:
                 matches = filter(None, (pattern.fullmatch(text.strip()) for pattern in patterns))
                 readings = [match.groupdict("") for match in matches]
-                for slots in readings + (_parses(words, grammar) if len(words) <= _LONGEST else []):
-                    arguments = intent.arguments(slots)
+                for slots in readings + (parse(words) if len(words) <= _LONGEST else []):
+                    arguments = intent.arguments(dict(slots))
                     if arguments is not None and self._tools.accepts(intent.tool.name, arguments):
                         return ToolCall(intent.tool.name, arguments)
             except Exception:
