@@ -77,6 +77,8 @@ class Notice(Event):
 
     event = "notice"
     text: str
+    private: bool = False
+    """It holds the user's own words, and so must stay out of a system log."""
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,22 @@ def test_a_second_instance_attaches_and_leaves_the_first_running(running):
     assert (second.returncode, running.process.poll()) == (0, None)
 
 
+def test_run_as_a_service_it_prints_neither_words_nor_its_token(roomtone, home):
+    settings = [f"--set={setting}" for setting in ("server.port=0", *NO_ENGINES)]
+    program = [sys.executable, "-m", "roomtone", *settings]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(program, text=True, **pipes) as service:
+        while service.stdout.readline() not in {"Ready.\n", ""}:
+            pass
+        roomtone("ask", "remind me in 1 second to see the doctor")
+        while "This is your reminder" not in roomtone("log").stdout:
+            assert service.poll() is None
+        service.terminate()
+        printed = service.stdout.read()
+    assert "doctor" not in printed
+    assert (home / "token").read_text() not in printed
+
+
 def test_a_crash_leaves_no_stale_address():
     with RunningAssistant(*NO_ENGINES) as assistant:
         assistant.expect("ready")

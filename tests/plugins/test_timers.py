@@ -112,7 +112,7 @@ async def test_a_paused_and_changed_timer_keeps_its_time_over_a_restart(start, w
         assert "say which" in await assistant.typed.ask("cancel the timer")
     wall.jump(1000)
     async with start() as assistant:
-        assert "5 minutes left" in await assistant.typed.ask("add a minute to the tea timer")
+        assert "leaves 5 minutes" in await assistant.typed.ask("add a minute to the tea timer")
         await assistant.typed.ask("resume the timer")
         wall.jump(290)
         await trio.sleep(5)
@@ -229,3 +229,9 @@ async def test_a_reminder_keeps_its_words(new_york, assistant, wall, sentence):
     assert await assistant.typed.ask(sentence) == "I'll remind you at 5 PM today."
     assert "to go to Sam's at 5 PM" in await assistant.typed.ask("what reminders do I have")
     assert "Cancelled" in await assistant.typed.ask("cancel the 5 pm reminder")
+
+
+async def test_asking_twice_for_one_alarm_does_not_ring_twice(assistant):
+    await assistant.typed.ask("set an alarm for 6 am")
+    await assistant.typed.ask("wake me at 6")
+    assert (await assistant.typed.ask("what alarms do I have")).count("alarm") == 1

@@ -35,7 +35,8 @@ def offer(model: Model, tools: Sequence[Tool], conversation: Sequence[Message]) 
         rarity = sum(math.log(1 + len(tools) / spread[stem]) for stem in shared)
         return rarity + 3 * (tool.name in lately_used)
 
-    best = sorted(tools, key=score, reverse=True)[:most]
+    # Other things being equal, the servers' tools: the built-in ones have intents to reach them.
+    best = sorted(tools, key=lambda tool: (score(tool), bool(tool.group)), reverse=True)[:most]
     return [tool for tool in tools if tool in best and (score(tool) or not model.embedded)]
 
 

@@ -68,7 +68,7 @@ def _tools(host: Host) -> list[Tool]:
             raise RoomtoneError("That time has passed, or is over a year away.")
         if len(await _all(host)) >= MOST_ALARMS:
             raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
-        insert = "INSERT INTO alarms (reminder, due, repeat, clock) VALUES (?, ?, ?, ?)"
+        insert = "INSERT OR IGNORE INTO alarms (reminder, due, repeat, clock) VALUES (?, ?, ?, ?)"
         await host.sql(insert, reminder, moment.at, moment.repeat, str(moment.clock or ""))
         said = say_moment(moment.at, now, moment.repeat)
         return f"I'll remind you at {said}." if reminder else f"Alarm set for {said}."
@@ -128,7 +128,8 @@ def _timed(when: str) -> dict[str, Any] | None:
 def register_migrations() -> list[str]:
     return [
         "CREATE TABLE alarms (id INTEGER PRIMARY KEY AUTOINCREMENT, reminder TEXT NOT NULL,"
-        " due REAL NOT NULL, repeat TEXT NOT NULL, clock TEXT NOT NULL)"
+        " due REAL NOT NULL, repeat TEXT NOT NULL, clock TEXT NOT NULL,"
+        " UNIQUE (reminder, due, repeat))"
     ]
 
 
@@ -192,7 +193,7 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
         for alarm in await _all(host):
             if alarm.id == due.id and alarm.repeat:
                 again = next_at(Clock.fromisoformat(alarm.clock), time.time(), alarm.repeat)
-                await host.sql("UPDATE alarms SET due = ? WHERE id = ?", again, due.id)
+                await host.sql("UPDATE OR REPLACE alarms SET due = ? WHERE id = ?", again, due.id)
         await host.sql("DELETE FROM alarms WHERE id = ? AND repeat = ''", due.id)
 
     return {"bell": partial(ring_when_due, host, find, finish)} if host.live else {}

@@ -52,7 +52,7 @@ async def _ring(host: Host, due: Due) -> None:
     late = round(time.time() - due.at)
     missed = late > MISSED_AFTER_SECONDS
     news = f"You missed {due.title}, {say_duration(late // 60 * 60)} ago." if missed else due.news
-    host.emit(events.Notice(news))
+    host.emit(events.Notice(news, private=True))
     bell = _bell()
     rings = [] if missed else [bell] * math.ceil(RING_SECONDS / bell.seconds)
     opening = Audio(bell.samples[:SAMPLE_RATE])
@@ -66,7 +66,9 @@ async def _ring(host: Host, due: Due) -> None:
             await trio.sleep(5)  # There is no speaker just now.
         if played.interrupted or missed:
             return
-    host.emit(events.Notice(f"Nobody answered {due.title}, so it has stopped ringing."))
+    host.emit(
+        events.Notice(f"Nobody answered {due.title}, so it has stopped ringing.", private=True)
+    )
 
 
 def _bell() -> Audio:

@@ -85,7 +85,7 @@ def _tools(host: Host) -> list[Tool]:
         if left > LONGEST_SECONDS:
             raise RoomtoneError(_TOO_LONG)
         await host.sql("UPDATE timers SET due = due + ? WHERE id = ?", seconds, timer.id)
-        return f"Now there is {say_duration(left)} left."
+        return f"That leaves {say_duration(left)}."
 
     @changes
     async def pause_timer(name: str = "") -> str:

@@ -27,7 +27,7 @@ def printable(text: str) -> str:
 
 
 def news(record: dict[str, Any]) -> str | None:
-    """A line for an event that holds nobody's words, and so may go to a system log."""
+    """A line for an event that is not part of the conversation."""
     match record:
         case {"event": "ready"}:
             return "Ready."

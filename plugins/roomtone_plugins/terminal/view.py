@@ -53,7 +53,7 @@ class View:
             if self._screen:
                 self._screen.show(record)
                 self._changed.set()
-            elif line := news(record):
+            elif not record.get("private") and (line := news(record)):
                 self._note(line)
 
     async def _draw(self, screen: Screen) -> None:

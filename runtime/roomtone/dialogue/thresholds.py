@@ -32,6 +32,7 @@ class Thresholds:
     first_check: int = 4000
     check_every: int = 1280
     recheck_after: int = 448
+    recheck_lead: int = 480
     excerpt: int = 4200
     longest_whole: int = 10_000
     longest_request_in_crowd: int = 8000

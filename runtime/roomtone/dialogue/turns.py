@@ -306,7 +306,9 @@ class TurnMachine:
             stretch.next_check = job.end + limits.check_every
             self._count_talk(stretch)
             return self._resume()
-        stretch.request_start = job.start
+        if stretch.request_start is None:
+            # An excerpt that begins mid-word can sound like the name, so the next begins elsewhere.
+            stretch.request_start = max(job.start - limits.recheck_lead, stretch.start)
         if not job.crowded and reading.meaning is not Meaning.COMPLETE:
             stretch.next_check = _NEVER  # One person is talking: wait until they finish.
             return []

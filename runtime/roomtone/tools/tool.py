@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, get_type_hints
 
-from pydantic import ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
 
 from roomtone.errors import RoomtoneError
 
@@ -83,6 +84,17 @@ class Tool:
             raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None
 
 
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def _schema(model: type[BaseModel]) -> dict[str, Any]:
+    """Titles only repeat the names, and every word of a prompt costs time."""
+    schema = model.model_json_schema(schema_generator=_Untitled)
+    return {key: value for key, value in schema.items() if key != "title"}
+
+
 def tool(
     *,
     effect: Effect = Effect.OUTSIDE,
@@ -121,7 +133,7 @@ def tool(
         return Tool(
             name=function.__name__,
             description=inspect.cleandoc(function.__doc__),
-            parameters=model.model_json_schema(),
+            parameters=_schema(model),
             effect=effect,
             foreign=foreign,
             private=private,
