@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from benchmarks.recordings import SPEECH_DB, joined, parser, trimmed, verdict
+from benchmarks.recordings import SPEECH_DB, joined, run_parts, trimmed, verdict
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
 from roomtone.audio.pcm import decibels
@@ -162,9 +162,4 @@ def person(recordings):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (itself, person)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", choices=parts)
-    options = arguments.parse_args()
-    for part in [parts[options.only]] if options.only else parts.values():
-        part(options.recordings)
+    run_parts(__doc__, itself, person)

@@ -23,6 +23,16 @@ def parser(description):
     return arguments
 
 
+def run_parts(description, *parts):
+    """Run every part on the recordings, or the one that `--only` names."""
+    arguments = parser(description)
+    arguments.add_argument("--only", choices=[part.__name__ for part in parts])
+    options = arguments.parse_args()
+    for part in parts:
+        if options.only in {None, part.__name__}:
+            part(options.recordings)
+
+
 class Recordings:
     def __init__(self, folder):
         self.folder = Path(folder)

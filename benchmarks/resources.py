@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.recordings import SPEECH_DB, joined, parser, trimmed, verdict
+from benchmarks.recordings import SPEECH_DB, joined, run_parts, trimmed, verdict
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
 from roomtone.audio.files import write_wav
@@ -114,15 +114,10 @@ def long_day(recordings, hours=8):
         ) as replay:
             sizes = [megabytes(replay) for line in replay.stdout if b'"turn_done"' in line]
     by_hour = [round(np.median(hour)) for hour in np.array_split(sizes, hours)]
-    growth = by_hour[-1] / by_hour[0] - 1
+    growth = max(by_hour) / by_hour[0] - 1
     figure = f"{growth:+.1%} over {len(sizes)} turns; MB by hour {by_hour}"
     verdict(f"Memory over {hours} hours", figure, "5%", growth <= 0.05)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (idle, television, long_day)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", choices=parts)
-    options = arguments.parse_args()
-    for part in [parts[options.only]] if options.only else parts.values():
-        part(options.recordings)
+    run_parts(__doc__, idle, television, long_day)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from benchmarks.recordings import joined, load, parser, verdict
+from benchmarks.recordings import joined, load, run_parts, verdict
 from benchmarks.replaying import replay, texts
 from roomtone.dialogue.phrases import plain
 
@@ -58,9 +58,4 @@ def requests(recordings):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (names, false_wakes, requests)}
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", choices=parts)
-    options = arguments.parse_args()
-    for part in [parts[options.only]] if options.only else parts.values():
-        part(options.recordings)
+    run_parts(__doc__, names, false_wakes, requests)

@@ -67,10 +67,8 @@ class Recognition:
             reading = recovered or reading
         if reading.named:
             self._caller_db = _peak(samples)
-        elif reading.meaning.addressed and _peak(samples) < self._caller_db - FAINTER_DB:
-            unsure = job.crowded or (whole.confidence < SURE and not job.summoned)
-            if unsure or job.last_speech - job.onset < LONGEST_MURMUR_MS:
-                return Reading(Meaning.NOISE, whole.text, reason="faint")
+        elif _may_be_murmur(job, whole, reading) and _peak(samples) < self._caller_db - FAINTER_DB:
+            return Reading(Meaning.NOISE, whole.text, reason="faint")
         return reading
 
     def maintain(self) -> None:
@@ -145,6 +143,13 @@ class Recognition:
 def _is_one_voice(job: Recognise) -> bool:
     clear_of_playback = job.outlasted_playback or not job.near_playback
     return clear_of_playback and (job.foreground or not job.crowded)
+
+
+def _may_be_murmur(job: Recognise, transcript: Transcript, reading: Reading) -> bool:
+    unsure = job.crowded or (transcript.confidence < SURE and not job.summoned)
+    brief = job.last_speech - job.onset < LONGEST_MURMUR_MS
+    is_request = reading.meaning.addressed and reading.meaning is not Meaning.COMPLETE
+    return is_request and (unsure or brief)
 
 
 def _may_be_stop(job: Recognise, reading: Reading) -> bool:
