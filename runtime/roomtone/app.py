@@ -132,6 +132,7 @@ class App:
             for engine in needed:
                 if engine is not engines.voice:
                     await engine.wait()
+            self.faculties.intents.match("hello")  # The first match compiles every template.
             self.ready = True
             self.board.set(starting=False)
             self.bus.emit(events.Ready())

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from roomtone import Audio
+from roomtone.audio.pcm import decibels
 from roomtone_plugins.audio.alignment import SLIP_WHEN_QUIET, Aligner
 from roomtone_plugins.audio.streams import Format, choose
 
@@ -36,3 +37,11 @@ def test_devices_with_their_own_rates_and_start_times_are_paired_by_the_clock(ra
 def test_a_device_is_found_whatever_the_case_and_an_exact_name_wins():
     names = ["USB Audio 2", "USB  Audio", "Jabra SPEAK 410"]
     assert [choose(name, names) for name in ("usb audio", "jabra", "yeti")] == [1, 2, None]
+
+
+@pytest.mark.parametrize(("pitch", "level_db"), [(3000, -9), (12_000, -55)])
+def test_resampling_keeps_speech_and_folds_nothing_down_into_it(pitch, level_db):
+    tone = Audio(0.5 * np.sin(2 * np.pi * pitch * np.arange(4410) / 44_100).astype("f"), 44_100)
+    capture = Aligner(Format("in", 44_100, 1), None).feed([(1.0, tone.to_pcm16())], [])
+    assert len(capture.heard) >= 1598
+    assert max(decibels(capture.heard[100:]), -55) == pytest.approx(level_db, abs=0.2)

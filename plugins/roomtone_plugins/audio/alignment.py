@@ -12,12 +12,36 @@ import soxr
 from roomtone import SAMPLE_RATE, Audio, Capture, Samples
 from roomtone_plugins.audio.streams import Format
 
+PASS_BAND_HZ = 7400
 CLOCK_WINDOW_SECONDS = 1.0
 SLIP_WHEN_QUIET = SAMPLE_RATE * 20 // 1000
 SLIP_WHILE_PLAYING = SAMPLE_RATE * 40 // 1000
 """How far the pairing may be out before it is corrected, which makes the canceller learn again."""
 LONGEST_WAIT = SAMPLE_RATE // 10
 REFERENCE_KEPT = 2 * SAMPLE_RATE
+
+
+class _PromptResampler:
+    """soxr's filtered modes work in large blocks, which would hold speech back by 30 ms.
+
+    So this filters by itself, and leaves soxr only the interpolation.
+    """
+
+    def __init__(self, rate: int) -> None:
+        reach = max(rate // 1000, 1)
+        taps = np.sinc(np.arange(-reach, reach + 1) * min(2 * PASS_BAND_HZ / rate, 1))
+        taps *= np.hamming(len(taps))
+        self._taps = (taps / taps.sum()).astype(np.float32)
+        self._tail = np.zeros(2 * reach, np.float32)
+        self._interpolator = soxr.ResampleStream(rate, SAMPLE_RATE, 1, quality="QQ")
+
+    def feed(self, samples: Samples) -> Samples:
+        joined = np.concatenate((self._tail, samples))
+        self._tail = joined[len(samples) :]
+        resampled: Samples = self._interpolator.resample_chunk(
+            np.convolve(joined, self._taps, "valid")
+        )
+        return resampled
 
 
 class _Track:
@@ -29,7 +53,7 @@ class _Track:
         self._format = stream
         self._frames = 0
         self._origins: deque[tuple[float, float]] = deque()
-        self._resampler = soxr.ResampleStream(stream.rate, SAMPLE_RATE, 1, quality="LQ")
+        self._resampler = _PromptResampler(stream.rate)
 
     @property
     def end(self) -> int:
@@ -49,7 +73,7 @@ class _Track:
         self._origins.append((at, origin))
         while self._origins[0][0] < at - CLOCK_WINDOW_SECONDS:
             self._origins.popleft()
-        self.samples = np.concatenate((self.samples, self._resampler.resample_chunk(audio.samples)))
+        self.samples = np.concatenate((self.samples, self._resampler.feed(audio.samples)))
 
     def drop_before(self, position: int) -> None:
         surplus = min(max(position - self.start, 0), len(self.samples))

@@ -3,6 +3,7 @@
 It avoids numpy, so that starting it again to look for a device is cheap.
 """
 
+import math
 import os
 import threading
 import time
@@ -129,7 +130,7 @@ class Streams:
     def _stream(self, kind: str, device: int, rate: int, channels: int) -> Any:
         shape = {"device": device, "samplerate": rate, "channels": channels, "dtype": "int16"}
         if kind == "input":
-            block = round(rate * INPUT_BLOCK_SECONDS)
+            block = math.ceil(rate * INPUT_BLOCK_SECONDS)  # A sample short would delay a frame.
             return self._portaudio.RawInputStream(
                 **shape, blocksize=block, latency=2 * INPUT_BLOCK_SECONDS, callback=self._capture
             )

@@ -27,6 +27,9 @@ class Whisper:
         self._shortest_window = shortest_window
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._encoded: Any = None
+        self._samples: Samples = np.zeros(0, np.float32)
+        self._opened_with = ("", self._samples)
+        """A name, and the latest audio that was shown to begin with it."""
         self.device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
         try:
             self._load(folder)
@@ -38,6 +41,7 @@ class Whisper:
 
     def encode(self, samples: Samples) -> None:
         """The encoder's cost follows its window, so use far less than the usual 30 s."""
+        self._samples = samples
         seconds = math.ceil(len(samples) / SAMPLE_RATE + SILENCE_AFTER)
         window = np.zeros(
             round(min(max(seconds, self._shortest_window), LONGEST_WINDOW) * SAMPLE_RATE),
@@ -67,8 +71,12 @@ class Whisper:
 
         A log-ratio, taken with no context to sway it. The count stops once it is `enough`.
         """
+        known, opening = self._opened_with
+        if not lead and name == known and np.array_equal(self._samples[: len(opening)], opening):
+            return enough
         for chance in accumulate(self._chances(self._encoded, lead, name)):
             if (evidence := math.log(chance / self._baseline(lead, name))) >= enough:
+                self._opened_with = self._opened_with if lead else (name, self._samples)
                 break
         return evidence
 

@@ -30,21 +30,30 @@ class WhisperRecogniser:
 
     async def transcribe(self, audio: Audio, name: str | None) -> Transcript:
         async with self._lock:
-            # In steps, so that a recognition that is thrown away skips the rest.
-            await self._worker.call("encode", audio.resampled(SAMPLE_RATE).samples)
-            if not name:
-                return await self._decode(audio, "")
-            context, least = _OTHER_WORDS.get(name, (CONTEXT, LEAST_EVIDENCE))
-            prompted = await self._decode(audio, context.format(name=name.title()))
-            lead, *rest = re.split(rf"\b{re.escape(name)}\b", prompted.text, flags=re.IGNORECASE)
-            if not rest:
-                return prompted
-            evidence = await self._worker.call("evidence", lead.strip(), name, CLEAR_EVIDENCE)
-            if evidence >= CLEAR_EVIDENCE:
-                return prompted
-            plain = await self._decode(audio, "")
-            believed = evidence >= least and not _is_other_talk(plain, prompted)
-            return prompted if believed else plain
+            try:
+                return await self._transcribe(audio, name)
+            except trio.Cancelled:
+                # The person has gone on. Checking the name now spares that wait when they finish.
+                if name:
+                    self._worker.post("evidence", "", name, CLEAR_EVIDENCE)
+                raise
+
+    async def _transcribe(self, audio: Audio, name: str | None) -> Transcript:
+        # In steps, so that a recognition that is thrown away skips the rest.
+        await self._worker.call("encode", audio.resampled(SAMPLE_RATE).samples)
+        if not name:
+            return await self._decode(audio, "")
+        context, least = _OTHER_WORDS.get(name, (CONTEXT, LEAST_EVIDENCE))
+        prompted = await self._decode(audio, context.format(name=name.title()))
+        lead, *rest = re.split(rf"\b{re.escape(name)}\b", prompted.text, flags=re.IGNORECASE)
+        if not rest:
+            return prompted
+        evidence = await self._worker.call("evidence", lead.strip(), name, CLEAR_EVIDENCE)
+        if evidence >= CLEAR_EVIDENCE:
+            return prompted
+        plain = await self._decode(audio, "")
+        believed = evidence >= least and not _is_other_talk(plain, prompted)
+        return prompted if believed else plain
 
     async def _decode(self, audio: Audio, context: str) -> Transcript:
         most_tokens = SPARE_TOKENS + round(TOKENS_PER_SECOND * audio.seconds)
