@@ -6,7 +6,7 @@ The echo's level is given against that of a person's voice at the microphone.
 import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -121,15 +121,17 @@ def person(recordings):
 
     def say_stop(here, word):
         """How many it took, and how soon the first paused it."""
+        pauses = []
         for count in (1, 2):
             onset = here.room.say(word) + 0.1
-            if count == 1:
-                paused = here.room.wait_for_silence(onset, lasting=0.35) - onset
-            with suppress(TimeoutError):
+            try:
+                pauses.append(here.room.wait_for_silence(onset, lasting=0.35, timeout=1.5) - onset)
                 if here.assistant.expect("stopped", "resumed", timeout=3)["event"] == "stopped":
-                    return count, paused
+                    return count, pauses[0]
                 time.sleep(0.7)
-        return 3, paused
+            except TimeoutError:  # It talked on, so the person says it again.
+                pauses.append(np.inf)
+        return 3, pauses[0]
 
     def job(here, index, response):
         for trial in range(10):
