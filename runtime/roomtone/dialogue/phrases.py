@@ -80,7 +80,7 @@ def mentions_stop(text: str) -> bool:
     """The one cancel word that is worth picking out of a garble, with its usual mishearings."""
     words = plain(text).split()
     return "stop" in words or bool(
-        re.fullmatch(r"(?:(?:st[aou]\w{0,3}|top|saw|sob|sh?o[pt]) ?)+", " ".join(words))
+        re.fullmatch(r"(?:(?:st[aou]\w{0,3}|top|saw|sob?|sh?o[pt]) ?)+", " ".join(words))
     )
 
 
