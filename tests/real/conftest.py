@@ -1,12 +1,14 @@
 """These tests run the real models, PortAudio and a private PulseAudio."""
 
+import numpy as np
 import pytest
 import trio
 
-from roomtone import Audio, RoomtoneError
+from roomtone import SAMPLE_RATE, Audio, RoomtoneError
 from roomtone.app import App, Mode
 from roomtone.audio import acoustics
 from roomtone.configuration import Configuration
+from roomtone.dialogue.phrases import plain
 from roomtone.paths import Paths
 
 SMALLEST_MODEL = "llm.model=HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -35,7 +37,6 @@ def lines(engines):
         "timer": "Jarvis, set a timer for five minutes.",
         "time": "Jarvis, what time is it?",
         "question": "Jarvis, what is the capital of France?",
-        "stop": "Stop! Stop talking.",
     }
 
     async def record(engines):
@@ -49,19 +50,24 @@ def lines(engines):
 
 async def best_take(voice, recogniser, text):
     """Piper says a line differently each time, and now and then it slurs."""
-    for _ in range(10):
-        take = Audio.joined([piece async for piece in voice.synthesise(text)])
-        take = Audio(acoustics.at_level(take.samples, -26), take.rate)
-        if (await recogniser.transcribe(take, "jarvis")).confidence > 0.7:
-            return take
+    for _ in range(20):
+        take = Audio.joined([piece async for piece in voice.synthesise(text)]).resampled(
+            SAMPLE_RATE
+        )
+        samples = acoustics.at_level(take.samples, -26)
+        heard = await recogniser.transcribe(Audio(acoustics.in_a_small_room(samples)), "jarvis")
+        if plain(heard.text).replace("5", "five") == plain(text) and heard.confidence > 0.7:
+            return Audio(samples)
     raise RoomtoneError(f"Whisper cannot make out Piper saying {text!r}.")
 
 
 @pytest.fixture(scope="session")
 def transcribe(engines):
-    def run(audio):
+    def run(audio, listening_for=None):
         async def job(engines):
-            return await (await engines.recogniser.get()).transcribe(audio, None)
+            # A word that starts on the first sample is often misheard.
+            padded = Audio(np.pad(audio.samples, (audio.rate // 2, 0)), audio.rate)
+            return await (await engines.recogniser.get()).transcribe(padded, listening_for)
 
         return engines(job).text.lower().replace("five", "5")
 

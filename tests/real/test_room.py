@@ -32,7 +32,7 @@ def answer(room, listening):
 
     def exchange(line):
         since, began = listening.skip(), room.say(line)
-        listening.expect("turn_done")
+        listening.expect("turn_done", timeout=30)
         sound = room.wait_for_sound(began)
         room.wait_for_silence(sound, lasting=1.5)
         listening.post("stop")
@@ -50,7 +50,8 @@ def test_a_spoken_timer_is_set_and_confirmed_aloud(answer, lines, transcribe):
 def test_the_embedded_model_answers_a_question_aloud(answer, lines, transcribe):
     events, speech = answer(lines["question"])
     assert "tool_call" not in events
-    assert "paris" in transcribe(speech)
+    assert "Paris" in events["spoken"]["text"]
+    assert "paris" in transcribe(speech, listening_for="paris")  # It may be that one word alone.
 
 
 def test_a_recording_of_a_person_is_answered(answer, recordings):

@@ -60,7 +60,7 @@ class Terminal:
             seconds = 0
 
     def wait_for(self, text):
-        deadline = time.monotonic() + 200
+        deadline = time.monotonic() + 60
         while text not in self.text:
             assert time.monotonic() < deadline, self.text
             self.read(0.1)

@@ -5,6 +5,7 @@ Each command imports what it needs when it runs, so that `--help` and `stop` sta
 
 import os
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
 import click
@@ -19,22 +20,20 @@ class _Commands(click.Group):
     """Loads the plugins' commands only when a built-in one will not do."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        self._add_plugin_commands()
+        self._add_plugin_commands(disabled=())  # Reading the settings would slow `--help` down.
         return list(self.commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands:
-            self._add_plugin_commands()
+            from roomtone.settings import RawSettings
+
+            self._add_plugin_commands(RawSettings.read(Paths.of_user().settings).disabled_plugins)
         return super().get_command(ctx, cmd_name)
 
-    def _add_plugin_commands(self) -> None:
+    def _add_plugin_commands(self, disabled: Collection[str]) -> None:
         from roomtone.plugins import Plugins, installed
 
-        if not (available := installed("roomtone.commands")):
-            return
-        from roomtone.settings import RawSettings
-
-        plugins = Plugins(available, RawSettings.read(Paths.of_user().settings).disabled_plugins)
+        plugins = Plugins(installed("roomtone.commands"), disabled)
         for commands in plugins.call("register_commands", shape=list).values():
             for command in commands:
                 self.commands.setdefault(str(command.name), command)
