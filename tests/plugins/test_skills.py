@@ -80,3 +80,8 @@ async def test_the_weather_is_asked_for_only_once_a_place_is_set(home, monkeypat
             tomorrow = await assistant.typed.ask("will it rain tomorrow")
     assert tomorrow == "Tomorrow will be clear, from 55 to 75 degrees."
     assert "latitude=33.7" in service.asked[-1].path
+
+
+async def test_the_usual_mishearing_of_time_still_gets_the_time(assistant):
+    await assistant.typed.ask("What timer is it?")
+    assert assistant.calls() == [("get_time", {})]

@@ -31,7 +31,7 @@ def register_tools() -> list[Tool]:
 @hookimpl
 def register_intents() -> list[Intent]:
     time = [
-        f"{_TELL_ME} what time (is it|it is) {_NOW}",
+        f"{_TELL_ME} what (time|timer) (is it|it is) {_NOW}",  # "Time is" runs into "timer is".
         f"(what's|whats|what is|tell me|give me) the [current] time {_NOW}",
         "(do you (have|know)|have you got) the time",
         "[[the] current] time",
