@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 import trio
 
-from roomtone import SAMPLE_RATE, Audio, RoomtoneError
+from roomtone import Audio
 from roomtone.app import App, Mode
 from roomtone.audio import acoustics
 from roomtone.configuration import Configuration
-from roomtone.dialogue.phrases import plain
+from roomtone.downloads import fetch
 from roomtone.paths import Paths
+from roomtone_plugins.tts.engine import Piper
+from roomtone_plugins.tts.plugin import _source
 
 SMALLEST_MODEL = "llm.model=HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -31,34 +33,19 @@ def engines(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def lines(engines):
-    """What the person in the room says, in a voice that is not the assistant's."""
+def lines():
+    """What the person in the room says, the same on every run. Piper's random takes can slur."""
     script = {
         "timer": "Jarvis, set a timer for five minutes.",
         "time": "Jarvis, what time is it?",
         "question": "Jarvis, what is the capital of France?",
     }
 
-    async def record(engines):
-        voice, recogniser, takes = await engines.voice.get(), await engines.recogniser.get(), {}
-        for key, text in script.items():
-            takes[key] = await best_take(voice, recogniser, text)
-        return takes
-
-    return engines(record, "tts.voice=en_US-john-medium")
-
-
-async def best_take(voice, recogniser, text):
-    """Piper says a line differently each time, and now and then it slurs."""
-    for _ in range(20):
-        take = Audio.joined([piece async for piece in voice.synthesise(text)]).resampled(
-            SAMPLE_RATE
-        )
-        samples = acoustics.at_level(take.samples, -26)
-        heard = await recogniser.transcribe(Audio(acoustics.in_a_small_room(samples)), "jarvis")
-        if plain(heard.text).replace("5", "five") == plain(text) and heard.confidence > 0.7:
-            return Audio(samples)
-    raise RoomtoneError(f"Whisper cannot make out Piper saying {text!r}.")
+    folder = trio.run(fetch, _source("en_US-ljspeech-medium"), Paths.of_user().models, print)
+    piper = Piper(folder)
+    piper._encoder.config.noise_scale = piper._encoder.config.noise_w_scale = 0
+    takes = {key: np.concatenate(list(piper._speak(text))) for key, text in script.items()}
+    return {key: Audio(acoustics.at_level(take, -26), piper._rate) for key, take in takes.items()}
 
 
 @pytest.fixture(scope="session")

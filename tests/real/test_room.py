@@ -50,7 +50,7 @@ def test_a_spoken_timer_is_set_and_confirmed_aloud(answer, lines, transcribe):
 def test_the_embedded_model_answers_a_question_aloud(answer, lines, transcribe):
     events, speech = answer(lines["question"])
     assert "tool_call" not in events
-    assert "Paris" in events["spoken"]["text"]
+    assert "Paris" in events["spoken"]["text"], events["heard"]["text"]
     assert "paris" in transcribe(speech, listening_for="paris")  # It may be that one word alone.
 
 
