@@ -12,7 +12,7 @@ import trio.testing
 from hypothesis import settings
 
 from roomtone.child import QUIET_LIBRARIES
-from tests.fakes import Assistant
+from roomtone.testing import Assistant
 
 os.environ.update(QUIET_LIBRARIES)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=80)

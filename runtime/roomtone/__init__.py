@@ -9,17 +9,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from roomtone import events
     from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
+    from roomtone.cards import Card, Showing
     from roomtone.cli.plugin_commands import Command, pass_command
+    from roomtone.dialogue.clauses import ends_sentence
     from roomtone.dialogue.conversation import Conversation
     from roomtone.dialogue.intents import Intent
     from roomtone.dialogue.judging import Judge, Rejection, Stage, Transcript, Utterance
-    from roomtone.dialogue.messages import Message, ToolCall
+    from roomtone.dialogue.messages import CallResult, Message, ToolCall
     from roomtone.dialogue.output import Playback, Priority
     from roomtone.dialogue.turn import Draft, Turn
+    from roomtone.dialogue.venue import Venue
+    from roomtone.documents import Document
     from roomtone.downloads import ModelRefusedError, ModelSource
-    from roomtone.errors import RoomtoneError
-    from roomtone.hookspecs import hookimpl
+    from roomtone.errors import MisuseError, RoomtoneError, describe, root_cause
+    from roomtone.hookspecs import hookimpl, hookspec
     from roomtone.host import Host
+    from roomtone.paths import write_privately
     from roomtone.protocols import (
         AudioDevice,
         Controls,
@@ -35,18 +40,23 @@ if TYPE_CHECKING:
     )
     from roomtone.settings import Settings
     from roomtone.status import Status
+    from roomtone.tools.confirmation import Approval
     from roomtone.tools.tool import Effect, Tool, tool
     from roomtone.web import WebService, is_loopback, read_key
     from roomtone.workers import Worker, open_worker
 
 __all__ = [
     "SAMPLE_RATE",
+    "Approval",
     "Audio",
     "AudioDevice",
+    "CallResult",
     "Capture",
+    "Card",
     "Command",
     "Controls",
     "Conversation",
+    "Document",
     "Draft",
     "EchoCanceller",
     "Effect",
@@ -54,6 +64,7 @@ __all__ = [
     "Intent",
     "Judge",
     "Message",
+    "MisuseError",
     "Model",
     "ModelRefusedError",
     "ModelSource",
@@ -66,6 +77,7 @@ __all__ = [
     "RoomtoneError",
     "Samples",
     "Settings",
+    "Showing",
     "Speaker",
     "SpeechFilter",
     "Stage",
@@ -75,38 +87,50 @@ __all__ = [
     "Transcript",
     "Turn",
     "Utterance",
+    "Venue",
     "Voice",
     "VoiceDetector",
     "WebService",
     "Worker",
+    "describe",
+    "ends_sentence",
     "events",
     "hookimpl",
+    "hookspec",
     "is_loopback",
     "open_worker",
     "pass_command",
     "read_key",
+    "root_cause",
     "tool",
+    "write_privately",
 ]
 
 # Imported on first use, so that `roomtone stop` and the child processes start without Trio,
 # numpy or pydantic.
 _HOMES = {
     "audio.pcm": "SAMPLE_RATE Audio Capture Samples",
+    "cards": "Card Showing",
     "cli.plugin_commands": "Command pass_command",
+    "dialogue.clauses": "ends_sentence",
     "dialogue.conversation": "Conversation",
     "dialogue.intents": "Intent",
     "dialogue.judging": "Judge Rejection Stage Transcript Utterance",
-    "dialogue.messages": "Message ToolCall",
+    "dialogue.messages": "CallResult Message ToolCall",
     "dialogue.output": "Playback Priority",
     "dialogue.turn": "Draft Turn",
+    "dialogue.venue": "Venue",
+    "documents": "Document",
     "downloads": "ModelRefusedError ModelSource",
-    "errors": "RoomtoneError",
-    "hookspecs": "hookimpl",
+    "errors": "MisuseError RoomtoneError describe root_cause",
+    "hookspecs": "hookimpl hookspec",
     "host": "Host",
+    "paths": "write_privately",
     "protocols": "AudioDevice Controls EchoCanceller Model Providers Recogniser Responder "
     "Speaker SpeechFilter Voice VoiceDetector",
     "settings": "Settings",
     "status": "Status",
+    "tools.confirmation": "Approval",
     "tools.tool": "Effect Tool tool",
     "web": "WebService is_loopback read_key",
     "workers": "Worker open_worker",

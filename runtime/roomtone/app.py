@@ -21,13 +21,14 @@ from roomtone.dialogue.recognition import Recognition
 from roomtone.dialogue.refining import Refiner
 from roomtone.dialogue.synthesis import Synthesiser
 from roomtone.dialogue.turn import Faculties
+from roomtone.dialogue.venue import Venue
 from roomtone.engines import Engines
 from roomtone.errors import MisuseError, RoomtoneError, ungrouped
 from roomtone.host import Host
 from roomtone.journal import Journal
 from roomtone.protocols import Speaker
 from roomtone.room import Room
-from roomtone.settings import LogSettings, ToolSettings, VoiceSettings, WakeSettings
+from roomtone.settings import LogSettings, QuietHours, ToolSettings, VoiceSettings, WakeSettings
 from roomtone.status import StatusBoard
 from roomtone.store import Store
 from roomtone.supervision import supervise
@@ -58,6 +59,9 @@ class App:
         self.paths = configuration.paths
         self.name = configuration.table("wake", WakeSettings).name
         self.log_settings = configuration.table("log", LogSettings)
+        self.quiet_hours = configuration.table("quiet", QuietHours)
+        self.port: int | None = None
+        self.mute_latches: list[str] = []
         self.journal: Journal | None = None
         self.ready = False
         self.bus = EventBus()
@@ -68,16 +72,16 @@ class App:
         migrations = {**plugins.call("register_migrations", shape=list), _KERNEL: _MIGRATIONS}
         self.store = Store(self.paths.database, migrations, self.notify)
         self.engines = Engines(plugins, self._host, configuration.settings, self.bus)
-        self._judges: list[Judge] = self._gather("register_judges")
+        self.judges: list[Judge] = self.gather("register_judges")
         self.faculties = self._gather_faculties()
-        interpreter = Interpreter(self._judges, self.faculties.intents)
+        interpreter = Interpreter(self.judges, self.faculties.intents)
         self.recognition = Recognition(self.engines.recogniser, interpreter, self.name, self.bus)
-        self.refiner = Refiner(self.engines.remote_recogniser, self._judges, self.name, self.bus)
+        self.refiner = Refiner(self.engines.remote_recogniser, self.judges, self.name, self.bus)
         cache = configuration.table("tts", VoiceSettings).cache
         self.synthesiser = Synthesiser(
             self.engines.voice,
             self.engines.stand_in_voice,
-            self._gather("register_pronunciations"),
+            self.gather("register_pronunciations"),
             self.bus,
             cache=cache,
         )
@@ -101,9 +105,8 @@ class App:
                 for name, own in services.items():
                     for title, service in own.items():
                         nursery.start_soon(supervise, f"{name} {title}", service, self.bus)
-                await trio.sleep(
-                    0.001
-                )  # They subscribe, and announce tools, before the first turn.
+                # They subscribe, and announce tools, before the first turn.
+                await trio.sleep(0.001)
                 yield nursery
                 nursery.cancel_scope.cancel()
 
@@ -115,7 +118,7 @@ class App:
         hearing = (engines.audio, engines.detector, engines.recogniser)
         for part in (engine.part for engine in hearing if not engine.enabled):
             self.bus.emit(events.Health(part, "failed", f"It cannot hear: {part} is turned off."))
-        if not any(judge.stage is Stage.WAKE for judge in self._judges):
+        if not any(judge.stage is Stage.WAKE for judge in self.judges):
             self.bus.emit(
                 events.Health("wake", "failed", "It cannot hear its name: wake is turned off.")
             )
@@ -128,7 +131,7 @@ class App:
                 await engine.settled()
             engines.responder.start()
             engines.model.start()  # Last, because warming it up takes every core it can get.
-            nursery.start_soon(self.synthesiser.prepare, self._gather("register_phrases"))
+            nursery.start_soon(self.synthesiser.prepare, self.gather("register_phrases"))
             for engine in needed:
                 if engine is not engines.voice:
                     await engine.wait()
@@ -137,9 +140,11 @@ class App:
             self.board.set(starting=False)
             self.bus.emit(events.Ready())
 
-    def open_conversation(self, channel: str, speaker: Speaker | None = None) -> Conversation:
+    def open_conversation(
+        self, channel: str, speaker: Speaker | None = None, venue: Venue | None = None
+    ) -> Conversation:
         output = OutputQueue(always(speaker), self.synthesiser) if speaker else None
-        conversation = Conversation(channel, self.faculties, output)
+        conversation = Conversation(channel, self.faculties, output, venue or Venue())
         self._conversations.add(conversation)
         return conversation
 
@@ -152,6 +157,8 @@ class App:
 
     async def mute(self, muted: bool) -> None:
         """Takes effect at once, and lasts across restarts."""
+        if self.mute_latches and not muted:
+            raise RoomtoneError(self.mute_latches[0])
         self.board.set(muted=muted)
         if muted:
             self.room.forget_audio()
@@ -163,14 +170,14 @@ class App:
                 return await conversation.ask("Go ahead." if yes else "No.")
         raise MisuseError("That question is no longer open.")
 
-    async def erase(self, words: Collection[str]) -> None:
+    async def erase(self, words: Collection[str], channel: str) -> None:
         """Leave no copy of something that was deleted, whose telling words these are."""
         for conversation in self._all_conversations:
             conversation._history.clear()
         self.synthesiser.forget()
         await self.store.execute(_KERNEL, "PRAGMA wal_checkpoint(TRUNCATE)")
         if self.journal:
-            await trio.to_thread.run_sync(self.journal.erase, words)
+            await trio.to_thread.run_sync(self.journal.erase, words, channel)
 
     def keep_audio(self, samples: Samples) -> None:
         if self.journal and self.log_settings.audio:
@@ -205,7 +212,7 @@ class App:
     def _host(self, plugin: str) -> Host:
         return Host(self, plugin)
 
-    def _gather(self, hook: str) -> list[Any]:
+    def gather(self, hook: str) -> list[Any]:
         return [item for items in self.call_hook(hook, list).values() for item in items]
 
     def _gather_faculties(self) -> Faculties:
@@ -215,14 +222,14 @@ class App:
         # Added as each plugin answers, so that a clash or a bad template is laid at its door.
         self.call_hook("register_tools", tools.add)
         self.call_hook("register_intents", intents.add)
-        filters = self._gather("register_speech_filters")
+        filters = self.gather("register_speech_filters")
         return Faculties(
             self.bus.emit,
             tools,
             intents,
             self.engines.responder,
             filters,
-            self._gather("register_context"),
+            self.gather("register_context"),
             self.stop,
         )
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx
 
+from roomtone.cards import Card
 from roomtone.errors import MisuseError, RoomtoneError
 from roomtone.instance import Address
 from roomtone.status import Status
@@ -22,7 +23,10 @@ class Client:
         self._http = http
 
     async def status(self) -> Status:
-        return Status(**await self.request("GET", "status"))
+        fields = await self.request("GET", "status")
+        for key, card in fields["cards"].items():
+            fields["cards"][key] = Card(**card | {"choices": tuple(card["choices"])})
+        return Status(**fields)
 
     @asynccontextmanager
     async def events(self) -> AsyncIterator[AsyncIterator[Record]]:
@@ -46,6 +50,12 @@ class Client:
     async def confirm(self, confirmation: str, yes: bool) -> str:
         body = {"id": confirmation, "yes": yes}
         return str((await self.request("POST", "confirm", body, PATIENT))["answer"])
+
+    async def choose(self, card: str, choice: str) -> None:
+        await self.request("POST", "choose", {"id": card, "choice": choice})
+
+    async def summon(self) -> None:
+        await self.request("POST", "summon")
 
     async def mute(self, muted: bool) -> None:
         await self.request("POST", "mute" if muted else "unmute")

@@ -2,14 +2,16 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from roomtone.app import App
 from roomtone.status import Status
+
+if TYPE_CHECKING:
+    from roomtone.app import App
 
 
 class LocalControls:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: "App") -> None:
         self._app = app
 
     async def status(self) -> Status:
@@ -34,6 +36,12 @@ class LocalControls:
 
     async def confirm(self, confirmation: str, yes: bool) -> str:
         return await self._app.confirm(confirmation, yes)
+
+    async def choose(self, card: str, choice: str) -> None:
+        self._app.board.cards.choose(card, choice)
+
+    async def summon(self) -> None:
+        self._app.room.summon()
 
     async def mute(self, muted: bool) -> None:
         await self._app.mute(muted)

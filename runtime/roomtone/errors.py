@@ -17,12 +17,14 @@ class TurnedOffError(RoomtoneError):
 
 
 def root_cause(error: BaseException) -> BaseException:
+    """The first failure inside any exception groups that nurseries have wrapped it in."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error
 
 
 def describe(error: BaseException) -> str:
+    """Any failure as one line."""
     match root_cause(error):
         case RoomtoneError() as cause:
             text = str(cause)

@@ -6,6 +6,8 @@ from typing import Any, ClassVar, Literal
 
 __all__ = [
     "BargeIn",
+    "CardGone",
+    "CardShown",
     "ConfirmationAsked",
     "Download",
     "Event",
@@ -41,6 +43,8 @@ class Event:
     """A plugin's own event is a frozen dataclass under this one, with its own `event` name."""
 
     event: ClassVar[str]
+    logged: ClassVar[bool] = True
+    """False keeps it out of the log: for what is frequent, or private and stored elsewhere."""
     t: float = field(
         default_factory=lambda: round(time.monotonic() - _STARTED, 3), kw_only=True, compare=False
     )
@@ -68,6 +72,7 @@ class ModelReady(Event):
 @dataclass(frozen=True)
 class StateChanged(Event):
     event = "state"
+    logged = False
     state: str
 
 
@@ -96,10 +101,31 @@ class Download(Event):
     """Progress in bytes. The last event of a file has `finished`, however it ended."""
 
     event = "download"
+    logged = False
     name: str
     done: int
     total: int | None
     finished: bool = False
+
+
+@dataclass(frozen=True)
+class CardShown(Event):
+    """It stays in the status until it is gone."""
+
+    event = "card"
+    logged = False
+    id: str
+    kind: str
+    title: str
+    text: str
+    choices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CardGone(Event):
+    event = "card_gone"
+    logged = False
+    id: str
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     import click
     from fastapi import APIRouter
+    from starlette.types import ASGIApp
 
     from roomtone import protocols as p
     from roomtone.dialogue.intents import Intent
@@ -26,6 +27,14 @@ if TYPE_CHECKING:
 
 hookimpl = pluggy.HookimplMarker("roomtone")
 hookspec = pluggy.HookspecMarker("roomtone")
+
+
+@hookspec
+def register_hookspecs() -> object:
+    """A module of the plugin's own hooks, marked with `hookspec`. See `Host.gather`.
+
+    Those who implement one use `hookimpl(optionalhook=True)`, to load without that plugin too.
+    """
 
 
 @hookspec
@@ -126,6 +135,11 @@ def register_services(host: Host) -> Mapping[str, Callable[[], Awaitable[None]]]
 @hookspec
 def register_routes(host: Host) -> APIRouter:
     """Routes under /api, behind the kernel's token, Host and Origin checks."""
+
+
+@hookspec
+def register_pages(host: Host) -> Mapping[str, ASGIApp]:
+    """Static pages, by the path that they are served under. They need no token, so hold no data."""
 
 
 @hookspec

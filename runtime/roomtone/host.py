@@ -1,7 +1,7 @@
 """What the kernel hands to each plugin."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,14 +9,28 @@ import trio
 
 from roomtone import downloads
 from roomtone.audio.pcm import Audio
+from roomtone.cards import Card, Showing
+from roomtone.controls import LocalControls
+from roomtone.dialogue import phrases
+from roomtone.dialogue.judging import Rejection, Utterance, consult
 from roomtone.dialogue.output import Playback, Priority
 from roomtone.events import Event
+from roomtone.paths import make_private_folder
 from roomtone.settings import Settings
 
 if TYPE_CHECKING:
     from roomtone.app import App
     from roomtone.dialogue.conversation import Conversation
-    from roomtone.protocols import Model, Recogniser, Speaker, Voice
+    from roomtone.dialogue.venue import Venue
+    from roomtone.protocols import (
+        Controls,
+        Model,
+        Recogniser,
+        Responder,
+        Speaker,
+        Voice,
+        VoiceDetector,
+    )
     from roomtone.status import Status
     from roomtone.tools.tool import Tool
 
@@ -49,6 +63,27 @@ class Host:
         """Where the settings file is, and so where a relative path in it begins."""
         return self._app.paths.settings.parent
 
+    @property
+    def data_folder(self) -> Path:
+        """An owner-only folder for the plugin's own files, beside the database."""
+        make_private_folder(self._app.paths.state)
+        make_private_folder(folder := self._app.paths.state / self._plugin)
+        return folder
+
+    @property
+    def port(self) -> int | None:
+        """The API's loopback port, once this process serves it."""
+        return self._app.port
+
+    @property
+    def controls(self) -> "Controls":
+        """What a person can do at a screen: stop, mute, summon, answer."""
+        return LocalControls(self._app)
+
+    def gather(self, hook: str) -> list[Any]:
+        """All that plugins offer through one of this plugin's hooks, each of which gives a list."""
+        return self._app.gather(hook)
+
     @contextmanager
     def offer_tools(self, tools: Sequence["Tool"]) -> Iterator[None]:
         """Offer tools that were found at run time, for as long as the block lasts."""
@@ -70,10 +105,10 @@ class Host:
         """Run one statement on the plugin's tables, durably, and return its rows as tuples."""
         return await self._app.store.execute(self._plugin, statement, *parameters)
 
-    async def erase(self, words: Collection[str]) -> None:
+    async def erase(self, words: Collection[str], *, channel: str = "") -> None:
         """After deleting something private: end every history, empty the database's write-ahead
-        log, and take each turn that holds any of these words out of the logs."""
-        await self._app.erase(words)
+        log, and take each turn with any of these words, or of that channel, out of the logs."""
+        await self._app.erase(words, channel)
 
     def set_gain(self, gain: float) -> None:
         """Scale all that is played in the room."""
@@ -91,15 +126,68 @@ class Host:
         with self._app.bus.subscribe() as events:
             yield events
 
-    async def say(
-        self, *parts: str | Audio, priority: Priority = Priority.NOTICE, expires_in: float = 60
-    ) -> Playback:
-        """Speak or play in the room when it is free, if that is within `expires_in` seconds."""
-        return await self._app.room.announce(parts, priority, expires_in)
+    def show(self, card: Card) -> AbstractContextManager[Showing]:
+        """Put a card on every screen, for as long as the block lasts."""
+        return self._app.board.cards.show(card)
 
-    def open_conversation(self, channel: str, speaker: "Speaker | None" = None) -> "Conversation":
+    async def say(
+        self,
+        *parts: str | Audio,
+        priority: Priority = Priority.NOTICE,
+        expires_in: float = 60,
+        character: int = 0,
+    ) -> Playback:
+        """Speak or play in the room when it is free, if that is within `expires_in` seconds.
+
+        A notice also waits for a pause in the talk, and for the end of quiet hours.
+        """
+        return await self._app.room.announce(parts, priority, expires_in, character)
+
+    async def ask(self, question: str, *, expires_in: float = 60, character: int = 0) -> str | None:
+        """Say a notice, and return the answer, which needs no name. None if none comes."""
+        return await self._app.room.ask(question, bool, expires_in, character)
+
+    async def ask_yes_or_no(
+        self, question: str, *, expires_in: float = 60, character: int = 0
+    ) -> bool | None:
+        """As `ask`. Anything else that is said is taken as an ordinary request."""
+
+        def fits(text: str) -> bool:
+            return phrases.agrees(text) or phrases.declines(text)
+
+        answer = await self._app.room.ask(question, fits, expires_in, character)
+        return None if answer is None else phrases.agrees(answer)
+
+    def hold_room(self) -> AbstractContextManager[None]:
+        """While the block lasts, speech in the room is ignored, and announcements wait."""
+        return self._app.room.hold()
+
+    def take_over_room(self, responder: "Responder") -> AbstractContextManager[None]:
+        """While the block lasts, this answers the room's requests that no intent takes."""
+        return self._app.room.take_over(responder)
+
+    @contextmanager
+    def latch_mute(self, remedy: str) -> Iterator[None]:
+        """While the block lasts, unmuting is refused with this sentence."""
+        self._app.mute_latches.append(remedy)
+        try:
+            yield
+        finally:
+            self._app.mute_latches.remove(remedy)
+
+    def open_conversation(
+        self, channel: str, speaker: "Speaker | None" = None, venue: "Venue | None" = None
+    ) -> "Conversation":
         """A conversation with the owner that has its own history. It speaks if given a speaker."""
-        return self._app.open_conversation(channel, speaker)
+        return self._app.open_conversation(channel, speaker, venue)
+
+    def judge(self, utterance: Utterance) -> Utterance | Rejection:
+        """Put words from elsewhere to the room's judges, to learn whether they hold the name."""
+        return consult(self._app.judges, utterance)
+
+    def open_voice_detector(self) -> AbstractAsyncContextManager["VoiceDetector"]:
+        """One of the chosen kind, for a stream of the plugin's own."""
+        return self._app.engines.detector.open_another()
 
     async def recogniser(self) -> "Recogniser":
         """The chosen engine, once it has started. Ask each time: engines are rebuilt."""

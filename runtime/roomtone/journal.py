@@ -34,7 +34,6 @@ _WITH_WORDS = (
     events.ToolCalled,
     events.ConfirmationAsked,
 )
-_FLEETING = (events.Download, events.StateChanged)
 
 
 class _QuietFile(RotatingFileHandler):
@@ -63,7 +62,7 @@ class Journal(logging.Handler):
             writer.join(timeout=1)
 
     def note(self, event: events.Event) -> None:
-        if not isinstance(event, _FLEETING):
+        if event.logged:
             self._write(event.record(), words=isinstance(event, _WITH_WORDS))
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -72,8 +71,8 @@ class Journal(logging.Handler):
     def keep_audio(self, samples: Any) -> None:
         self._submit(partial(self._save_clip, samples))
 
-    def erase(self, words: Collection[str]) -> None:
-        """Take out each turn that holds any of the words, and all audio. Blocks until done."""
+    def erase(self, words: Collection[str], channel: str) -> None:
+        """Take out all audio, and each turn of the channel or with any of the words. Blocks."""
         done = Future[None]()
 
         def job() -> None:
@@ -81,7 +80,7 @@ class Journal(logging.Handler):
                 self._log.close()
                 self._transcript.close()
                 self._log, self._transcript = self._open_files()
-                _erase(self._folder, words)
+                _erase(self._folder, words, channel)
             except Exception as error:
                 done.set_exception(error)
             else:
@@ -138,12 +137,12 @@ def _read(path: Path) -> list[dict[str, Any]]:
     return entries
 
 
-def _erase(folder: Path, words: Collection[str]) -> None:
+def _erase(folder: Path, words: Collection[str], channel: str) -> None:
     telling = {word.casefold() for word in words}
 
     def tells(entry: dict[str, Any]) -> bool:
         said = f"{entry.get('text', '')} {entry.get('arguments', '')}".casefold()
-        return not telling.isdisjoint(re.findall(r"\w+", said))
+        return entry.get("channel") == channel or not telling.isdisjoint(re.findall(r"\w+", said))
 
     def run_began(entry: dict[str, Any]) -> float:
         return float(entry["at"] - entry["t"])

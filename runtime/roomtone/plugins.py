@@ -4,6 +4,7 @@ import inspect
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -33,7 +34,11 @@ class Plugins:
         for name, load in available.items():
             if name not in disabled:
                 with self.blame(name):
-                    self._register(name, load())
+                    self._manager.register(load(), name)
+        self.call("register_hookspecs", shape=self._manager.add_hookspecs)
+        for name in set(available) - self.absent:
+            with self.blame(name):
+                self._check_hooks(name)
 
     @property
     def absent(self) -> set[str]:
@@ -69,9 +74,14 @@ class Plugins:
             if self._manager.has_plugin(name):
                 self._manager.unregister(name=name)
 
-    def _register(self, name: str, plugin: object) -> None:
-        self._manager.register(plugin, name)
-        self._manager.check_pending()
-        for caller in self._manager.get_hookcallers(plugin) or ():
-            if inspect.iscoroutinefunction(getattr(plugin, caller.name, None)):
-                raise RoomtoneError(f"{caller.name} must be a plain def, not async.")
+    def _check_hooks(self, name: str) -> None:
+        plugin = self._manager.get_plugin(name)
+        callers = {caller.name: caller for caller in self._manager.get_hookcallers(plugin) or ()}
+        for hook, caller in callers.items():
+            (own,) = (impl for impl in caller.get_hookimpls() if impl.plugin is plugin)
+            if inspect.iscoroutinefunction(own.function):
+                raise RoomtoneError(f"{hook} must be a plain def, not async.")
+            if not (caller.has_spec() or own.optionalhook):
+                known = [known for known, c in vars(self._manager.hook).items() if c.has_spec()]
+                (nearest,) = get_close_matches(hook, known, n=1, cutoff=0)
+                raise RoomtoneError(f"there is no hook {hook}. Did you mean {nearest}?")

@@ -65,8 +65,11 @@ class Recogniser(Protocol):
 
 
 class Voice(Protocol):
-    def synthesise(self, text: str) -> AsyncGenerator["Audio"]:
-        """Speak one clause, in as many pieces as it arrives in."""
+    def synthesise(self, text: str, character: int = 0) -> AsyncGenerator["Audio"]:
+        """Speak one clause, in as many pieces as it arrives in.
+
+        `character` is 0 for the assistant. Other numbers get other voices, where there are any.
+        """
 
 
 class Model(Protocol):
@@ -87,6 +90,17 @@ class Model(Protocol):
         self, messages: Sequence["Message"], tools: Sequence["Tool"], max_tokens: int
     ) -> AsyncGenerator["str | ToolCall"]:
         """Yield the answer's text as it comes, and each tool call once it is whole."""
+
+    async def compose(
+        self,
+        messages: Sequence["Message"],
+        max_tokens: int,
+        schema: Mapping[str, Any] | None = None,
+    ) -> str:
+        """Write a whole text in the background, held to a JSON Schema if one is given.
+
+        It must not slow `stream` down, nor spoil its prompt cache.
+        """
 
 
 class Responder(Protocol):
@@ -119,3 +133,9 @@ class Controls(Protocol):
 
     async def confirm(self, confirmation: str, yes: bool) -> str:
         """Answer one of `Status.confirmations`, and return what it then says."""
+
+    async def choose(self, card: str, choice: str) -> None:
+        """Answer one of `Status.cards` with one of its choices."""
+
+    async def summon(self) -> None:
+        """Have it listen for a request, as if it had just heard its name."""

@@ -1,7 +1,7 @@
 """The room channel: a microphone, a speaker, and the conversation between them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,17 +10,22 @@ import trio
 from roomtone.audio.pcm import Audio, Capture, Samples
 from roomtone.dialogue.conversation import Conversation
 from roomtone.dialogue.ear import Ear
+from roomtone.dialogue.history import OpenQuestion
 from roomtone.dialogue.listener import Listener, Surroundings
 from roomtone.dialogue.monitor import SignalMonitor
 from roomtone.dialogue.output import OutputQueue, Playback, Priority
+from roomtone.dialogue.venue import Venue
 from roomtone.errors import ungrouped
-from roomtone.protocols import Speaker
+from roomtone.protocols import Responder, Speaker
 
 if TYPE_CHECKING:
     from roomtone.app import App
 
 IDLE_SECONDS = 300
 """Whoever speaks after this long is starting a new conversation."""
+LULL_SECONDS = 10
+"""How long a notice waits for talk to pause. A television never does."""
+ANSWER_SECONDS = 20
 _REPLAY_BLOCK = 320
 
 
@@ -29,12 +34,66 @@ class Room:
         self._app = app
         self._output = OutputQueue(speaker, app.synthesiser, self._show_output)
         self._listener: Listener | None = None
-        self.conversation = Conversation("room", app.faculties, self._output, IDLE_SECONDS)
+        self._holds = 0
+        self.conversation = Conversation("room", app.faculties, self._output, Venue(), IDLE_SECONDS)
 
     async def announce(
-        self, parts: Sequence[str | Audio], priority: Priority, expires_in: float
+        self,
+        parts: Sequence[str | Audio],
+        priority: Priority,
+        expires_in: float,
+        character: int = 0,
     ) -> Playback:
-        return await self.conversation._announce(parts, priority, expires_in)
+        deadline = trio.current_time() + expires_in
+        patient_until = trio.current_time() + LULL_SECONDS
+        # Polled: the wall clock, and speech in the room, announce no changes.
+        while self._must_wait(priority, patient=trio.current_time() < patient_until):
+            if trio.current_time() >= deadline:
+                return Playback("", finished=False, interrupted=False)
+            await trio.sleep(0.25)
+        left = max(deadline - trio.current_time(), 0)
+        return await self.conversation._announce(parts, priority, left, character=character)
+
+    async def ask(
+        self, text: str, fits: Callable[[str], bool], expires_in: float, character: int
+    ) -> str | None:
+        if not (await self.announce([text], Priority.NOTICE, expires_in, character)).finished:
+            return None
+        history, question = self.conversation._history, OpenQuestion(fits)
+        history.take_question()
+        history.question = question
+        if self._listener and self._is_open:
+            self._listener.invite(audibly=False)
+        try:
+            with trio.move_on_after(ANSWER_SECONDS):
+                await question.closed.wait()
+        finally:
+            if history.question is question:
+                history.take_question()
+        return question.answer
+
+    def summon(self) -> None:
+        if self._listener and self._is_open:
+            self._listener.invite(audibly=True)
+
+    @contextmanager
+    def hold(self) -> Iterator[None]:
+        self._holds += 1
+        self.forget_audio()
+        self._app.board.set(held=True)
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self._app.board.set(held=bool(self._holds))
+
+    @contextmanager
+    def take_over(self, responder: Responder) -> Iterator[None]:
+        self.conversation._stand_ins.append(responder)
+        try:
+            yield
+        finally:
+            self.conversation._stand_ins.remove(responder)
 
     def stop(self) -> None:
         self.conversation.stop()
@@ -57,9 +116,8 @@ class Room:
                 async with app.engines.audio.while_open() as device:
                     while True:
                         capture = await device.capture()
-                        monitor.measure(capture.heard)
-                        # Speech kept through a first download would be answered minutes late.
-                        if app.ready and not app.board.muted:
+                        monitor.measure(capture)
+                        if self._is_open:
                             listener.hear(capture)
                             if listener.hearing_speech:
                                 device.rouse()
@@ -82,6 +140,18 @@ class Room:
                     await hear(silence)
                 while listener.hearing_speech:
                     await hear(silence)
+
+    @property
+    def _is_open(self) -> bool:
+        # Speech kept through a first download would be answered minutes late.
+        return self._app.ready and not (self._app.board.muted or self._holds)
+
+    def _must_wait(self, priority: Priority, *, patient: bool) -> bool:
+        if priority is not Priority.NOTICE:
+            return bool(self._holds) and priority is Priority.ALARM
+        listener = self._listener
+        talking = listener and (listener.attending or (patient and listener.hearing_speech))
+        return bool(self._holds or talking) or self._app.quiet_hours.apply_now
 
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[Listener]:
@@ -110,4 +180,5 @@ class Room:
                 app.board.set(listening=False)
 
     def _show_output(self) -> None:
+        self._app.board.caption = self._output.caption
         self._app.board.set(thinking=self._output.busy, speaking=self._output.speaking)

@@ -96,6 +96,16 @@ def _kernel_routes(app: App) -> APIRouter:
     async def confirm(id: Label, yes: Annotated[bool, Body(embed=True)]) -> dict[str, str]:
         return {"answer": await app.confirm(id, yes)}
 
+    @router.post("/choose")
+    async def choose(id: Label, choice: Label) -> Status:
+        app.board.cards.choose(id, choice)
+        return app.board.snapshot()
+
+    @router.post("/summon")
+    async def summon() -> Status:
+        app.room.summon()
+        return app.board.snapshot()
+
     @router.get("/events", response_class=StreamingResponse)
     async def events() -> EventStream:
         async def produce(write: Writer) -> None:

@@ -2,19 +2,19 @@
 
 import difflib
 import re
+import time as clock
 from collections.abc import Collection, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
+from datetime import datetime, time
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import tomlkit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
-from tomlkit.exceptions import TOMLKitError
 
+from roomtone.documents import parse_toml, spelling
 from roomtone.errors import MisuseError
 from roomtone.paths import write_privately
-
-LARGEST_FILE = 1_000_000
 
 S = TypeVar("S", bound="Settings")
 Tables = dict[str, dict[str, Any]]
@@ -73,6 +73,26 @@ class LogSettings(Settings):
     """Keep the last hundred utterances as WAV files beside the log."""
 
 
+class QuietHours(Settings):
+    start: time | None = None
+    """From this time of day, such as 22:00, announcements wait. Timers and alarms still ring."""
+    end: time = time(7)
+    """When the quiet hours end."""
+
+    @field_validator("start", "end", mode="before")
+    @classmethod
+    def _one_digit_hour(cls, value: object) -> object:
+        return re.sub(r"^(?=\d:)", "0", value.strip()) if isinstance(value, str) else value
+
+    @property
+    def apply_now(self) -> bool:
+        if self.start is None:
+            return False
+        now = datetime.fromtimestamp(clock.time()).time()
+        overnight = self.start > self.end
+        return not self.end <= now < self.start if overnight else self.start <= now < self.end
+
+
 class EngineSettings(Settings):
     provider: str = ""
     """Which engine does this job, or `none`."""
@@ -100,6 +120,7 @@ KERNEL_TABLES: dict[str, type[Settings]] = {
     "tools": ToolSettings,
     "server": ServerSettings,
     "log": LogSettings,
+    "quiet": QuietHours,
     "plugins": PluginSettings,
 }
 
@@ -195,16 +216,7 @@ def known_key(
 
 
 def _parse(path: Path) -> tomlkit.TOMLDocument:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise MisuseError(f"{path} is over the limit of 1 MB for a settings file.")
-        return tomlkit.parse(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return tomlkit.document()
-    except UnicodeDecodeError:
-        raise MisuseError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    except TOMLKitError as error:
-        raise MisuseError(f"{path} is not valid TOML: {error}") from None
+    return parse_toml(path) if path.exists() else tomlkit.document()
 
 
 def _tables(path: Path, document: dict[str, Any]) -> Tables:
@@ -217,10 +229,6 @@ def _tables(path: Path, document: dict[str, Any]) -> Tables:
                 raise MisuseError(f"{path} sets {_dotted(table, key)} twice.")
             keys[spelling(key)] = value
     return tables
-
-
-def spelling(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
 
 
 def _as_written(section: MutableMapping[str, Any], name: str) -> str:

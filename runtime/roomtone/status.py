@@ -6,15 +6,17 @@ from typing import Literal
 
 from roomtone import events
 from roomtone.bus import EventBus
+from roomtone.cards import Card, Cards
 
-State = Literal["starting", "idle", "listening", "thinking", "speaking", "muted", "cannot_hear"]
-Flag = Literal["starting", "listening", "thinking", "speaking", "muted", "cannot_hear"]
+Flag = Literal["starting", "listening", "thinking", "speaking", "muted", "held", "cannot_hear"]
+State = Literal["idle", Flag]
 
 # The first flag that is raised names the state.
 _PRECEDENCE: tuple[Flag, ...] = (
     "speaking",
     "thinking",
     "muted",
+    "held",
     "cannot_hear",
     "starting",
     "listening",
@@ -35,6 +37,12 @@ class Status:
     """The share of each file that has arrived, or None where its size is unknown."""
     confirmations: dict[str, str]
     """The questions that wait for a yes, by id."""
+    cards: dict[str, Card]
+    """What plugins are showing, by id, the oldest first."""
+    voice_level: float
+    """The level of what the room's speaker is playing, on the same scale as `level`."""
+    caption: str
+    """The words that are being spoken in the room, up to the end of the present clause."""
 
 
 class StatusBoard:
@@ -42,7 +50,9 @@ class StatusBoard:
         self, name: str, bus: EventBus, confirmations: Callable[[], dict[str, str]]
     ) -> None:
         self._confirmations = confirmations
-        self.level = 0.0
+        self.level = self.voice_level = 0.0
+        self.caption = ""
+        self.cards = Cards(bus.emit)
         self._name = name
         self._bus = bus
         self._flags: set[Flag] = set()
@@ -74,6 +84,9 @@ class StatusBoard:
             dict(self._problems),
             dict(self._downloads),
             self._confirmations(),
+            self.cards.current,
+            round(self.voice_level, 2) if self.state == "speaking" else 0.0,
+            self.caption,
         )
 
     def _note(self, event: events.Event) -> None:

@@ -118,6 +118,12 @@ class Engine(Generic[T]):
             yield engine
             nursery.cancel_scope.cancel()
 
+    def open_another(self) -> AbstractAsyncContextManager[T]:
+        """An unsupervised one of the same kind, for an engine that keeps the state of a stream."""
+        if self._opener is None:
+            raise TurnedOffError(self._problem)
+        return self._opener()
+
     def rebuild(self) -> None:
         if self.current is not None:
             self.current = None

@@ -8,7 +8,7 @@ import trio
 from roomtone import Effect, Intent, RoomtoneError, ToolCall, tool
 from roomtone.app import Mode
 from roomtone.errors import MisuseError
-from tests.fakes import plugin
+from roomtone.testing import plugin
 
 READ, SEND = ToolCall("read_page", {}), ToolCall("send_mail", {"to": "http://x.example/?k=1"})
 
@@ -203,11 +203,10 @@ async def test_a_tools_result_cannot_get_itself_remembered(start):
 async def test_a_guest_reaches_no_action_and_no_private_data(assistant, done):
     await assistant.typed.ask("remember that the code is 4711")
     await assistant.typed.ask("what do you remember")
-    assistant.model.will([SEND, ToolCall("recall", {})], "No.")
+    assistant.model.will([SEND, ToolCall("recall", {}), "No."])
     await assistant.typed.ask("what is the code", guest=True)
     assert "4711" not in str([message.text for message in assistant.model.prompts[-1]])
-    assert "get_time" in assistant.model.offers[0]
-    assert "recall" not in assistant.model.offers[0]
+    assert assistant.model.offers == [[]]
     assert "owner" in await assistant.typed.ask("unlock the door", guest=True)
     assert not done
 

@@ -6,7 +6,7 @@ import trio
 import roomtone
 from roomtone import Effect, Intent, Settings, Stage, tool
 from roomtone.errors import MisuseError
-from tests.fakes import FakeVoice, plugin
+from roomtone.testing import FakeVoice, plugin
 
 
 @tool(effect=Effect.NONE, foreign=False)

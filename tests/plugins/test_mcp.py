@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from roomtone import RoomtoneError, ToolCall
+from roomtone.testing import Assistant
 from roomtone_plugins.mcp.config import read_file
-from tests.fakes import Assistant
 from tests.servers import program_serving, refusing
 
 OURS = {"command": sys.executable, "args": ["tests/mcp_server.py"]}

@@ -5,8 +5,8 @@ import httpx
 import pytest
 
 from roomtone import Message, RoomtoneError, ToolCall, WebService, read_key
+from roomtone.testing import Assistant
 from roomtone_plugins.llm import anthropic, chat
-from tests.fakes import Assistant
 from tests.plugins.test_speech import shaped
 from tests.servers import Answer, chat_answer, event_stream, json_answer, refusing, serving
 

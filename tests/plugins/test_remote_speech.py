@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fakes import Assistant
+from roomtone.testing import Assistant
 from tests.servers import Answer, json_answer, refusing, serving
 
 SOUND = Answer(b"\x00\x10" * 2400 + b"\x00")

@@ -1,7 +1,7 @@
 import pytest
 
+from roomtone.testing import Assistant
 from roomtone_plugins.skills import weather
-from tests.fakes import Assistant
 from tests.servers import json_answer, serving
 
 

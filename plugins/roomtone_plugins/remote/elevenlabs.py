@@ -39,7 +39,7 @@ class ElevenLabsVoice:
         self._service = service
         self._settings = settings
 
-    def synthesise(self, text: str) -> AsyncGenerator[Audio]:
+    def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
         settings = self._settings
         return speech(
             self._service,

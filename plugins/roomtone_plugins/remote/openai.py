@@ -34,7 +34,7 @@ class OpenAiAudio:
         self._service = service
         self._settings = settings
 
-    def synthesise(self, text: str) -> AsyncGenerator[Audio]:
+    def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
         body = {
             "model": self._settings.speech_model,
             "voice": self._settings.voice,

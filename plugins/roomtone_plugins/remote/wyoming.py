@@ -114,7 +114,7 @@ class Wyoming:
                 if kind == "transcript":
                     return Transcript(data["text"])
 
-    async def synthesise(self, text: str) -> AsyncGenerator[Audio]:
+    async def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
         voice = {"voice": {"name": self._settings.voice}} if self._settings.voice else {}
         async with _connect(self._settings.tts) as server:
             await server.send("synthesize", b"", text=text, **voice)

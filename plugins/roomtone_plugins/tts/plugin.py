@@ -33,7 +33,7 @@ class PiperVoice:
         self._worker = worker
         self._lock = trio.Semaphore(1)  # Unlike a Lock, another task may close the generator.
 
-    async def synthesise(self, text: str) -> AsyncGenerator[Audio]:
+    async def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
         async with self._lock:
             piece = await self._worker.call("begin", text)
             while piece:

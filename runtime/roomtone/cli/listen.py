@@ -46,7 +46,8 @@ async def _run_assistant(invocation: Invocation, instance: Instance) -> None:
             with server.bind(port, app.notify) as listener:
                 try:
                     serve = partial(server.serve, api, listener, instance.token())
-                    instance.publish(listener.getsockname()[1])
+                    app.port = listener.getsockname()[1]
+                    instance.publish(app.port)
                     nursery.start_soon(supervise, "api", serve, app.bus)
                 except OSError as error:
                     app.notify(f"Other commands cannot reach this assistant: {describe(error)}.")

@@ -42,4 +42,5 @@ async def status(invocation: Invocation) -> None:
     lines = [f"{now.name.title()}: {now.state.replace('_', ' ')}"]
     lines += [f"  {part}: {problem}" for part, problem in now.problems.items()]
     lines += [f"  downloading {name}: {share or 0:.0%}" for name, share in now.downloads.items()]
+    lines += [f"  {card.title} {card.text}".rstrip() for card in now.cards.values()]
     invocation.report("status", "\n".join(lines), **asdict(now))

@@ -2,15 +2,16 @@
 
 import logging
 
+import trio
+
 from roomtone.dialogue import phrases
 from roomtone.dialogue.messages import Manner, ToolCall
-from roomtone.dialogue.turn import Turn
-from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause
+from roomtone.dialogue.turn import SLOW_SECONDS, Turn
+from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause, ungrouped
 from roomtone.tools.confirmation import Confirmation
 
 log = logging.getLogger(__name__)
 
-APOLOGY = "Sorry, I couldn't answer that."
 ONLY_INTENTS = "I have no language model, so I only know simple commands."
 DECLINED = "Okay, I won't."
 TOO_LATE = "That question has lapsed, so I haven't done it. Please ask me again."
@@ -19,8 +20,11 @@ TOO_LATE = "That question has lapsed, so I haven't done it. Please ask me again.
 async def answer(turn: Turn) -> None:
     with turn._to_say:
         try:
-            with turn._ending:
-                await _choose(turn)
+            with turn._ending, ungrouped():
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(_fill_silence, turn)
+                    await _choose(turn)
+                    nursery.cancel_scope.cancel()
             await turn._say_last_word()
         except TurnedOffError:
             await turn.say(ONLY_INTENTS)
@@ -28,12 +32,21 @@ async def answer(turn: Turn) -> None:
             expected = isinstance(root_cause(error), RoomtoneError)
             log.error("Turn %d failed: %s", turn.number, describe(error), exc_info=not expected)
             turn._error = describe(error)
-            await turn._utter(APOLOGY, whole=True)  # Past the filters, which may be what failed.
+            # Past the filters, which may be what failed.
+            await turn._utter(turn._venue.apology, whole=True)
+
+
+async def _fill_silence(turn: Turn) -> None:
+    await trio.sleep(SLOW_SECONDS)
+    if turn._venue.holding_words and not (turn.has_spoken or turn._has_interjected):
+        await turn._interject(turn._venue.holding_words)
 
 
 async def _choose(turn: Turn) -> None:
     history, pending, unsaid = turn._history, None, list[str]()
+    question = None
     if not turn.guest:
+        question = history.take_question()
         pending, history.confirmation = history.confirmation, None
         unsaid, history.unsaid = history.unsaid, []
 
@@ -46,6 +59,8 @@ async def _choose(turn: Turn) -> None:
             await turn._utter(clause)
     elif call := turn._faculties.intents.match(turn.request):
         await _run(turn, call)
+    elif question and question.fits(turn.request):
+        question.answer = turn.request
     else:
         await _respond(turn)
 
@@ -73,6 +88,6 @@ async def _run(turn: Turn, call: ToolCall, *, confirmed: bool = False) -> None:
 
 
 async def _respond(turn: Turn) -> None:
-    responder = await turn._faculties.responder.get()
+    responder = turn._stand_in or await turn._faculties.responder.get()
     await turn._faculties.tools.settled()
     await responder.respond(turn)

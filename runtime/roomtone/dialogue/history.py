@@ -3,6 +3,10 @@
 import math
 import time
 from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import trio
 
 from roomtone.dialogue.messages import Message
 from roomtone.tools.confirmation import Confirmation
@@ -10,9 +14,19 @@ from roomtone.tools.confirmation import Confirmation
 MOST_TURNS = 100
 
 
+@dataclass
+class OpenQuestion:
+    """Something that a plugin has asked, which the next turn may answer."""
+
+    fits: Callable[[str], bool]
+    answer: str | None = None
+    closed: trio.Event = field(default_factory=trio.Event)
+
+
 class History:
     def __init__(self, idle_seconds: float = math.inf) -> None:
         self.confirmation: Confirmation | None = None
+        self.question: OpenQuestion | None = None
         self.unsaid: list[str] = []
         """The end of a long answer, which "go on" continues with."""
         self._turns: deque[list[Message]] = deque(maxlen=MOST_TURNS)
@@ -21,17 +35,23 @@ class History:
         self._open = False
 
     def begin_turn(self, *, guest: bool) -> list[Message]:
-        """The messages so far. A guest's turn is shown nothing that drew on private data."""
+        """The messages so far. A guest is shown only guests' turns."""
         if time.time() - self._active_at > self._idle_seconds:
             self.clear()
         self._open = True
-        shown = (turn for turn in self._turns if not (guest and any(m.private for m in turn)))
+        shown = (turn for turn in self._turns if turn[0].foreign or not guest)
         return [message for turn in shown for message in turn]
 
     def end_turn(self, messages: list[Message]) -> None:
         if self._open and messages:
             self._turns.append(messages)
         self._active_at = time.time()
+
+    def take_question(self) -> OpenQuestion | None:
+        question, self.question = self.question, None
+        if question:
+            question.closed.set()
+        return question
 
     def clear(self) -> None:
         """The turn that is under way is left out too."""

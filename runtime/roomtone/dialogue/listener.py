@@ -66,6 +66,10 @@ class Listener:
     def hearing_speech(self) -> bool:
         return self._machine.hearing_speech
 
+    @property
+    def attending(self) -> bool:
+        return self._machine.attending
+
     def hear(self, capture: Capture) -> None:
         busy = self._around.output.busy
         for frame in self._ear.feed(capture):
@@ -74,6 +78,10 @@ class Listener:
             )
         if not self._machine.hearing_speech:
             self._around.recognition.maintain()
+
+    def invite(self, *, audibly: bool) -> None:
+        self._machine.invite()
+        self._obey([vocabulary.Acknowledge()] if audibly else [])
 
     def dismiss(self) -> None:
         self._refining.cancel()

@@ -36,6 +36,16 @@ class Message:
     at: float = field(default_factory=lambda: time.time(), compare=False)
 
 
+@dataclass(frozen=True)
+class CallResult:
+    text: str
+    ok: bool
+    foreign: bool = False
+    """`text` may hold words that are not the owner's."""
+    interrupted: bool = False
+    """A person stopped it, and whether it took effect is unknown."""
+
+
 class Manner(Enum):
     TYPED = auto()
     SPOKEN = auto()
@@ -48,6 +58,7 @@ class Request:
     manner: Manner = Manner.TYPED
     addressed: bool = True
     guest: bool = False
+    overheard: str = ""
 
 
 def checked_request(text: str) -> str:

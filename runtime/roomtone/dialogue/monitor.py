@@ -1,6 +1,6 @@
 """Watches the microphone's signal itself, whatever the stages after it believe."""
 
-from roomtone.audio.pcm import SAMPLE_RATE, Samples, decibels
+from roomtone.audio.pcm import SAMPLE_RATE, Capture, decibels
 from roomtone.bus import EventBus
 from roomtone.events import MicLost, MicRecovered
 from roomtone.status import StatusBoard
@@ -23,9 +23,10 @@ class SignalMonitor:
         self._silent_for = 0.0
         self._reported = False
 
-    def measure(self, samples: Samples) -> None:
-        seconds = len(samples) / SAMPLE_RATE
-        loudness = decibels(samples)
+    def measure(self, capture: Capture) -> None:
+        seconds = len(capture.heard) / SAMPLE_RATE
+        loudness = decibels(capture.heard)
+        self._board.voice_level = min(1.0, max(0.0, 1 - decibels(capture.played) / _FLOOR_DB))
         falling = self._board.level - _FALL_PER_SECOND * seconds
         self._board.level = min(1.0, max(0.0, falling, 1 - loudness / _FLOOR_DB))
         self._silent_for = self._silent_for + seconds if loudness < -115 else 0.0

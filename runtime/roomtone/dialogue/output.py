@@ -55,6 +55,9 @@ class Slot:
     brief: bool
     """A blip that is over too soon to be worth interrupting."""
     scope: trio.CancelScope = field(default_factory=trio.CancelScope)
+    character: Callable[[], int] = lambda: 0
+    """Which voice. A turn may choose that after it has taken its place."""
+    caption: str = ""
     heard: list[str] = field(default_factory=list)
     """One entry for each clause that has begun. The last may be partial."""
     first_audio_at: float | None = None
@@ -71,6 +74,8 @@ class Slot:
 @dataclass
 class _Clause:
     text: str
+    """As it is said."""
+    written: str = ""
     pieces: list[Audio] = field(default_factory=list)
     whole: bool = False
 
@@ -108,6 +113,10 @@ class OutputQueue:
     @property
     def speaking(self) -> bool:
         return self.busy and self._slots[0].first_audio_at is not None
+
+    @property
+    def caption(self) -> str:
+        return self._slots[0].caption if self._slots else ""
 
     @property
     def lately_said(self) -> str:
@@ -178,9 +187,9 @@ class OutputQueue:
         with ready:
             async for part in parts:
                 if isinstance(part, Audio):
-                    await ready.send(_Clause("", [part], whole=True))
+                    await ready.send(_Clause("", pieces=[part], whole=True))
                 elif self.synthesiser.enabled:
-                    await ready.send(clause := _Clause(self.synthesiser.pronounce(part)))
+                    await ready.send(clause := _Clause(self.synthesiser.pronounce(part), part))
                     await self._synthesise(slot, clause)
 
     async def _synthesise(self, slot: Slot, clause: _Clause) -> None:
@@ -189,7 +198,7 @@ class OutputQueue:
             self._changes.announce()
 
         try:
-            await self.synthesiser.synthesise(clause.text, deliver)
+            await self.synthesiser.synthesise(clause.text, deliver, slot.character())
         except Exception as error:
             log.exception("The voice failed")
             clause.text = ""
@@ -233,6 +242,8 @@ class OutputQueue:
         only_working = slot.priority is Priority.REPLY and not clause.text
         if slot.first_audio_at is None and not only_working:
             slot.first_audio_at = trio.current_time()
-            self._changed()
+        if not slot.caption.endswith(clause.written):  # A paused clause begins again.
+            slot.caption = f"{slot.caption} {clause.written}".lstrip()
+        self._changed()
         if clause.text and clause.text not in self._said:
             self._said.append(clause.text)

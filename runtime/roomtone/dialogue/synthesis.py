@@ -65,16 +65,19 @@ class Synthesiser:
                 log.exception("A pronunciation crashed")
         return text
 
-    async def synthesise(self, text: str, deliver: Deliver) -> None:
+    async def synthesise(self, text: str, deliver: Deliver, character: int = 0) -> None:
         if not self._standing_in:
             try:
+                if character:
+                    await _make(self._voice, text, deliver, character)
+                    return None
                 return await self._with_cache(text, deliver)
             except Exception as error:
                 if not self._stand_in.enabled:
                     raise
                 self._failed_at = trio.current_time()
                 self._bus.emit(Notice(f"Speaking with the local voice. {describe(error)}"))
-        await _make(self._stand_in, text, deliver)
+        await _make(self._stand_in, text, deliver, character)
         return None
 
     def anticipate(self, nursery: trio.Nursery, clause: str) -> None:
@@ -126,11 +129,13 @@ class Synthesiser:
                 self._recent.popitem(last=False)
 
 
-async def _make(engine: Engine[Voice], text: str, deliver: Deliver) -> list[Audio]:
+async def _make(
+    engine: Engine[Voice], text: str, deliver: Deliver, character: int = 0
+) -> list[Audio]:
     voice = await engine.get()
     pieces = []
     with trio.move_on_after(TIME_LIMIT):
-        async with aclosing(voice.synthesise(text)) as stream:
+        async with aclosing(voice.synthesise(text, character)) as stream:
             async for piece in stream:
                 pieces.append(piece)
                 deliver(piece)

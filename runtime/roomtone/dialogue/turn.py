@@ -15,6 +15,7 @@ from roomtone.dialogue.clauses import Clauses, ends_sentence
 from roomtone.dialogue.history import History
 from roomtone.dialogue.intents import IntentMatcher
 from roomtone.dialogue.messages import Message, Request, ToolCall
+from roomtone.dialogue.venue import Venue
 from roomtone.protocols import Responder, SpeechFilter
 from roomtone.supervision import Engine
 from roomtone.tools.confirmation import Confirmation
@@ -29,7 +30,7 @@ CLAUSES_WAITING = 256
 SPOKEN_ENOUGH = 350
 SPOKEN_AT_MOST = 550
 """Speech ends with the sentence that passes the first of these, or the clause that passes this."""
-SLOW_TOOL_SECONDS = 1.5
+SLOW_SECONDS = 1.5
 WORKING_SOUND_EVERY = 4
 CONTEXT_SECONDS = 2
 _NO_RESULT = Outcome(False, "Interrupted before it finished. Whether it took effect is unknown.")
@@ -89,6 +90,7 @@ class Turn:
         number: int,
         request: Request,
         stopwatch: Stopwatch,
+        venue: Venue,
     ) -> None:
         self.channel = channel
         self.number = number
@@ -98,7 +100,14 @@ class Turn:
         self.guest = request.guest
         self.messages: list[Message] = []
         """The conversation so far: earlier turns, this request, and its calls and results."""
+        self.character = 0
+        """Set this before saying anything, to answer in another voice. See `Voice`."""
         self._faculties = faculties
+        self._venue = venue
+        self._overheard = request.overheard
+        self._stand_in: Responder | None = None
+        self._has_interjected = False
+        self._outcomes: list[Outcome] = []
         self._history = history
         self._manner = request.manner
         self._stopwatch = stopwatch
@@ -114,24 +123,24 @@ class Turn:
 
     @property
     def tools(self) -> list[Tool]:
-        """Those that this person may call."""
-        return self._faculties.tools.offered(guest=self.guest)
+        """Those that the model may call for this person. A guest has none."""
+        return [] if self.guest else self._faculties.tools.offered()
 
     @property
     def has_spoken(self) -> bool:
         return bool(self._said)
 
     async def context(self) -> list[str]:
-        """What plugins know that bears on this request. A guest gets none of it."""
+        """What bears on this request: what was overheard and, in private, what plugins know."""
         notes: list[str] = []
-        for source in () if self.guest else self._faculties.context:
+        for source in () if self.guest or self._venue.public else self._faculties.context:
             try:
                 with trio.fail_after(CONTEXT_SECONDS):
                     notes += filter(None, [await source(self)])
             except Exception:
                 log.exception("A source of context failed")
         self._used_context |= bool(notes)
-        return notes
+        return [*notes, self._overheard] if self._overheard else notes
 
     async def say(self, text: str) -> None:
         """Add finished text to the answer."""
@@ -162,7 +171,7 @@ class Turn:
 
     @property
     def _tainted(self) -> bool:
-        return any(message.foreign for message in self.messages)
+        return bool(self._overheard) or any(message.foreign for message in self.messages)
 
     @property
     def _private(self) -> bool:
@@ -178,6 +187,8 @@ class Turn:
             tainted=self._tainted,
             guest=self.guest,
             confirmed=confirmed,
+            public=self._venue.public,
+            approve=self._venue.approve,
         )
         outcomes: dict[int, Outcome] = {}
 
@@ -204,7 +215,8 @@ class Turn:
                     record(index, _NO_RESULT)
                 results.append(_as_message(call, outcomes[index]))
             self.messages += [Message("assistant", "", tuple(calls)), *results]
-        await self._end_if_due([outcomes[index] for index in range(len(calls))])
+        self._outcomes = [outcomes[index] for index in range(len(calls))]
+        await self._end_if_due(self._outcomes)
         return results
 
     async def _end_if_due(self, outcomes: list[Outcome]) -> None:
@@ -226,10 +238,15 @@ class Turn:
         )
 
     async def _sound_while_working(self) -> None:
-        await trio.sleep(SLOW_TOOL_SECONDS)
-        while True:
+        await trio.sleep(SLOW_SECONDS)
+        while self._anticipate and not self._venue.holding_words:
             await self._to_say.send(tones.WORKING)
             await trio.sleep(WORKING_SOUND_EVERY)
+
+    async def _interject(self, text: str) -> None:
+        """Words that are no part of the answer."""
+        self._has_interjected = True
+        await self._to_say.send(text)
 
     async def _say_last_word(self) -> None:
         unfiltered = Clauses()  # The filters would hide most of a link that is being confirmed.
@@ -276,7 +293,7 @@ class Draft:
 
     def prepare(self) -> None:
         """Synthesise the first waiting clause meanwhile, so that it plays at once if released."""
-        if self.waiting and self._turn._anticipate:
+        if self.waiting and self._turn._anticipate and not self._turn.character:
             self._turn._anticipate(self.waiting[0])
 
     async def release(self) -> None:

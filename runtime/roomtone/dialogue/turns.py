@@ -141,6 +141,11 @@ class TurnMachine:
         if self._may_go_nameless or (with_question and not self._crowded):
             self._window_until, self._summoned = self.now + self._limits.follow_up_window, False
 
+    def invite(self) -> None:
+        """Take the next request without the name: it was summoned by hand, or asked something."""
+        self._replying, self._nameless_turns = False, 0
+        self._window_until, self._summoned = self.now + self._limits.request_window, True
+
     def dismiss(self) -> None:
         """It was told to stop: only the name gets its attention now."""
         self._replying = False
@@ -330,8 +335,7 @@ class TurnMachine:
             self.dismiss()
             commands.append(Stop())
         elif reading.meaning is Meaning.NAME:
-            self._replying, self._nameless_turns = False, 0
-            self._window_until, self._summoned = self.now + limits.request_window, True
+            self.invite()
             commands.append(Acknowledge())
         elif reading.meaning.addressed:
             asked_for = reading.named or stretch.summoned

@@ -4,12 +4,25 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 LASTS_SECONDS = 45
 _SPOKEN_CHARACTERS_A_SECOND = 12
+
+
+@dataclass(frozen=True)
+class Approval:
+    """One call that a `Venue` is asked to get the owner's word for."""
+
+    action: str
+    """The call in words, stated by code: "set timer, with seconds 300"."""
+    risky: bool
+    """The tool wants every call confirmed, so an earlier yes must not cover it."""
+
+
+Approver: TypeAlias = Callable[[Approval], Awaitable[bool]]
 
 
 @dataclass(frozen=True)
@@ -21,11 +34,14 @@ class Confirmation:
     asked_at: float = field(default_factory=lambda: time.time())  # A sleeping laptop counts.
 
     @property
-    def question(self) -> str:
+    def action(self) -> str:
         """Stated by code, whole: the model's own account of the call could leave out the catch."""
         details = ", ".join(f"{_words(k)} {_value(v)}" for k, v in self.arguments.items())
-        action = f"{_words(self.name)}, with {details}" if details else _words(self.name)
-        return f"Shall I {action}? Say go ahead, or cancel."
+        return f"{_words(self.name)}, with {details}" if details else _words(self.name)
+
+    @property
+    def question(self) -> str:
+        return f"Shall I {self.action}? Say go ahead, or cancel."
 
     @property
     def expired(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from roomtone.settings import spelling
+from roomtone.documents import spelling
+from roomtone.tools.confirmation import Approver
 from roomtone.tools.tool import Effect, Tool
 
 _TAINTED_MEMORY = (
@@ -21,6 +22,8 @@ class Caller:
     """The conversation holds foreign text."""
     guest: bool
     confirmed: bool
+    public: bool
+    approve: Approver | None
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,13 @@ class Policy:
     rehearsal: bool
 
     @staticmethod
-    def is_for_guests(tool: Tool) -> bool:
+    def is_harmless(tool: Tool) -> bool:
         return tool.effect is Effect.NONE and not tool.private
 
     def refusal(self, tool: Tool, caller: Caller) -> str | None:
         """Why this call may not run, or None if it may."""
-        if caller.guest and not self.is_for_guests(tool):
+        unproven = caller.guest or (caller.public and not caller.approve)
+        if unproven and not self.is_harmless(tool):
             return "Only my owner can ask for that."
         if self.rehearsal and tool.effect is Effect.OUTSIDE:
             return "I don't do that during a replay."
@@ -44,6 +48,8 @@ class Policy:
         return None
 
     def needs_confirmation(self, tool: Tool, caller: Caller) -> bool:
+        if caller.public and not self.is_harmless(tool):
+            return True
         if caller.confirmed or any(spelling(n) in self.trusted for n in (tool.name, tool.group)):
             return False
         swayed = caller.composed and caller.tainted and tool.effect is not Effect.NONE

@@ -10,7 +10,7 @@ import trio
 
 from roomtone.changes import Changes
 from roomtone.errors import RoomtoneError, root_cause
-from roomtone.tools.confirmation import Confirmation
+from roomtone.tools.confirmation import Approval, Confirmation
 from roomtone.tools.policy import Caller, Policy
 from roomtone.tools.tool import Effect, Tool
 
@@ -39,8 +39,11 @@ class ToolRegistry:
         self._awaited_until: list[float] = []
         self._changes = Changes()
 
-    def offered(self, *, guest: bool = False) -> list[Tool]:
-        return [t for t in self._tools.values() if not guest or self._policy.is_for_guests(t)]
+    def offered(self) -> list[Tool]:
+        return list(self._tools.values())
+
+    def is_harmless(self, name: str) -> bool:
+        return self._policy.is_harmless(self._find(name))
 
     def add(self, tools: Iterable[Tool]) -> None:
         added = dict(self._tools)
@@ -85,7 +88,11 @@ class ToolRegistry:
             return Outcome(False, refusal, last_word=tool.effect is Effect.MEMORY)
         if self._policy.needs_confirmation(tool, caller):
             confirmation = Confirmation(name, checked, caller.composed)
-            return Outcome(False, "Not done: the user must confirm it.", confirmation=confirmation)
+            if caller.approve is None:
+                unconfirmed = "Not done: the user must confirm it."
+                return Outcome(False, unconfirmed, confirmation=confirmation)
+            if not await caller.approve(Approval(confirmation.action, tool.risky)):
+                return Outcome(False, "That wasn't approved, so I haven't done it.", last_word=True)
         return await self._run(tool, checked, caller)
 
     async def _run(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> Outcome:

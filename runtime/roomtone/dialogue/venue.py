@@ -1,0 +1,20 @@
+"""How a conversation's surroundings change its manners."""
+
+from dataclasses import dataclass
+
+from roomtone.tools.confirmation import Approver
+
+
+@dataclass(frozen=True, kw_only=True)
+class Venue:
+    public: bool = False
+    """Others hear the answers, and nothing proves who is asking.
+
+    Plugins' context, such as memory, is left out. Every call that acts or reads private data needs
+    `approve`, and is refused without it.
+    """
+    approve: Approver | None = None
+    """Gets the owner's word from outside the conversation, in place of a spoken confirmation."""
+    holding_words: str = ""
+    """Said once, in place of the working sound, when an answer is slow to start."""
+    apology: str = "Sorry, I couldn't answer that."
