@@ -1,12 +1,16 @@
 import json
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 
 import httpx
 import pytest
+import trio
 
 from roomtone import Message, RoomtoneError, ToolCall, WebService, read_key
 from roomtone.testing import Assistant
+from roomtone.testing.engines import ScriptedModel
 from roomtone_plugins.llm import anthropic, chat
+from roomtone_plugins.llm.background import LINGER_SECONDS, Background
+from roomtone_plugins.llm.embedded import EmbeddedModel
 from tests.plugins.test_speech import shaped
 from tests.servers import Answer, chat_answer, event_stream, json_answer, refusing, serving
 
@@ -139,3 +143,67 @@ async def test_anthropic_gets_its_thinking_back_and_a_second_try_when_overloaded
         [thought, use | {"input": {"expression": "6*7"}}],
         [{"type": "tool_result", "tool_use_id": "t1", "content": "That's 42."}],
     ]
+
+
+NOTE = {"type": "object", "properties": {"title": {"type": "string", "maxLength": 9}}}
+STRICT_NOTE = {
+    "type": "object",
+    "properties": {"title": {"type": "string", "description": "(maxLength: 9)"}},
+    "required": ["title"],
+    "additionalProperties": False,
+}
+
+
+async def test_hosted_models_are_held_to_a_schema_without_the_limits_that_they_refuse():
+    thinker = chat_answer('<think>Hm.</think> {"title": "A"}')
+    with serving(thinker, claude([{"type": "text", "text": ""}, {"text": "{}"}])) as server:
+        async with chat.connect(server.url, "") as service:
+            assert await chat.ChatModel(service, "m", 1).compose(HELLO, 9, NOTE) == '{"title": "A"}'
+            assert await anthropic.AnthropicModel(service, "m").compose(HELLO, 9, NOTE) == "{}"
+    assert server.asked[0].json["response_format"]["json_schema"]["schema"] == STRICT_NOTE
+    assert server.asked[1].json["output_config"]["format"]["schema"] == STRICT_NOTE
+
+
+class TwoServers:
+    def __init__(self, nursery):
+        self.first, self.second, self.running = ScriptedModel(), ScriptedModel(), False
+        background = Background(self.start_second)
+        nursery.start_soon(background.run)
+        self.model = EmbeddedModel(self.first, background)
+
+    @asynccontextmanager
+    async def start_second(self):
+        self.running = True
+        try:
+            yield self.second
+        finally:
+            self.running = False
+
+
+async def test_background_work_stops_for_a_spoken_turn_and_is_then_done(wall, nursery):
+    servers = TwoServers(nursery)
+    servers.first.will([10, "Paris."])
+    servers.second.will_compose([5, "cut short"], "Summary.")
+
+    async def speak():
+        await trio.sleep(1)
+        await pieces(servers.model)
+
+    nursery.start_soon(speak)
+    began = trio.current_time()
+    assert await servers.model.compose(HELLO, 9) == "Summary."
+    assert trio.current_time() - began > 11
+
+
+async def test_the_second_server_outlives_neither_its_work_nor_a_failure(wall, nursery):
+    servers = TwoServers(nursery)
+    servers.second.will_compose([RoomtoneError("It died.")], [600, "unwanted"], "Summary.")
+    assert not servers.running
+    with pytest.raises(RoomtoneError, match="It died"):
+        await servers.model.compose(HELLO, 9)
+    with trio.move_on_after(1):
+        await servers.model.compose(HELLO, 9)
+    with trio.fail_after(1):
+        assert await servers.model.compose(HELLO, 9) == "Summary."
+    await trio.sleep(LINGER_SECONDS + 1)
+    assert not servers.running

@@ -1,7 +1,7 @@
 """The client for Anthropic's Messages API."""
 
 import re
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
 from itertools import count
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import trio
 
 from roomtone import Message, RoomtoneError, Tool, ToolCall, WebService
-from roomtone_plugins.llm.chat import as_object
+from roomtone_plugins.llm.chat import as_object, whole_text
+from roomtone_plugins.llm.schemas import strict
 
 BASE_URL = "https://api.anthropic.com"
 DEFAULT_MODEL = "claude-haiku-4-5"
@@ -39,10 +40,20 @@ class AnthropicModel:
         self._thinking: dict[str, list[Block]] = {}
         """By the first call of their round, whose result must come with them, unchanged."""
 
-    async def stream(
+    def stream(
         self, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
     ) -> AsyncGenerator[str | ToolCall]:
-        body = self._body(messages, tools, max_tokens)
+        return self._answer(self._body(messages, tools, max_tokens))
+
+    async def compose(
+        self, messages: Sequence[Message], max_tokens: int, schema: Mapping[str, Any] | None = None
+    ) -> str:
+        body = self._body(messages, (), max_tokens)
+        if schema is not None:
+            body["output_config"] = {"format": {"type": "json_schema", "schema": strict(schema)}}
+        return await whole_text(self._answer(body))
+
+    async def _answer(self, body: Block) -> AsyncGenerator[str | ToolCall]:
         for attempt in count():
             blocks: dict[int, Block] = {}
             try:

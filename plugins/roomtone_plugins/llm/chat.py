@@ -1,12 +1,14 @@
 """The client for any server that speaks OpenAI's chat completions, the embedded one included."""
 
 import json
+import re
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
 from roomtone import Message, RoomtoneError, Tool, ToolCall, WebService
+from roomtone_plugins.llm.schemas import strict
 
 
 def connect(base_url: str, key: str) -> AbstractAsyncContextManager[WebService]:
@@ -27,15 +29,32 @@ class ChatModel:
     limit_option: str = "max_tokens"
     options: Mapping[str, Any] = field(default_factory=dict)
 
-    async def stream(
+    def stream(
         self, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
+    ) -> AsyncGenerator[str | ToolCall]:
+        offer = {"tools": [_wire_tool(tool) for tool in tools]} if tools else {}
+        return self._answer(messages, max_tokens, offer)
+
+    async def compose(
+        self, messages: Sequence[Message], max_tokens: int, schema: Mapping[str, Any] | None = None
+    ) -> str:
+        form = {}
+        if schema is not None:
+            # llama.cpp makes a grammar of the whole schema, limits and all.
+            held_to = schema if self.embedded else strict(schema)
+            named = {"name": "answer", "strict": True, "schema": held_to}
+            form["response_format"] = {"type": "json_schema", "json_schema": named}
+        return await whole_text(self._answer(messages, max_tokens, form))
+
+    async def _answer(
+        self, messages: Sequence[Message], max_tokens: int, extras: Mapping[str, Any]
     ) -> AsyncGenerator[str | ToolCall]:
         body = {
             "model": self.name,
             "messages": [_wire_message(message) for message in messages],
             "stream": True,
             self.limit_option: max_tokens,
-            **({"tools": [_wire_tool(tool) for tool in tools]} if tools else {}),
+            **extras,
             **self.options,
         }
         calls, finished = _CallFragments(), False
@@ -57,6 +76,13 @@ class ChatModel:
             raise RoomtoneError(f"{self.server.title} broke off its answer.")
         for call in calls.whole():
             yield call
+
+
+async def whole_text(answer: AsyncGenerator[str | ToolCall]) -> str:
+    """Without the reasoning that some servers leave at its start."""
+    async with aclosing(answer):
+        text = "".join([piece async for piece in answer if isinstance(piece, str)])
+    return re.sub(r"\A\s*<think>.*?(</think>|\Z)", "", text, flags=re.DOTALL).strip()
 
 
 class _CallFragments:

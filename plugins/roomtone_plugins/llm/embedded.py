@@ -2,11 +2,26 @@
 
 import re
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
+from typing import Any
 
-from roomtone import Host, ModelRefusedError, ModelSource, RoomtoneError, events, open_worker
+import trio
+
+from roomtone import (
+    Host,
+    Message,
+    Model,
+    ModelRefusedError,
+    ModelSource,
+    RoomtoneError,
+    Tool,
+    ToolCall,
+    events,
+    open_worker,
+)
+from roomtone_plugins.llm.background import Background
 from roomtone_plugins.llm.chat import ChatModel, connect
 
 DEFAULT = "Qwen/Qwen3-0.6B"
@@ -60,12 +75,45 @@ async def _obtain(host: Host, wanted: str) -> tuple[str, Path]:
         return await _obtain(host, FALLBACK)
 
 
+class EmbeddedModel:
+    embedded = True
+    context_tokens = CONTEXT_TOKENS
+
+    def __init__(self, foreground: Model, background: Background) -> None:
+        self.name = foreground.name
+        self.calls_tools = foreground.calls_tools
+        self._foreground = foreground
+        self._background = background
+
+    async def stream(
+        self, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
+    ) -> AsyncGenerator[str | ToolCall]:
+        with self._background.paused():
+            async with aclosing(self._foreground.stream(messages, tools, max_tokens)) as answer:
+                async for piece in answer:
+                    yield piece
+
+    async def compose(
+        self, messages: Sequence[Message], max_tokens: int, schema: Mapping[str, Any] | None = None
+    ) -> str:
+        return await self._background.do(lambda model: model.compose(messages, max_tokens, schema))
+
+
 @asynccontextmanager
-async def serve(host: Host, wanted: str) -> AsyncIterator[ChatModel]:
+async def serve(host: Host, wanted: str) -> AsyncIterator[Model]:
     name, file = await _obtain(host, wanted)
+    background = Background(lambda: _start(name, file, in_background=True))
+    async with _start(name, file, in_background=False) as model, trio.open_nursery() as nursery:
+        nursery.start_soon(background.run)
+        yield EmbeddedModel(model, background)
+        nursery.cancel_scope.cancel()
+
+
+@asynccontextmanager
+async def _start(name: str, file: Path, *, in_background: bool) -> AsyncIterator[ChatModel]:
     key = secrets.token_urlsafe(24)
     async with open_worker(
-        "roomtone_plugins.llm.engine:Server", file, key, CONTEXT_TOKENS
+        "roomtone_plugins.llm.engine:Server", file, key, CONTEXT_TOKENS, in_background
     ) as worker:
         address = await worker.call("address")
         async with connect(f"{address}/v1", key) as server:
