@@ -21,7 +21,14 @@ if TYPE_CHECKING:
     from roomtone.dialogue.venue import Venue
     from roomtone.documents import Document
     from roomtone.downloads import ModelRefusedError, ModelSource
-    from roomtone.errors import MisuseError, RoomtoneError, describe, root_cause
+    from roomtone.errors import (
+        ConflictError,
+        MisuseError,
+        NotFoundError,
+        RoomtoneError,
+        describe,
+        root_cause,
+    )
     from roomtone.hookspecs import hookimpl, hookspec
     from roomtone.host import Host
     from roomtone.paths import write_privately
@@ -54,6 +61,7 @@ __all__ = [
     "Capture",
     "Card",
     "Command",
+    "ConflictError",
     "Controls",
     "Conversation",
     "Document",
@@ -68,6 +76,7 @@ __all__ = [
     "Model",
     "ModelRefusedError",
     "ModelSource",
+    "NotFoundError",
     "Playback",
     "Priority",
     "Providers",
@@ -122,7 +131,7 @@ _HOMES = {
     "dialogue.venue": "Venue",
     "documents": "Document",
     "downloads": "ModelRefusedError ModelSource",
-    "errors": "MisuseError RoomtoneError describe root_cause",
+    "errors": "ConflictError MisuseError NotFoundError RoomtoneError describe root_cause",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
     "paths": "write_privately",

@@ -23,7 +23,7 @@ from roomtone.dialogue.synthesis import Synthesiser
 from roomtone.dialogue.turn import Faculties
 from roomtone.dialogue.venue import Venue
 from roomtone.engines import Engines
-from roomtone.errors import MisuseError, RoomtoneError, ungrouped
+from roomtone.errors import ConflictError, RoomtoneError, ungrouped
 from roomtone.host import Host
 from roomtone.journal import Journal
 from roomtone.protocols import Speaker
@@ -158,7 +158,7 @@ class App:
     async def mute(self, muted: bool) -> None:
         """Takes effect at once, and lasts across restarts."""
         if self.mute_latches and not muted:
-            raise RoomtoneError(self.mute_latches[0])
+            raise ConflictError(self.mute_latches[0])
         self.board.set(muted=muted)
         if muted:
             self.room.forget_audio()
@@ -168,13 +168,14 @@ class App:
         for conversation in self._all_conversations:
             if (pending := conversation._history.confirmation) and pending.id == confirmation:
                 return await conversation.ask("Go ahead." if yes else "No.")
-        raise MisuseError("That question is no longer open.")
+        raise ConflictError("That question is no longer open.")
 
     async def erase(self, words: Collection[str], channel: str) -> None:
         """Leave no copy of something that was deleted, whose telling words these are."""
         for conversation in self._all_conversations:
             conversation._history.clear()
         self.synthesiser.forget()
+        self.bus.emit(events.Erased())
         await self.store.execute(_KERNEL, "PRAGMA wal_checkpoint(TRUNCATE)")
         if self.journal:
             await trio.to_thread.run_sync(self.journal.erase, words, channel)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import trio
 
-from roomtone.errors import MisuseError
+from roomtone.errors import ConflictError, MisuseError
 from roomtone.events import CardGone, CardShown, Event
 
 
@@ -61,7 +61,7 @@ class Cards:
     def choose(self, key: str, choice: str) -> None:
         showing = self._shown.get(key)
         if showing is None or showing._answered.is_set():
-            raise MisuseError("That card is no longer open.")
+            raise ConflictError("That card is no longer open.")
         if choice not in showing.card.choices:
             raise MisuseError(f"Choose from: {', '.join(showing.card.choices) or 'nothing'}.")
         showing._chosen = choice

@@ -8,12 +8,13 @@ from typing import Any
 import httpx
 
 from roomtone.cards import Card
-from roomtone.errors import MisuseError, RoomtoneError
+from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
 from roomtone.instance import Address
 from roomtone.status import Status
 
 Record = dict[str, Any]
 
+_REFUSALS = {404: NotFoundError, 409: ConflictError, 413: MisuseError, 422: MisuseError}
 _PROMPT = httpx.Timeout(5)
 PATIENT = httpx.Timeout(5, read=None)
 
@@ -85,7 +86,7 @@ class Client:
 async def _check(response: httpx.Response) -> None:
     if response.is_error:
         await response.aread()
-        kind = MisuseError if response.status_code in {413, 422} else RoomtoneError
+        kind = _REFUSALS.get(response.status_code, RoomtoneError)
         is_json = response.headers.get("content-type") == "application/json"
         raise kind(response.json()["detail"] if is_json else f"The API failed: {response.text}")
 

@@ -7,9 +7,10 @@ from typing import TypeVar
 
 from pydantic import create_model
 
+from roomtone.discovery import discover
 from roomtone.errors import MisuseError
 from roomtone.paths import Paths
-from roomtone.plugins import Plugins, installed
+from roomtone.plugins import Plugins
 from roomtone.settings import KERNEL_TABLES, RawSettings, Settings
 
 S = TypeVar("S", bound=Settings)
@@ -30,7 +31,7 @@ class Configuration:
         available: Mapping[str, Callable[[], object]] | None = None,
     ) -> "Configuration":
         raw = RawSettings.read(paths.settings, overrides)
-        available = installed() if available is None else available
+        available = discover(paths.plugins) if available is None else available
         plugins = Plugins(available, raw.disabled_plugins)
         schema = settings_schema(plugins)
         warnings = [

@@ -12,6 +12,14 @@ class MisuseError(RoomtoneError):
     """The command or its settings are wrong, so trying again cannot help."""
 
 
+class NotFoundError(MisuseError):
+    """What was named does not exist. A route that raises it answers 404."""
+
+
+class ConflictError(MisuseError):
+    """It could have been done at another time, or in another state. A route answers 409."""
+
+
 class TurnedOffError(RoomtoneError):
     """The settings choose no engine for a job that was wanted."""
 

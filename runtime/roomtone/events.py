@@ -10,6 +10,7 @@ __all__ = [
     "CardShown",
     "ConfirmationAsked",
     "Download",
+    "Erased",
     "Event",
     "Health",
     "Heard",
@@ -126,6 +127,13 @@ class CardGone(Event):
     event = "card_gone"
     logged = False
     id: str
+
+
+@dataclass(frozen=True)
+class Erased(Event):
+    """Something private was deleted. Whoever keeps recent turns must drop them."""
+
+    event = "erased"
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,10 @@ class Paths:
         return self.state / "roomtone.db"
 
     @property
+    def plugins(self) -> Path:
+        return self.settings.parent / "plugins"
+
+    @property
     def logs(self) -> Path:
         return self.state / "logs"
 

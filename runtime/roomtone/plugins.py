@@ -1,12 +1,14 @@
-"""Finds plugins and calls their hooks, so that one plugin's failure costs only that plugin."""
+"""Loads plugins and calls their hooks, so that one plugin's failure costs only that plugin."""
 
 import inspect
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from difflib import get_close_matches
-from importlib.metadata import entry_points
-from typing import Any
+from itertools import takewhile
+from operator import eq
+from typing import Any, Literal
 
 import pluggy
 
@@ -16,17 +18,21 @@ from roomtone.errors import MisuseError, RoomtoneError, describe, root_cause
 log = logging.getLogger(__name__)
 
 
-def installed(group: str = "roomtone") -> dict[str, Callable[[], object]]:
-    """A loader for each plugin, by name."""
-    found = sorted(entry_points(group=group))
-    return {entry.name.lower().replace("-", "_"): entry.load for entry in found}
+@dataclass(frozen=True)
+class PluginReport:
+    name: str
+    source: str
+    """The package or the file that it came from."""
+    hooks: list[str]
+    state: Literal["ok", "disabled", "failed"]
+    reason: str
 
 
 class Plugins:
     def __init__(
         self, available: Mapping[str, Callable[[], object]], disabled: Collection[str] = ()
     ) -> None:
-        self.available = list(available)
+        self.available = available
         self.disabled = set(disabled)
         self.failures: dict[str, str] = {}
         self._manager = pluggy.PluginManager("roomtone")
@@ -44,6 +50,29 @@ class Plugins:
     def absent(self) -> set[str]:
         """Installed, but not running."""
         return self.disabled | set(self.failures)
+
+    def describe(self) -> list[PluginReport]:
+        def report(name: str) -> PluginReport:
+            source, plugin = (
+                getattr(self.available[name], "source", ""),
+                self._manager.get_plugin(name),
+            )
+            if plugin is None:
+                reason = self.failures.get(name, "")
+                return PluginReport(name, source, [], "failed" if reason else "disabled", reason)
+            hooks = sorted(caller.name for caller in self._manager.get_hookcallers(plugin) or ())
+            return PluginReport(name, source, hooks, "ok", "")
+
+        return [report(name) for name in self.available]
+
+    def owner_of(self, module: str) -> str | None:
+        """The plugin whose own module is nearest to this one, within one package."""
+        nearness = {
+            name: sum(takewhile(bool, map(eq, module.split("."), plugin.__name__.split("."))))
+            for name, plugin in self._manager.list_name_plugin()
+            if inspect.ismodule(plugin)
+        }
+        return max(filter(nearness.get, nearness), key=nearness.__getitem__, default=None)
 
     def call(
         self,
@@ -70,7 +99,7 @@ class Plugins:
             if isinstance(root_cause(error), MisuseError):
                 raise
             log.exception("The plugin %s failed to load", name)
-            self.failures[name] = f"The plugin {name} failed to load: {describe(error)}"
+            self.failures[name] = f"The plugin {name} failed to load: {_with_remedy(error)}"
             if self._manager.has_plugin(name):
                 self._manager.unregister(name=name)
 
@@ -85,3 +114,13 @@ class Plugins:
                 known = [known for known, c in vars(self._manager.hook).items() if c.has_spec()]
                 (nearest,) = get_close_matches(hook, known, n=1, cutoff=0)
                 raise RoomtoneError(f"there is no hook {hook}. Did you mean {nearest}?")
+
+
+def _with_remedy(error: Exception) -> str:
+    """Our own errors come with one."""
+    match root_cause(error):
+        case RoomtoneError():
+            return describe(error)
+        case ModuleNotFoundError():
+            return f"{describe(error)}. Install what it needs with `roomtone plugin install`."
+    return f"{describe(error)}. `roomtone log` has the traceback."

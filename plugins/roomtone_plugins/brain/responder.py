@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 import trio
 
-from roomtone import Draft, Host, Model, RoomtoneError, Tool, ToolCall, Turn
+from roomtone import Draft, Host, Model, RoomtoneError, Tool, ToolCall, Turn, ends_sentence
 from roomtone_plugins.brain import prompt, relevance
 from roomtone_plugins.brain.claims import announces_action, claims_to_have_acted
 
@@ -101,7 +101,7 @@ class _Answer:
                 draft.feed(piece)
                 holding |= any(map(announces_action, draft.waiting))
                 mid_first_sentence = not self._turn.has_spoken and not any(
-                    clause.rstrip("\"')").endswith((".", "?", "!")) for clause in draft.waiting
+                    map(ends_sentence, draft.waiting)
                 )
                 if holding or mid_first_sentence:
                     draft.prepare()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from roomtone import Host, RoomtoneError, Settings, hookimpl
+from roomtone import Host, RoomtoneError, Settings, hookimpl, root_cause
 from roomtone_plugins.mcp.config import McpSettings, Server, read_file
 
 if TYPE_CHECKING:
@@ -34,9 +34,7 @@ async def _connected(name: str, entry: Entry) -> AsyncIterator["Connection"]:
         async with module.connect(name, entry) as connection:
             yield connection
     except Exception as error:
-        cause: BaseException = error
-        while isinstance(cause, BaseExceptionGroup):
-            cause = cause.exceptions[0]
+        cause = root_cause(error)
         raise RoomtoneError(
             f"The MCP server {name} failed: {str(cause) or type(cause).__name__}"
         ) from error

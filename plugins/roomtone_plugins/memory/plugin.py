@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from roomtone import Effect, Host, Intent, RoomtoneError, Tool, Turn, hookimpl, tool
+from roomtone import Effect, Host, Intent, NotFoundError, RoomtoneError, Tool, Turn, hookimpl, tool
 from roomtone_plugins.memory.facts import MIGRATIONS, Fact, Facts, telling_words
 
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 READ_ALOUD = 3
 JUST_NOW_SECONDS = 300
-_ASKED = r"(?:(?:please|okay|ok|now|also|and|(?:can|could|would|will) you),? )*"
 
 
 def _recited(facts: list[Fact]) -> str:
@@ -88,7 +87,7 @@ def register_intents(host: Host) -> list[Intent]:
     remember, recall, forget, forget_everything = _tools(host)
     # "Remember when we went to Rome?" is a question, and "remember to" wants a reminder.
     stating = re.compile(
-        rf"{_ASKED}(?:remember|don't forget|keep in mind)"
+        r"(?:remember|don't forget|keep in mind)"
         r"(?:,? that,?| this[:,.]|:|(?= (?:my|our|i|we)\b)) (?P<fact>.+)",
         re.IGNORECASE | re.DOTALL,
     )
@@ -140,7 +139,7 @@ def register_routes(host: Host) -> "APIRouter":
     async def delete(ids: Annotated[list[int], Body(embed=True)]) -> dict[str, Any]:
         found = [fact for fact in await facts.newest_first() if fact.id in ids]
         if missing := set(ids) - {fact.id for fact in found}:
-            raise RoomtoneError(f"There is no fact {min(missing)}, so nothing was deleted.")
+            raise NotFoundError(f"There is no fact {min(missing)}, so nothing was deleted.")
         await facts.delete(found)
         return {"deleted": len(found)}
 

@@ -142,7 +142,7 @@ def register_tools(host: Host) -> list[Tool]:
 def register_intents(host: Host) -> list[Intent]:
     set_alarm, cancel_alarm, list_alarms = _tools(host)
     reminding = re.compile(
-        r"(?:(?:please|(?:can|could|would|will) you),? )*(?:remind me|set a reminder(?: for)?),? "
+        r"(?:remind me|set a reminder(?: for)?),? "
         r"(?P<words>.{1,300}?)(?:,? please)?[.?!]?",
         re.IGNORECASE,
     )

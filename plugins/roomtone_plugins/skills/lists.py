@@ -11,7 +11,6 @@ MOST_ITEMS = 1000
 NOTES = "notes"
 Item = Annotated[str, Field(min_length=1, max_length=1000)]
 Name = Annotated[str, Field(max_length=60)]
-_ASKED = r"(?:(?:please|(?:can|could|would|will) you),? )*"
 _LIST = r"(?:the |my |our )?(?P<name>(?:[\w'-]+ ){0,3}?)list(?:,? please)?[.?!]?"
 
 
@@ -91,7 +90,7 @@ def _additions(slots: dict[str, str]) -> dict[str, Any] | None:
 
 
 def _said(*patterns: str) -> list[re.Pattern[str]]:
-    return [re.compile(_ASKED + pattern, re.IGNORECASE | re.DOTALL) for pattern in patterns]
+    return [re.compile(pattern, re.IGNORECASE | re.DOTALL) for pattern in patterns]
 
 
 @hookimpl

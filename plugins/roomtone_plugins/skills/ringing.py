@@ -4,11 +4,12 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import trio
 
-from roomtone import SAMPLE_RATE, Audio, Host, Priority, events
+from roomtone import SAMPLE_RATE, Audio, Card, Host, Priority, events
 from roomtone_plugins.skills.durations import say_duration
 
 RING_SECONDS = 300
@@ -32,7 +33,7 @@ async def ring_when_due(
     ringing: set[int] = set()
 
     async def handle(due: Due) -> None:
-        await _ring(host, due)
+        await _ring_until_dismissed(host, due)
         async with settled:
             await finish(due)
             ringing.discard(due.id)
@@ -46,6 +47,26 @@ async def ring_when_due(
                         ringing.add(due.id)
                         nursery.start_soon(handle, due)
             await trio.sleep(1)
+
+
+async def _ring_until_dismissed(host: Host, due: Due) -> None:
+    async def run(ending: Callable[[], Awaitable[object]]) -> None:
+        await ending()
+        nursery.cancel_scope.cancel()
+
+    with host.show(Card("ringing", due.news, choices=("Stop",))) as showing:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(run, partial(_ring, host, due))
+            nursery.start_soon(run, showing.choice)
+            nursery.start_soon(run, partial(_stopped_while_held, host))
+
+
+async def _stopped_while_held(host: Host) -> None:
+    """In a call it rings only on the screens, so there is no sound for Escape to end."""
+    with host.subscribe() as happenings:
+        async for event in happenings:
+            if isinstance(event, events.Stopped) and host.status().state == "held":
+                return
 
 
 async def _ring(host: Host, due: Due) -> None:

@@ -58,7 +58,7 @@ def intents(tools: Mapping[str, Tool]) -> list[Intent]:
         "set a time (for|after) {duration}",  # How recognisers often hear "a timer for".
     ]
     length_then_name = re.compile(
-        r"(?:please )?(?:set|start|create) an? (?P<duration>.+ (?:second|minute|hour)s?)"
+        r"(?:set|start|create) an? (?P<duration>.+ (?:second|minute|hour)s?)"
         r" (?P<name>[a-z ]+) timer[.!]?",
         re.IGNORECASE,
     )

@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
-from roomtone import Effect, Host, Intent, RoomtoneError, Tool, hookimpl, tool
+from roomtone import Card, Effect, Host, Intent, RoomtoneError, Tool, hookimpl, tool
 from roomtone_plugins.skills import timer_sentences
 from roomtone_plugins.skills.durations import parse_duration, say_duration
 from roomtone_plugins.skills.ringing import Due, ring_when_due
@@ -34,6 +35,13 @@ class _Timer:
     @property
     def title(self) -> str:
         return f"{self.name} timer" if self.name else f"timer for {say_duration(self.seconds)}"
+
+    @property
+    def card(self) -> Card:
+        title = self.title.capitalize()
+        if self.paused_at:
+            return Card("timer", title, f"Paused with {say_duration(self.left)} left")
+        return Card("timer", title, ends_at=self.due)
 
     def __str__(self) -> str:
         state = "is paused with" if self.paused_at else "has"
@@ -164,8 +172,17 @@ def register_phrases() -> list[str]:
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
+    screens = ExitStack()
+    shown: list[Card] = []
+
     async def find() -> list[Due]:
-        ended = [timer for timer in await _all(host) if timer.left <= 0]
+        timers = await _all(host)
+        if (cards := [timer.card for timer in timers if timer.left > 0]) != shown:
+            shown[:] = cards
+            screens.close()
+            for card in cards:
+                screens.enter_context(host.show(card))
+        ended = [timer for timer in timers if timer.left <= 0]
         return [Due(t.id, t.due, f"Your {t.title} is done.", f"your {t.title}") for t in ended]
 
     async def finish(due: Due) -> None:

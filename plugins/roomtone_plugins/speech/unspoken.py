@@ -2,6 +2,8 @@
 
 import re
 
+from roomtone import ends_sentence
+
 _HIDDEN = {
     "<think>": "</think>",
     "<thinking>": "</thinking>",
@@ -111,7 +113,7 @@ class UntaggedReasoning:
         musing = re.fullmatch(
             rf"{_LEAD}(?:let(?: me|'s) see|hmm+)\.", " ".join(self._sentence), re.I
         )
-        return self._judge(ended=word.rstrip("\"')").endswith((".", "?", "!")) and not musing)
+        return self._judge(ended=ends_sentence(word) and not musing)
 
     def _judge(self, *, ended: bool) -> str:
         if self._pattern is None or not (ended or len(self._sentence) >= _WORDS_TO_JUDGE):

@@ -1,5 +1,8 @@
 """Draws the conversation, and under it the state, the microphone's level and a line to type in."""
 
+import math
+import time
+from datetime import timedelta
 from typing import Any, TextIO
 
 from rich.console import Console, Group, RenderableType
@@ -8,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from roomtone import Status
+from roomtone import Card, Status
 
 METER_CELLS = 12
 _STATES = {
@@ -18,6 +21,7 @@ _STATES = {
     "thinking": ("Thinking", "magenta"),
     "speaking": ("Speaking", "bold blue"),
     "muted": ("Muted", "yellow"),
+    "held": ("In a call", "yellow"),
     "cannot_hear": ("Cannot hear", "bold red"),
 }
 
@@ -43,9 +47,21 @@ def news(record: dict[str, Any]) -> str | None:
             return f"Restarted the recogniser: {reason}"
         case {"event": "turn_done", "error": error} if error:
             return str(error)
+        case {"event": "card", "kind": "invite", "title": title}:
+            return f"An invite: {title}"
         case {"event": "notice", "text": text}:
             return str(text)
     return None
+
+
+def count_questions(status: Status) -> int:
+    return len(status.confirmations) + sum(bool(card.choices) for card in status.cards.values())
+
+
+def _card_line(card: Card) -> str:
+    left = timedelta(seconds=max(math.ceil(card.ends_at - time.time()), 0)) if card.ends_at else ""
+    details = " ".join(filter(None, [card.text, str(left).removeprefix("0:")]))
+    return f"{'?' if card.choices else '-'} {card.title}{': ' if details else ''}{details}"
 
 
 class Screen:
@@ -88,6 +104,7 @@ class Screen:
             status.problems,
             status.downloads,
             status.confirmations,
+            [_card_line(card) for card in status.cards.values()],
             typed,
             self._answer,
             self._console.width,
@@ -117,8 +134,16 @@ class Screen:
             Text(printable(f"! {part}: {problem}"), "red")
             for part, problem in status.problems.items()
         ]
+        # With two questions open, a key could answer the wrong one.
+        has_keys = typed is not None and count_questions(status) == 1
+        for card in status.cards.values():
+            line = Text(printable(_card_line(card)), "yellow" if card.choices else "dim")
+            if card.choices and has_keys:
+                no = f", Ctrl-N: {card.choices[-1]}" if card.choices[1:] else ""
+                line.append(printable(f"  Ctrl-Y: {card.choices[0]}{no}"), "dim")
+            rows.append(line)
         for question in status.confirmations.values():
-            keys = "" if typed is None else "  Ctrl-Y confirms, Esc declines"
+            keys = "  Ctrl-Y confirms, Esc declines" if has_keys else ""
             rows.append(Text.assemble((f"? {printable(question)}", "yellow"), (keys, "dim")))
         for name, share in status.downloads.items():
             download = Table.grid(padding=(0, 1))

@@ -5,7 +5,7 @@ Each command imports what it needs when it runs, so that `--help` and `stop` sta
 
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 import click
@@ -20,21 +20,29 @@ class _Commands(click.Group):
     """Loads the plugins' commands only when a built-in one will not do."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        self._add_plugin_commands(disabled=())  # Reading the settings would slow `--help` down.
+        from roomtone.discovery import installed
+
+        self._add_commands(installed("roomtone.commands"))  # Settings would slow `--help` down.
         return list(self.commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands:
+            from roomtone.discovery import discover, installed
             from roomtone.settings import RawSettings
 
-            self._add_plugin_commands(RawSettings.read(Paths.of_user().settings).disabled_plugins)
+            paths = Paths.of_user()
+            disabled = RawSettings.read(paths.settings).disabled_plugins
+            self._add_commands(installed("roomtone.commands"), disabled)
+            if cmd_name not in self.commands:
+                self._add_commands(discover(paths.plugins), disabled)
         return super().get_command(ctx, cmd_name)
 
-    def _add_plugin_commands(self, disabled: Collection[str]) -> None:
-        from roomtone.plugins import Plugins, installed
+    def _add_commands(
+        self, available: Mapping[str, Callable[[], object]], disabled: Collection[str] = ()
+    ) -> None:
+        from roomtone.plugins import Plugins
 
-        plugins = Plugins(installed("roomtone.commands"), disabled)
-        for commands in plugins.call("register_commands", shape=list).values():
+        for commands in Plugins(available, disabled).call("register_commands", shape=list).values():
             for command in commands:
                 self.commands.setdefault(str(command.name), command)
 

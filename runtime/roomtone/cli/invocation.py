@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 import click
 
-from roomtone.errors import MisuseError, RoomtoneError, describe, root_cause
+from roomtone.errors import (
+    ConflictError,
+    MisuseError,
+    NotFoundError,
+    RoomtoneError,
+    describe,
+    root_cause,
+)
 from roomtone.events import Event
 from roomtone.outlet import Outlet
 from roomtone.paths import Paths
@@ -133,7 +140,10 @@ def report_failures(cli: click.Command) -> int:
         invocation.err.write(f"roomtone: {printable(describe(cause))}\n")
         if invocation.json:
             invocation.report("error", "", text=describe(cause))
-        code = 2 if isinstance(cause, MisuseError) else 1
+        misused = isinstance(cause, MisuseError) and not isinstance(
+            cause, ConflictError | NotFoundError
+        )
+        code = 2 if misused else 1
     finally:
         for outlet in (invocation.out, invocation.err):
             outlet.drain(1 if invocation.signal else None)

@@ -7,15 +7,17 @@ from typing import TextIO, cast
 import trio
 
 from roomtone import client, server
-from roomtone.app import Mode
+from roomtone.app import App, Mode
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.startup import make_app
 from roomtone.controls import LocalControls
 from roomtone.errors import MisuseError, RoomtoneError, describe
+from roomtone.events import Ready
 from roomtone.instance import Address, Instance
 from roomtone.protocols import Controls
 from roomtone.routes import build_api
 from roomtone.settings import ServerSettings
+from roomtone.stalls import watch_for_stalls
 from roomtone.supervision import supervise
 
 
@@ -52,7 +54,16 @@ async def _run_assistant(invocation: Invocation, instance: Instance) -> None:
                 except OSError as error:
                     app.notify(f"Other commands cannot reach this assistant: {describe(error)}.")
                 async with app.running():
+                    nursery.start_soon(_name_stalls, app)
                     await app.live()
+
+
+async def _name_stalls(app: App) -> None:
+    with app.bus.subscribe() as events:
+        async for event in events:
+            if isinstance(event, Ready):  # Until then, imports block and nobody is listening.
+                break
+    await watch_for_stalls(app.configuration.plugins.owner_of)
 
 
 async def _attach(invocation: Invocation, address: Address) -> None:

@@ -19,16 +19,16 @@ log = logging.getLogger(__name__)
 _Parser = Callable[[str], list[dict[str, str]]]
 _LONGEST = 160  # Matching time grows quickly with length, and no command is this long.
 _WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+")
-_COURTESY = re.compile(
-    r"^(?:(?:please|okay|ok|now|and|just|(?:can|could|would|will) you) )+"
-    r"|(?: (?:please|for me|thanks|thank you))+$"
+_OPENING = re.compile(
+    r"^\W*(?:(?:please|okay|ok|now|also|and|just|(?:can|could|would|will) you)\W+)+", re.IGNORECASE
 )
+_CLOSING = re.compile(r"(?: (?:please|for me|thanks|thank you))+$")
 
 
 @dataclass(frozen=True)
 class Intent:
     """`sentences` are lower-case hassil templates: `(a|b)`, `[optional]` and `{any_words}`.
-    A compiled pattern is matched against the whole request as it was written, and keeps its words.
+    A compiled pattern is matched against the request as it was written, but for a polite opening.
 
     The slots become the tool's arguments, through `arguments` if it is given. If that returns
     None, or the tool's signature refuses them, the sentence only half fits and goes to the model.
@@ -54,10 +54,12 @@ class IntentMatcher:
             self._grammars.append((intent, parse, patterns))
 
     def match(self, text: str) -> ToolCall | None:
-        words = _COURTESY.sub("", " ".join(_WORD.findall(text.lower().replace("\u2019", "'"))))
+        written = _OPENING.sub("", text.strip())
+        words = " ".join(_WORD.findall(written.lower().replace("\u2019", "'")))
+        words = _CLOSING.sub("", words)
         for intent, parse, patterns in self._grammars:
             try:
-                matches = filter(None, (pattern.fullmatch(text.strip()) for pattern in patterns))
+                matches = filter(None, (pattern.fullmatch(written) for pattern in patterns))
                 readings = [match.groupdict("") for match in matches]
                 for slots in readings + (parse(words) if len(words) <= _LONGEST else []):
                     arguments = intent.arguments(dict(slots))

@@ -13,10 +13,10 @@ from roomtone import server
 from roomtone.app import App, Mode
 from roomtone.configuration import Configuration
 from roomtone.controls import LocalControls
+from roomtone.discovery import discover
 from roomtone.hookspecs import hookimpl
 from roomtone.instance import Instance
 from roomtone.paths import Paths
-from roomtone.plugins import installed
 from roomtone.protocols import Controls
 from roomtone.routes import build_api
 from roomtone.status import Status
@@ -49,11 +49,14 @@ class Assistant(FakeEngines):
     ) -> None:
         super().__init__()
         left_out = _NEED_HARDWARE - set(real)
-        available = {name: load for name, load in installed().items() if name not in left_out}
+        paths = Paths.under(home)
+        available: dict[str, Callable[[], object]] = {
+            name: load for name, load in discover(paths.plugins).items() if name not in left_out
+        }
         for name, extra in {"fakes": self, **plugins}.items():
             available[name] = extra if callable(extra) else partial(lambda given: given, extra)
         overrides = ["echo.provider=none", *settings]
-        self.app = App(Configuration.load(Paths.under(home), overrides, available), mode)
+        self.app = App(Configuration.load(paths, overrides, available), mode)
         self.controls: Controls = LocalControls(self.app)
         self.events: list[Record] = []
         self.app.bus.observe(lambda event: self.events.append(event.record()))

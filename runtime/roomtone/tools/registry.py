@@ -49,7 +49,10 @@ class ToolRegistry:
         added = dict(self._tools)
         for tool in tools:
             if added.setdefault(tool.name, tool) is not tool:
-                raise RoomtoneError(f"another plugin already has a tool named {tool.name}.")
+                raise RoomtoneError(
+                    f"another plugin already has a tool named {tool.name}. "
+                    "Rename it, or put the other in plugins.disabled."
+                )
         self._tools = added
 
     def remove(self, tools: Iterable[Tool]) -> None:

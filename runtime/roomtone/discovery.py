@@ -1,0 +1,62 @@
+"""Where plugins come from: entry points, and single files in the user's plugin folder."""
+
+import importlib.util
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from roomtone.errors import RoomtoneError
+
+
+@dataclass(frozen=True)
+class Loader:
+    source: str
+    load: Callable[[], object]
+
+    def __call__(self) -> object:
+        return self.load()
+
+
+def installed(group: str = "roomtone") -> dict[str, Loader]:
+    loaders: dict[str, Loader] = {}
+    entries = [
+        (entry.dist.name if entry.dist else "", entry) for entry in entry_points(group=group)
+    ]
+    # Built-ins go first, so that a clash of names is laid at the newcomer's door.
+    for package, entry in sorted(entries, key=lambda e: (e[0] != "roomtone", e[1].name)):
+        _add(loaders, entry.name, Loader(package, entry.load))
+    return loaders
+
+
+def discover(folder: Path) -> dict[str, Loader]:
+    loaders = installed()
+    for file in sorted(folder.glob("[!._]*.[pP][yY]")):
+        _add(loaders, file.stem, Loader(str(file), partial(_import, file)))
+    return loaders
+
+
+def _add(loaders: dict[str, Loader], written: str, loader: Loader) -> None:
+    name = "_".join(written.lower().replace("-", " ").split())
+
+    def refuse() -> object:
+        raise RoomtoneError(f"{loaders[name].source} has a plugin named {name}. Rename this one.")
+
+    if name in loaders:  # It would be handed the other's settings and tables.
+        loaders[f"{name} from {Path(loader.source).name}"] = Loader(loader.source, refuse)
+    else:
+        loaders[name] = loader
+
+
+def _import(file: Path) -> object:
+    from importlib.machinery import SourceFileLoader
+
+    name = f"roomtone_file_{file.stem}"
+    loader = SourceFileLoader(name, str(file))
+    spec = importlib.util.spec_from_file_location(name, file, loader=loader)
+    assert spec
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
