@@ -1,0 +1,50 @@
+"""Puts a scene together."""
+
+from functools import lru_cache
+
+from PIL import Image
+
+from roomtone_bridge.face import question, words
+from roomtone_bridge.face.canvas import HEIGHT, WIDTH, Canvas
+from roomtone_bridge.face.expression import expression_of
+from roomtone_bridge.face.palette import palette_of
+from roomtone_bridge.face.styles.base import Style
+from roomtone_bridge.face.styles.minimal import Minimal
+from roomtone_bridge.face.styles.pixel import Pixel
+from roomtone_bridge.face.styles.round import Round
+from roomtone_bridge.face.styles.sun import Sun
+from roomtone_bridge.scene import Scene
+from roomtone_bridge.themes import Theme
+
+FACE = (160, 88, 1)
+
+_STYLES: dict[str, type[Style]] = {"round": Round, "minimal": Minimal, "sun": Sun, "pixel": Pixel}
+
+
+def draw(scene: Scene, theme: Theme, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image.Image:
+    """A new RGB image. In a shape other than 4:3, the scenery goes on to the edges."""
+    style, look = _style(theme), expression_of(scene)
+    asked = scene.card if scene.card and scene.card._asks else None
+    canvas = Canvas.fitting(_still(theme, size, look.troubled, asking=bool(asked)).copy())
+    style.features(canvas.at(*(question.FACE if asked else FACE)), look)
+    if asked:
+        question.draw_question(canvas, style, scene, asked)
+    else:
+        words.draw_band(canvas, style, scene)
+    if scene.muted:
+        words.draw_mute_badge(canvas, style)
+    return canvas.image
+
+
+def _style(theme: Theme) -> Style:
+    return _STYLES[theme.style](palette_of(theme))
+
+
+@lru_cache(6)
+def _still(theme: Theme, size: tuple[int, int], troubled: bool, *, asking: bool) -> Image.Image:
+    style = _style(theme)
+    canvas = Canvas.fitting(Image.new("RGB", size, style.colours.background))
+    if not asking:
+        style.scenery(canvas)
+    style.head(canvas.at(*(question.FACE if asking else FACE)), troubled)
+    return canvas.image
