@@ -10,13 +10,14 @@ if TYPE_CHECKING:
     from roomtone import events
     from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
     from roomtone.cards import Card, Showing
-    from roomtone.cli.plugin_commands import Command, pass_command
+    from roomtone.cli.plugin_commands import Command, pass_command, pass_listening_command
     from roomtone.dialogue.clauses import ends_sentence
     from roomtone.dialogue.conversation import Conversation
     from roomtone.dialogue.intents import Intent
     from roomtone.dialogue.judging import Judge, Rejection, Stage, Transcript, Utterance
     from roomtone.dialogue.messages import CallResult, Message, ToolCall
     from roomtone.dialogue.output import Playback, Priority
+    from roomtone.dialogue.phrases import asks_to_stop, is_unfinished
     from roomtone.dialogue.turn import Draft, Turn
     from roomtone.dialogue.venue import Venue
     from roomtone.documents import Document
@@ -101,14 +102,17 @@ __all__ = [
     "VoiceDetector",
     "WebService",
     "Worker",
+    "asks_to_stop",
     "describe",
     "ends_sentence",
     "events",
     "hookimpl",
     "hookspec",
     "is_loopback",
+    "is_unfinished",
     "open_worker",
     "pass_command",
+    "pass_listening_command",
     "read_key",
     "root_cause",
     "tool",
@@ -120,13 +124,14 @@ __all__ = [
 _HOMES = {
     "audio.pcm": "SAMPLE_RATE Audio Capture Samples",
     "cards": "Card Showing",
-    "cli.plugin_commands": "Command pass_command",
+    "cli.plugin_commands": "Command pass_command pass_listening_command",
     "dialogue.clauses": "ends_sentence",
     "dialogue.conversation": "Conversation",
     "dialogue.intents": "Intent",
     "dialogue.judging": "Judge Rejection Stage Transcript Utterance",
     "dialogue.messages": "CallResult Message ToolCall",
     "dialogue.output": "Playback Priority",
+    "dialogue.phrases": "asks_to_stop is_unfinished",
     "dialogue.turn": "Draft Turn",
     "dialogue.venue": "Venue",
     "documents": "Document",

@@ -61,6 +61,7 @@ class App:
         self.log_settings = configuration.table("log", LogSettings)
         self.quiet_hours = configuration.table("quiet", QuietHours)
         self.port: int | None = None
+        self.shared: dict[object, object] = {}
         self.mute_latches: list[str] = []
         self.journal: Journal | None = None
         self.ready = False
@@ -203,7 +204,7 @@ class App:
         except RoomtoneError as error:
             self.notify(f"{error} Nothing can be saved until that is mended.")
         else:
-            self.board.set(muted=rows == [(True,)])
+            self.board.set(muted=self.board.muted or rows == [(True,)])
 
     async def _room_speaker(self) -> Speaker:
         if not self.mode.live:

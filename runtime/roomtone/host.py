@@ -1,9 +1,9 @@
 """What the kernel hands to each plugin."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import trio
 
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from roomtone.status import Status
     from roomtone.tools.tool import Tool
 
+T = TypeVar("T")
 S = TypeVar("S", bound=Settings)
 
 
@@ -79,6 +80,12 @@ class Host:
     def controls(self) -> "Controls":
         """What a person can do at a screen: stop, mute, summon, answer."""
         return LocalControls(self._app)
+
+    def shared(self, make: Callable[["Host"], T]) -> T:
+        """`make(host)`, made once for this assistant, so that the plugin's hooks can share it."""
+        if (key := (self._plugin, make)) not in self._app.shared:
+            self._app.shared[key] = make(self)
+        return cast(T, self._app.shared[key])
 
     def gather(self, hook: str) -> list[Any]:
         """All that plugins offer through one of this plugin's hooks, each of which gives a list."""

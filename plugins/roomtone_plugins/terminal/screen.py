@@ -54,14 +54,23 @@ def news(record: dict[str, Any]) -> str | None:
     return None
 
 
-def count_questions(status: Status) -> int:
-    return len(status.confirmations) + sum(bool(card.choices) for card in status.cards.values())
+def card_keys(status: Status) -> dict[str, tuple[str, str]]:
+    """The card and the choice for each of Ctrl-Y, Ctrl-A and Ctrl-N that has one."""
+    asking = [(key, card) for key, card in status.cards.items() if card.choices]
+    # A call's card stays for an hour, and must not take the keys from its approvals.
+    asking = [(key, card) for key, card in asking if card.kind != "call"]
+    if status.confirmations or len(asking) != 1:  # A key could answer the wrong one.
+        return {}
+    ((key, card),) = asking
+    first, *others = card.choices
+    labels = {"Y": first} | dict(zip("AN"[-len(others) :], others[-2:], strict=False))
+    return {letter: (key, label) for letter, label in labels.items()}
 
 
 def _card_line(card: Card) -> str:
     left = timedelta(seconds=max(math.ceil(card.ends_at - time.time()), 0)) if card.ends_at else ""
     details = " ".join(filter(None, [card.text, str(left).removeprefix("0:")]))
-    return f"{'?' if card.choices else '-'} {card.title}{': ' if details else ''}{details}"
+    return f"\u25b8 {card.title}{': ' if details else ''}{details}"
 
 
 class Screen:
@@ -134,16 +143,14 @@ class Screen:
             Text(printable(f"! {part}: {problem}"), "red")
             for part, problem in status.problems.items()
         ]
-        # With two questions open, a key could answer the wrong one.
-        has_keys = typed is not None and count_questions(status) == 1
-        for card in status.cards.values():
+        choices = {} if typed is None else card_keys(status)
+        for key, card in status.cards.items():
             line = Text(printable(_card_line(card)), "yellow" if card.choices else "dim")
-            if card.choices and has_keys:
-                no = f", Ctrl-N: {card.choices[-1]}" if card.choices[1:] else ""
-                line.append(printable(f"  Ctrl-Y: {card.choices[0]}{no}"), "dim")
+            for letter, (of_card, label) in choices.items():
+                line.append(printable(f"  Ctrl-{letter}: {label}" * (of_card == key)), "dim")
             rows.append(line)
         for question in status.confirmations.values():
-            keys = "  Ctrl-Y confirms, Esc declines" if has_keys else ""
+            keys = "" if typed is None else "  Ctrl-Y confirms, Esc declines"
             rows.append(Text.assemble((f"? {printable(question)}", "yellow"), (keys, "dim")))
         for name, share in status.downloads.items():
             download = Table.grid(padding=(0, 1))

@@ -13,7 +13,7 @@ from prompt_toolkit.keys import Keys
 
 from roomtone import Controls, RoomtoneError
 from roomtone_plugins.terminal.keys import Keyboard, has_keyboard, open_keyboard
-from roomtone_plugins.terminal.screen import Screen, count_questions, news, printable
+from roomtone_plugins.terminal.screen import Screen, card_keys, news, printable
 
 FRAME_SECONDS = 0.1
 LONGEST_LINE = 8192
@@ -70,8 +70,8 @@ class View:
                     return
                 if press.key is Keys.Escape:
                     await self._controls.stop("escape")
-                elif press.key in {Keys.ControlY, Keys.ControlN}:
-                    nursery.start_soon(self._answer, press.key is Keys.ControlY)
+                elif press.key in {Keys.ControlY, Keys.ControlA, Keys.ControlN}:
+                    nursery.start_soon(self._answer, press.key[-1].upper())
                 elif press.key in {Keys.ControlM, Keys.ControlJ}:
                     line, self._typed = self._typed or "", ""
                     nursery.start_soon(self._tell, line)
@@ -96,16 +96,14 @@ class View:
         except RoomtoneError as error:
             self._note(str(error))
 
-    async def _answer(self, yes: bool) -> None:
+    async def _answer(self, letter: str) -> None:
+        """Only a lone question: with two open, the key could answer the wrong one."""
         try:
-            if count_questions(status := await self._controls.status()) > 1:
-                self._note("More than one question is open. Answer in `roomtone console`.")
-                return
-            for key in status.confirmations:
-                await self._controls.confirm(key, yes)
-            for key, card in status.cards.items():
-                if card.choices:
-                    await self._controls.choose(key, card.choices[0 if yes else -1])
+            status = await self._controls.status()
+            if choice := card_keys(status).get(letter):
+                await self._controls.choose(*choice)
+            elif len(status.confirmations) == 1 and letter != "A":
+                await self._controls.confirm(next(iter(status.confirmations)), letter == "Y")
         except RoomtoneError as error:
             self._note(str(error))
 

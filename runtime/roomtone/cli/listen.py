@@ -1,6 +1,7 @@
 """`roomtone`: become the listening assistant, or attach to it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import TextIO, cast
 
@@ -39,23 +40,32 @@ async def _run_assistant(invocation: Invocation, instance: Instance) -> None:
     with make_app(invocation, Mode.LIVE) as app:
         if invocation.json:
             app.bus.observe(lambda event: invocation.print_record(event.record()))
-        api = build_api(app)
-        port = app.configuration.table("server", ServerSettings).port
-        async with trio.open_nursery() as nursery:
-            # The view goes first, so that it sees what start-up has to say.
-            nursery.start_soon(_show, invocation, LocalControls(app), nursery.cancel_scope)
-            await trio.sleep(0.01)
-            with server.bind(port, app.notify) as listener:
-                try:
-                    serve = partial(server.serve, api, listener, instance.token())
-                    app.port = listener.getsockname()[1]
-                    instance.publish(app.port)
-                    nursery.start_soon(supervise, "api", serve, app.bus)
-                except OSError as error:
-                    app.notify(f"Other commands cannot reach this assistant: {describe(error)}.")
-                async with app.running():
-                    nursery.start_soon(_name_stalls, app)
-                    await app.live()
+        async with listening(invocation, app, instance):
+            await trio.sleep_forever()
+
+
+@asynccontextmanager
+async def listening(invocation: Invocation, app: App, instance: Instance) -> AsyncIterator[None]:
+    """Listen, serve the API and show the view. Quitting the view cancels the block."""
+    api = build_api(app)
+    port = app.configuration.table("server", ServerSettings).port
+    async with trio.open_nursery() as nursery:
+        # The view goes first, so that it sees what start-up has to say.
+        nursery.start_soon(_show, invocation, LocalControls(app), nursery.cancel_scope)
+        await trio.sleep(0.01)
+        with server.bind(port, app.notify) as listener:
+            try:
+                serve = partial(server.serve, api, listener, instance.token())
+                app.port = listener.getsockname()[1]
+                instance.publish(app.port)
+                nursery.start_soon(supervise, "api", serve, app.bus)
+            except OSError as error:
+                app.notify(f"Other commands cannot reach this assistant: {describe(error)}.")
+            async with app.running() as services:
+                services.start_soon(_name_stalls, app)
+                services.start_soon(app.live)
+                yield
+        nursery.cancel_scope.cancel()
 
 
 async def _name_stalls(app: App) -> None:

@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from roomtone.cli.invocation import Invocation, pass_invocation
 from roomtone.errors import RoomtoneError
 
 if TYPE_CHECKING:
+    from roomtone.app import App
     from roomtone.client import Client
     from roomtone.instance import Address
     from roomtone.protocols import Controls
@@ -24,18 +25,24 @@ class Command:
         self,
         invocation: Invocation,
         client: "Client",
-        controls: "Controls",
         address: "Address | None",
+        own_app: "App | None" = None,
     ) -> None:
-        self.controls = controls
         self._invocation = invocation
         self._client = client
         self._address = address
+        self._own_app = own_app
+
+    @property
+    def controls(self) -> "Controls":
+        from roomtone.controls import LocalControls
+
+        return LocalControls(self._own_app) if self._own_app else self._client
 
     @property
     def attached(self) -> bool:
-        """An assistant is listening. Otherwise the plugins run in this process, until it ends."""
-        return self._address is not None
+        """It reached an assistant in another process. Otherwise the plugins end when it does."""
+        return self._own_app is None
 
     @property
     def json(self) -> bool:
@@ -60,7 +67,10 @@ class Command:
 
     def report(self, event: str, text: str, /, **fields: object) -> None:
         """Print a result: the fields under `--json`, and otherwise the text."""
-        self._invocation.report(event, text, **fields)
+        if self._own_app and self._own_app.mode.live and not self.json:
+            self._own_app.notify(text)  # The view has the screen.
+        else:
+            self._invocation.report(event, text, **fields)
 
 
 def pass_command(function: Callable[..., Awaitable[None]]) -> Callable[..., None]:
@@ -68,12 +78,20 @@ def pass_command(function: Callable[..., Awaitable[None]]) -> Callable[..., None
 
     It adds `--set` and `--json`, and shows a `RoomtoneError` as one line.
     """
+    return _passing(function, must_listen=False)
 
+
+def pass_listening_command(function: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+    """As `pass_command`. If no assistant is listening, this process is one until it returns."""
+    return _passing(function, must_listen=True)
+
+
+def _passing(function: Callable[..., Awaitable[None]], must_listen: bool) -> Callable[..., None]:
     @pass_invocation
     @functools.wraps(function)
     def run(invocation: Invocation, **arguments: Any) -> None:
         async def main(invocation: Invocation) -> None:
-            async with _command(invocation) as command:
+            async with _command(invocation, must_listen) as command:
                 await function(command, **arguments)
 
         invocation.run(main)
@@ -82,24 +100,32 @@ def pass_command(function: Callable[..., Awaitable[None]]) -> Callable[..., None
 
 
 @asynccontextmanager
-async def _command(invocation: Invocation) -> AsyncIterator[Command]:
+async def _command(invocation: Invocation, must_listen: bool) -> AsyncIterator[Command]:
     import httpx
 
     from roomtone.client import Client, connect
-    from roomtone.instance import Instance
+    from roomtone.instance import Address, Instance
 
-    if address := Instance(invocation.paths).find():
+    instance = Instance(invocation.paths)
+    if address := instance.find():
         async with connect(address) as client:
-            yield Command(invocation, client, client, address)
+            yield Command(invocation, client, address)
         return
 
     from roomtone.app import Mode
+    from roomtone.cli.listen import listening
     from roomtone.cli.startup import make_app
-    from roomtone.controls import LocalControls
     from roomtone.routes import build_api
 
-    with make_app(invocation, Mode.COMMAND) as app:
+    async with AsyncExitStack() as stack:
+        if must_listen and instance.claim():
+            stack.callback(instance.release)
+            app = stack.enter_context(make_app(invocation, Mode.LIVE))
+            await stack.enter_async_context(listening(invocation, app, instance))
+            address = Address(app.port, instance.token()) if app.port else None
+        else:
+            app = stack.enter_context(make_app(invocation, Mode.COMMAND))
+            await stack.enter_async_context(app.running())
         in_process = httpx.ASGITransport(build_api(app))
-        http = httpx.AsyncClient(transport=in_process, base_url="http://roomtone/api/")
-        async with app.running(), http:
-            yield Command(invocation, Client(http), LocalControls(app), None)
+        async with httpx.AsyncClient(transport=in_process, base_url="http://roomtone/api/") as http:
+            yield Command(invocation, Client(http), address, app)

@@ -94,6 +94,7 @@ def is_wordless(text: str) -> bool:
 
 
 def is_unfinished(text: str) -> bool:
+    """The speaker plainly has more to say, as after "a timer for"."""
     words = plain(text)
     trails_off = text.rstrip().endswith((",", "...", "\u2026", "-"))
     return trails_off or bool(_OPEN_ENDED.search(words) and not _STRANDED.match(words))
