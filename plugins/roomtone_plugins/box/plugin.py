@@ -1,0 +1,61 @@
+import difflib
+from typing import TYPE_CHECKING
+
+from roomtone import Effect, Host, Intent, Tool, hookimpl, tool
+from roomtone_plugins.box import hookspecs
+from roomtone_plugins.box.api import Face
+from roomtone_plugins.box.box import MIGRATIONS, Box
+from roomtone_plugins.box.themes import spelt
+
+if TYPE_CHECKING:
+    from fastapi import APIRouter
+
+
+def _set_theme(host: Host) -> Tool:
+    @tool(effect=Effect.OWN_STATE, foreign=False)
+    async def set_theme(name: str) -> str:
+        """Change how your face looks, such as to default, forest, sunset or pixel."""
+        box = host.shared(Box)
+        known = [theme.name for theme in await box.themes()]
+        # A recogniser may write "forrest" or "sun set".
+        nearest = difflib.get_close_matches(spelt(name), known, n=1, cutoff=0.8)
+        theme = await box.choose(nearest[0] if nearest else name)
+        return f"Here's the {theme.name} theme."
+
+    return set_theme
+
+
+@hookimpl
+def register_hookspecs() -> object:
+    return hookspecs
+
+
+@hookimpl
+def register_migrations() -> list[str]:
+    return MIGRATIONS
+
+
+@hookimpl
+def find_face(host: Host) -> list[Face]:
+    return [host.shared(Box)]
+
+
+@hookimpl
+def register_tools(host: Host) -> list[Tool]:
+    return [_set_theme(host)]
+
+
+@hookimpl
+def register_intents(host: Host) -> list[Intent]:
+    sentences = [
+        "(use|try|(switch|change|go [back]) to) [the] {name} theme",
+        "(set|switch|change) [(the|your)] theme to {name}",
+    ]
+    return [Intent(_set_theme(host), sentences)]
+
+
+@hookimpl
+def register_routes(host: Host) -> "APIRouter":
+    from roomtone_plugins.box.routes import router
+
+    return router(host)
