@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 
 import jellyfish
 
-from roomtone import Host, Judge, Rejection, Stage, Utterance, hookimpl
+from roomtone import (
+    Audio,
+    Host,
+    Judge,
+    Rejection,
+    RoomtoneError,
+    SetupStep,
+    Stage,
+    Utterance,
+    hookimpl,
+)
 
 LEAST_CONFIDENCE = 0.3
 """A recogniser that is listening for the name also finds it in noise, but without conviction."""
@@ -200,3 +210,19 @@ def _cuts_in(before: list[_Word], after: list[_Word]) -> bool:
 @hookimpl
 def register_judges(host: Host) -> list[Judge]:
     return [WakeJudge(host.name)]
+
+
+@hookimpl
+def register_setup(host: Host) -> list[SetupStep]:
+    async def say_and_hear() -> str:
+        name, voice = host.name.title(), await host.voice()
+        said = Audio.joined([piece async for piece in voice.synthesise(f"Hey {name}, good day.")])
+        padded = Audio.joined([Audio.silence(0.4, said.rate), said])
+        heard = (await (await host.recogniser()).transcribe(padded, host.name)).text
+        verdict = host.judge(Utterance(text=heard))
+        if not (isinstance(verdict, Utterance) and verdict.named):
+            raise RoomtoneError(f'It heard "{heard}". A name of two or three syllables works best.')
+        return f"It answers to {name}."
+
+    question, note = "What shall it answer to?", "Saying the name to the recogniser."
+    return [SetupStep(key="name", question=question, before_trial=note, trial=say_and_hear)]

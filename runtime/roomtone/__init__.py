@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from roomtone import events
     from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
     from roomtone.cards import Card, Showing
+    from roomtone.changes import Changes
     from roomtone.cli.plugin_commands import Command, pass_command, pass_listening_command
     from roomtone.dialogue.clauses import ends_sentence
     from roomtone.dialogue.conversation import Conversation
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
         VoiceDetector,
     )
     from roomtone.settings import Settings
+    from roomtone.setup_steps import SetupStep
     from roomtone.status import Status
     from roomtone.tools.confirmation import Approval
     from roomtone.tools.tool import Effect, Tool, tool
@@ -61,6 +63,7 @@ __all__ = [
     "CallResult",
     "Capture",
     "Card",
+    "Changes",
     "Command",
     "ConflictError",
     "Controls",
@@ -87,6 +90,7 @@ __all__ = [
     "RoomtoneError",
     "Samples",
     "Settings",
+    "SetupStep",
     "Showing",
     "Speaker",
     "SpeechFilter",
@@ -124,6 +128,7 @@ __all__ = [
 _HOMES = {
     "audio.pcm": "SAMPLE_RATE Audio Capture Samples",
     "cards": "Card Showing",
+    "changes": "Changes",
     "cli.plugin_commands": "Command pass_command pass_listening_command",
     "dialogue.clauses": "ends_sentence",
     "dialogue.conversation": "Conversation",
@@ -143,6 +148,7 @@ _HOMES = {
     "protocols": "AudioDevice Controls EchoCanceller Model Providers Recogniser Responder "
     "Speaker SpeechFilter Voice VoiceDetector",
     "settings": "Settings",
+    "setup_steps": "SetupStep",
     "status": "Status",
     "tools.confirmation": "Approval",
     "tools.tool": "Effect Tool tool",

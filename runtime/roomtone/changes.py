@@ -6,6 +6,8 @@ import trio
 
 
 class Changes:
+    """Whoever changes the state calls `announce`, and each waiter checks its condition again."""
+
     def __init__(self) -> None:
         self._next = trio.Event()
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from roomtone.dialogue.turn import Turn
     from roomtone.host import Host
     from roomtone.settings import Settings
+    from roomtone.setup_steps import SetupStep
     from roomtone.tools.tool import Tool
 
 hookimpl = pluggy.HookimplMarker("roomtone")
@@ -145,6 +146,11 @@ def register_pages(host: Host) -> Mapping[str, ASGIApp]:
 @hookspec
 def register_checks(host: Host) -> Mapping[str, Callable[[], Awaitable[str]]]:
     """Checks for `roomtone doctor`, by title. Each returns a finding or raises `RoomtoneError`."""
+
+
+@hookspec
+def register_setup(host: Host) -> Iterable[SetupStep]:
+    """Questions for `roomtone setup`, each of which sets one of the plugin's settings."""
 
 
 @hookspec

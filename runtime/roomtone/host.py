@@ -104,6 +104,11 @@ class Host:
         """While this block lasts, and for a few seconds at most, the model's turns wait."""
         return self._app.faculties.tools.awaiting_more()
 
+    async def settled_tools(self) -> list["Tool"]:
+        """`tools`, after a short wait for any that plugins are still finding."""
+        await self._app.faculties.tools.settled()
+        return self.tools
+
     def settings(self, table: type[S]) -> S:
         """The plugin's settings, given the class that its `register_settings` returned."""
         return self._app.configuration.table(self._plugin, table)

@@ -3,10 +3,16 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from roomtone import AudioDevice, Capture, Host, Providers, RoomtoneError, Settings, hookimpl
-from roomtone_plugins.audio import sound_server
+from roomtone import (
+    AudioDevice,
+    Host,
+    Providers,
+    Settings,
+    SetupStep,
+    hookimpl,
+)
 from roomtone_plugins.audio.device import PortAudioDevice
-from roomtone_plugins.audio.link import open_link
+from roomtone_plugins.audio.trials import Trials
 
 
 class AudioSettings(Settings):
@@ -39,33 +45,35 @@ def register_audio(host: Host) -> Providers[AudioDevice]:
     return {"portaudio": portaudio}
 
 
+def _trials(host: Host) -> Trials | None:
+    settings = host.settings(AudioSettings)
+    return Trials(settings.input, settings.output) if settings.provider == "portaudio" else None
+
+
 @hookimpl
 def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
-    settings = host.settings(AudioSettings)
+    if not (trials := _trials(host)):
+        return {}
+    return {"microphone": trials.check_microphone, "speaker": trials.check_speaker}
 
-    async def microphone() -> str:
-        captures: list[Capture] = []
-        route = await sound_server.plan(settings.input, settings.output)
-        async with open_link(route, captures.append) as link:
-            if isinstance(stream := link.opened.microphone, str):
-                raise RoomtoneError(stream)
-            await link.start()
-            await trio.sleep(1)
-            if await sound_server.records_own_speaker(link.opened.pid, route):
-                raise RoomtoneError("It is only the speaker's own monitor. Plug a microphone in.")
-        if not any(capture.heard.any() for capture in captures):
-            raise RoomtoneError(
-                f"{stream.name} is silent. Unmute it, or give this program permission to use it."
-            )
-        return f"{route.env.get('PULSE_SOURCE', stream.name)}, {stream.rate} Hz"
 
-    async def speaker() -> str:
-        route = await sound_server.plan(settings.input, settings.output)
-        async with open_link(route) as link:
-            if isinstance(stream := link.opened.speaker, str):
-                raise RoomtoneError(stream)
-        return f"{route.env.get('PULSE_SINK', stream.name)}, {stream.rate} Hz"
-
-    return (
-        {"microphone": microphone, "speaker": speaker} if settings.provider == "portaudio" else {}
-    )
+@hookimpl
+def register_setup(host: Host) -> list[SetupStep]:
+    if not (trials := _trials(host)):
+        return []
+    return [
+        SetupStep(
+            key="input",
+            question="Which microphone?",
+            choices=trials.microphones,
+            before_trial="Say a few words now.",
+            trial=trials.hear_speech,
+        ),
+        SetupStep(
+            key="output",
+            question="Which speaker?",
+            choices=trials.speakers,
+            before_trial="You should hear a tone.",
+            trial=trials.play_tone,
+        ),
+    ]

@@ -78,6 +78,13 @@ class Streams:
             os.getpid(),
         )
 
+    def names(self, kind: str) -> list[str]:
+        try:
+            import sounddevice
+        except OSError:  # Opening a device says what to install.
+            return []
+        return [d["name"] for d in sounddevice.query_devices() if d[f"max_{kind}_channels"]]
+
     def start(self) -> None:
         if "input" in self._streams:
             self._streams["input"].start()

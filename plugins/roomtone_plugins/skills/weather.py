@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from roomtone import Effect, Host, Intent, RoomtoneError, Settings, Tool, hookimpl, tool
+from roomtone import Effect, Host, Intent, RoomtoneError, Settings, SetupStep, Tool, hookimpl, tool
 
 PLACES_URL = "https://geocoding-api.open-meteo.com/v1"
 FORECAST_URL = "https://api.open-meteo.com/v1"
@@ -99,3 +99,15 @@ def register_intents(host: Host) -> list[Intent]:
         Intent(get_weather, [f"{asked} [(today|outside|[right] now)]" for asked in questions]),
         Intent(get_weather, [f"{q} tomorrow" for q in questions], lambda _: {"day": "tomorrow"}),
     ]
+
+
+@hookimpl
+def register_setup(host: Host) -> list[SetupStep]:
+    async def look_up() -> str:
+        if not (place := host.settings(WeatherSettings).place):
+            return "It will tell no weather, and send nothing."
+        found = await _locate(place)
+        return f"Found {', '.join(found[k] for k in ('name', 'admin1', 'country') if k in found)}."
+
+    question = "Which town is the weather for? It is sent to Open-Meteo."
+    return [SetupStep(key="place", question=question, trial=look_up)]

@@ -13,6 +13,8 @@ import click
 from roomtone.child import QUIET_LIBRARIES
 from roomtone.cli.config import config
 from roomtone.cli.invocation import Invocation, common_options, pass_invocation, report_failures
+from roomtone.cli.plugin import plugin
+from roomtone.cli.service import service
 from roomtone.paths import Paths
 
 
@@ -157,7 +159,17 @@ def log(invocation: Invocation, lines: int) -> None:
     show_log(invocation, lines)
 
 
-cli.add_command(config)
+@cli.command()
+@pass_invocation
+def setup(invocation: Invocation) -> None:
+    """Choose and try the microphone, speaker, name, place and model."""
+    from roomtone.cli.setup import setup
+
+    invocation.run(setup)
+
+
+for group in (config, plugin, service):
+    cli.add_command(group)
 
 
 def main() -> None:

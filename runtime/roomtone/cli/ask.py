@@ -1,6 +1,5 @@
 """`roomtone ask`: typed turns, through the running assistant if there is one."""
 
-import io
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -26,9 +25,7 @@ async def ask(invocation: Invocation, text: str | None) -> None:
         if text is not None:
             await take_turn(checked_request(text))
         else:
-            # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
-            stdin = io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
-            read_line = partial(stdin.readline, LONGEST_REQUEST + 1)
+            read_line = partial(invocation.stdin.readline, LONGEST_REQUEST + 1)
             while line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True):
                 if line.strip():
                     await take_turn(checked_request(line.removesuffix("\n")))

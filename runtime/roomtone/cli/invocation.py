@@ -1,5 +1,6 @@
 """What every command shares: `--set`, `--json`, its output, and how it ends."""
 
+import io
 import json
 import logging
 import signal
@@ -49,6 +50,11 @@ class Invocation:
         from roomtone.configuration import Configuration
 
         return Configuration.load(self.paths, self.overrides)
+
+    @cached_property
+    def stdin(self) -> io.TextIOWrapper:
+        # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
+        return io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
 
     def print_record(self, record: dict[str, Any]) -> None:
         self.out.write(json.dumps(record, default=str) + "\n")

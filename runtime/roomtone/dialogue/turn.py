@@ -124,7 +124,7 @@ class Turn:
     @property
     def tools(self) -> list[Tool]:
         """Those that the model may call for this person. A guest has none."""
-        return [] if self.guest else self._faculties.tools.offered()
+        return [] if self.guest else [t for t in self._faculties.tools.offered() if t.for_model]
 
     @property
     def has_spoken(self) -> bool:

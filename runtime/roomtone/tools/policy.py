@@ -41,6 +41,8 @@ class Policy:
         unproven = caller.guest or (caller.public and not caller.approve)
         if unproven and not self.is_harmless(tool):
             return "Only my owner can ask for that."
+        if caller.composed and not tool.for_model:
+            return "That must be asked for in so many words."
         if self.rehearsal and tool.effect is Effect.OUTSIDE:
             return "I don't do that during a replay."
         if tool.effect is Effect.MEMORY and caller.composed and caller.tainted:

@@ -39,6 +39,7 @@ class Tool:
     foreign: bool
     private: bool
     risky: bool
+    for_model: bool = True
     group: str = ""
     """A name, such as its server's, by which the settings can trust it along with others."""
     _validate: Callable[[Arguments], Arguments]
@@ -101,6 +102,7 @@ def tool(
     foreign: bool = True,
     private: bool = True,
     risky: bool = False,
+    for_model: bool = True,
 ) -> Callable[[Function], Tool]:
     """Make a tool of an async function with type hints and a docstring.
 
@@ -109,7 +111,8 @@ def tool(
     `turn` receives the current `Turn`.
 
     `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
-    guests never get it. `risky`: every call is confirmed first.
+    guests never get it. `risky`: every call is confirmed first. Without `for_model`, only intents
+    and `Conversation.call` reach it.
     """
 
     def make(function: Function) -> Tool:
@@ -138,6 +141,7 @@ def tool(
             foreign=foreign,
             private=private,
             risky=risky,
+            for_model=for_model,
             _validate=validate,
             _run=run,
         )

@@ -1,0 +1,102 @@
+"""`roomtone setup`: asks the plugins' questions, and tries each answer before saving it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import trio
+
+from roomtone.app import App, Mode
+from roomtone.cli.invocation import Invocation
+from roomtone.cli.printing import Printer
+from roomtone.configuration import Configuration
+from roomtone.errors import MisuseError, describe
+from roomtone.settings import store_setting
+from roomtone.setup_steps import SetupStep
+
+_FIRST = ("audio", "wake", "weather", "llm")
+
+
+async def setup(invocation: Invocation) -> None:
+    invocation.report("setup", "Press Enter to keep what is in brackets.")
+    steps = _steps(App(invocation.configuration, Mode.COMMAND))
+    try:
+        for setting in steps:
+            while not await _settle(invocation, setting):
+                pass
+    except EOFError:
+        invocation.report("setup_done", "\nThere were no more answers. The rest is as it was.")
+    else:
+        invocation.report("setup_done", "\nDone. Start it, or restart it, with `roomtone`.")
+
+
+def _steps(app: App) -> dict[str, SetupStep]:
+    offered = app.call_hook("register_setup", list)
+    order = [*(name for name in _FIRST if name in offered), *offered]
+    return {f"{name}.{step.key}": step for name in order for step in offered[name]}
+
+
+async def _settle(invocation: Invocation, setting: str) -> bool:
+    """False if the question should be asked again."""
+    table, key = setting.split(".")
+    async with _app(invocation) as app:
+        step = _steps(app)[setting]
+        choices = dict(await step.choices()) if step.choices else {}
+        present = app.configuration.settings[table].model_dump(mode="json")[key]
+    labels = {value: label for label, value in choices.items()}
+    menu = "".join(f"\n  {number}. {label}" for number, label in enumerate(choices, 1))
+    invocation.report("question", f"\n{step.question}{menu}", key=setting, choices=list(choices))
+    typed = await _read(invocation, f"[{labels.get(present, present) or 'none'}] ")
+    numbered = {str(number): value for number, value in enumerate(choices.values(), 1)}
+    if choices and typed.isdigit() and typed not in numbered:
+        invocation.report("check", f"Choose from 1 to {len(choices)}.", name=setting, ok=False)
+        return False
+    changes = [f"{setting}={numbered.get(typed, typed)}"] if typed else []
+
+    try:
+        async with _app(invocation, *changes) as app:
+            value = app.configuration.settings[table].model_dump(mode="json")[key]
+            worked = await _try(invocation, setting, _steps(app)[setting])
+    except MisuseError as error:
+        invocation.report("check", str(error), name=setting, ok=False)
+        return False
+    if not worked and (await _read(invocation, "Keep it anyway? [y/N] ")).lower()[:1] != "y":
+        return False
+    if changes:
+        store_setting(invocation.paths.settings, table, key, value)
+    return True
+
+
+async def _try(invocation: Invocation, setting: str, step: SetupStep) -> bool:
+    if step.trial is None:
+        return True
+    if step.before_trial:
+        invocation.report("trial", step.before_trial, name=setting)
+    try:
+        ok, finding = True, await step.trial()
+    except Exception as error:
+        ok, finding = False, describe(error)
+    invocation.report("check", finding, name=setting, ok=ok, text=finding)
+    return ok
+
+
+@asynccontextmanager
+async def _app(invocation: Invocation, *changes: str) -> AsyncIterator[App]:
+    """Plugins read their settings once, so each answer needs an app of its own."""
+    configuration = Configuration.load(invocation.paths, [*invocation.overrides, *changes])
+    app, printer = (
+        App(replace(configuration, warnings=[]), Mode.COMMAND),
+        Printer(invocation, dialogue=False),
+    )
+    app.bus.observe(lambda event: printer.show(event.record()))
+    async with app.running():
+        yield app
+
+
+async def _read(invocation: Invocation, prompt: str) -> str:
+    if not invocation.json:
+        invocation.out.write(prompt)
+    line = await trio.to_thread.run_sync(invocation.stdin.readline, 4096, abandon_on_cancel=True)
+    if not line:
+        raise EOFError
+    return line.strip()
