@@ -88,7 +88,7 @@ class Host:
         return cast(T, self._app.shared[key])
 
     def gather(self, hook: str) -> list[Any]:
-        """All that plugins offer through one of this plugin's hooks, each of which gives a list."""
+        """All that plugins offer through a hook that a plugin has declared, each as a list."""
         return self._app.gather(hook)
 
     @contextmanager

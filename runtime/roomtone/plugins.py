@@ -82,7 +82,8 @@ class Plugins:
     ) -> dict[str, Any]:
         """Each plugin's answer to a hook, by plugin name, made into `shape`."""
         answers = {}
-        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
+        caller = getattr(self._manager.hook, hook, None)  # Its plugin may be disabled.
+        for implementation in caller.get_hookimpls() if caller else ():
             name = implementation.plugin_name
             with self.blame(name):
                 arguments = [host_for(name)] if host_for and implementation.argnames else []

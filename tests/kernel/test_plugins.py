@@ -1,11 +1,17 @@
+import sys
+import time
 from contextlib import asynccontextmanager
 
 import pytest
 import trio
+import trio.testing
 
 import roomtone
 from roomtone import Effect, Intent, Settings, Stage, tool
+from roomtone.configuration import Configuration
 from roomtone.errors import MisuseError
+from roomtone.paths import Paths
+from roomtone.stalls import watch_for_stalls
 from roomtone.testing import FakeVoice, plugin
 
 
@@ -119,3 +125,26 @@ async def test_a_plugin_gets_its_own_settings_and_tables(start):
 
 def test_every_offered_name_can_be_imported():
     assert [name for name in roomtone.__all__ if not hasattr(roomtone, name)] == []
+
+
+async def test_a_file_cannot_take_over_a_built_ins_name_and_tables(start, home):
+    (home / "plugins").mkdir()
+    (home / "plugins/Timers.py").write_text("")
+    async with start() as assistant:
+        assert "Rename" in str(assistant.status.problems)
+        assert await assistant.typed.ask("set a 1 minute timer") == "Timer set for 1 minute."
+
+
+async def test_a_plugin_that_blocks_the_loop_is_named(home, caplog):
+    (home / "plugins").mkdir()
+    (file := home / "plugins/slow.py").write_bytes(
+        b"\xef\xbb\xbfimport time\r\ndef block(until):\r\n  while not until(): time.sleep(0.05)\r\n"
+    )
+    plugins = Configuration.load(Paths.under(home)).plugins
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(watch_for_stalls, plugins.owner_of)
+        await trio.testing.wait_all_tasks_blocked()
+        deadline = time.monotonic() + 20
+        sys.modules["roomtone_file_slow"].block(lambda: caplog.text or time.monotonic() > deadline)
+        nursery.cancel_scope.cancel()
+    assert f"The plugin slow blocked the event loop at {file}" in caplog.text

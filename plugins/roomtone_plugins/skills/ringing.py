@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterable, Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -54,19 +54,19 @@ async def _ring_until_dismissed(host: Host, due: Due) -> None:
         await ending()
         nursery.cancel_scope.cancel()
 
-    with host.show(Card("ringing", due.news, choices=("Stop",))) as showing:
+    card = Card("ringing", due.news, choices=("Stop",))
+    with host.subscribe() as happenings, host.show(card) as showing:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(run, partial(_ring, host, due))
             nursery.start_soon(run, showing.choice)
-            nursery.start_soon(run, partial(_stopped_while_held, host))
+            nursery.start_soon(run, partial(_stopped_while_held, host, happenings))
 
 
-async def _stopped_while_held(host: Host) -> None:
+async def _stopped_while_held(host: Host, happenings: AsyncIterable[events.Event]) -> None:
     """In a call it rings only on the screens, so there is no sound for Escape to end."""
-    with host.subscribe() as happenings:
-        async for event in happenings:
-            if isinstance(event, events.Stopped) and host.status().state == "held":
-                return
+    async for event in happenings:
+        if isinstance(event, events.Stopped) and host.status().state == "held":
+            return
 
 
 async def _ring(host: Host, due: Due) -> None:

@@ -61,6 +61,8 @@ async def _choose(turn: Turn) -> None:
         await _run(turn, call)
     elif question and question.fits(turn.request):
         question.answer = turn.request
+        if question.then:
+            await turn.say(await question.then(turn.request))
     else:
         await _respond(turn)
 

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 import trio
@@ -12,6 +12,7 @@ from roomtone.dialogue.messages import Message
 from roomtone.tools.confirmation import Confirmation
 
 MOST_TURNS = 100
+QUESTION_SECONDS = 60
 
 
 @dataclass
@@ -19,7 +20,10 @@ class OpenQuestion:
     """Something that a plugin has asked, which the next turn may answer."""
 
     fits: Callable[[str], bool]
+    then: Callable[[str], Awaitable[str]] | None = None
+    """Gives the reply to the answer."""
     answer: str | None = None
+    asked_at: float = field(default_factory=lambda: time.time())
     closed: trio.Event = field(default_factory=trio.Event)
 
 
@@ -51,7 +55,7 @@ class History:
         question, self.question = self.question, None
         if question:
             question.closed.set()
-        return question
+        return question if question and time.time() - question.asked_at < QUESTION_SECONDS else None
 
     def clear(self) -> None:
         """The turn that is under way is left out too."""

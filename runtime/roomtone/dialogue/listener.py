@@ -179,7 +179,8 @@ class Listener:
         stopwatch.final = trio.current_time()
         done = await conversation._take_turn(request, turn, stopwatch)
         if done._outcome != "interrupted" and done.has_spoken:
-            self._machine.answered(with_question=conversation._history.confirmation is not None)
+            history = conversation._history
+            self._machine.answered(with_question=bool(history.confirmation or history.question))
             self._obey([])
         elif done._outcome != "interrupted":
             self.dismiss()

@@ -12,7 +12,7 @@ from roomtone import events
 from roomtone.audio import tones
 from roomtone.audio.pcm import Audio
 from roomtone.dialogue.clauses import Clauses, ends_sentence
-from roomtone.dialogue.history import History
+from roomtone.dialogue.history import History, OpenQuestion
 from roomtone.dialogue.intents import IntentMatcher
 from roomtone.dialogue.messages import Message, Request, ToolCall
 from roomtone.dialogue.venue import Venue
@@ -156,6 +156,13 @@ class Turn:
     def end_with(self, text: str) -> None:
         """For a tool: once this round of calls is over, say exactly this and end the turn."""
         self._last_word = f"{self._last_word} {text}".strip()
+
+    def ask(self, question: str, then: Callable[[str], Awaitable[str]]) -> None:
+        """For a tool: end the turn with this question. If the next request comes within a minute,
+        and no intent takes it, it goes to `then`, whose result is said."""
+        self._history.take_question()
+        self._history.question = OpenQuestion(bool, then)
+        self.end_with(question)
 
     def start_fresh(self) -> None:
         """Discard the conversation's history, this turn included."""

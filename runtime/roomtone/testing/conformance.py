@@ -13,6 +13,7 @@ from roomtone.audio.acoustics import hiss
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples, decibels
 from roomtone.dialogue.judging import Judge, Rejection, Stage, Transcript, Utterance
 from roomtone.dialogue.messages import Message, ToolCall
+from roomtone.errors import ungrouped
 from roomtone.testing.assistant import Assistant, plugin
 
 _FRAME = 512
@@ -48,10 +49,11 @@ async def check_audio_device(device: protocols.AudioDevice) -> None:
         while True:
             await device.capture()
 
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(keep_capturing)
-        await check_speaker(device)
-        nursery.cancel_scope.cancel()
+    with ungrouped():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(keep_capturing)
+            await check_speaker(device)
+            nursery.cancel_scope.cancel()
 
 
 def check_echo_canceller(canceller: protocols.EchoCanceller) -> None:
