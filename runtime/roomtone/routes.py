@@ -1,60 +1,90 @@
 """The kernel's routes. docs/api.md describes them."""
 
-import json
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Annotated
 
 import trio
-from fastapi import APIRouter, Body, FastAPI, Request
+from fastapi import APIRouter, Body, Depends, FastAPI, Request, WebSocket
+from fastapi.exceptions import RequestValidationError
+from fastapi.requests import HTTPConnection
 from fastapi.responses import JSONResponse, StreamingResponse
-from starlette.types import Send
+from pydantic_core import from_json
+from starlette.types import ASGIApp
 
 from roomtone.app import App
+from roomtone.bus import BACKLOG
 from roomtone.dialogue.conversation import Conversation
 from roomtone.dialogue.messages import Request as Asked
 from roomtone.dialogue.messages import checked_request
 from roomtone.dialogue.turn import Stopwatch
-from roomtone.errors import MisuseError, RoomtoneError
-from roomtone.events import Event, TurnDone, TurnEvent
+from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
+from roomtone.events import TurnDone, TurnEvent
+from roomtone.plugins import PluginReport
+from roomtone.server import API
 from roomtone.status import Status
+from roomtone.streaming import JsonLines, Writer, stream_to
 
 CONVERSATIONS_KEPT = 16
+STATUS_SECONDS = 0.1
 
 Text = Annotated[str, Body(embed=True)]
 Label = Annotated[str, Body(embed=True, max_length=64)]
-Writer = Callable[[Event], Awaitable[None]]
+
+_STATUS_OF = {NotFoundError: 404, ConflictError: 409, MisuseError: 422, RoomtoneError: 503}
 
 
-class EventStream(StreamingResponse):
-    """JSON lines from a function, which is cancelled if the client leaves."""
-
-    media_type = "application/x-ndjson"
-
-    def __init__(self, produce: Callable[[Writer], Awaitable[None]]) -> None:
-        super().__init__(())
-        self._produce = produce
-
-    async def stream_response(self, send: Send) -> None:
-        async def write(event: Event) -> None:
-            line = json.dumps(event.record(), default=str) + "\n"
-            await send({"type": "http.response.body", "body": line.encode(), "more_body": True})
-
-        await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-        await self._produce(write)
-        await send({"type": "http.response.body"})
+@dataclass(frozen=True)
+class Failure:
+    detail: str
 
 
 def build_api(app: App) -> FastAPI:
-    api = FastAPI(title="Roomtone", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
-    api.include_router(_kernel_routes(app), prefix="/api")
-    app.call_hook("register_routes", lambda router: api.include_router(router, prefix="/api"))
+    api = FastAPI(
+        title="Roomtone",
+        docs_url=None,
+        redoc_url=None,
+        openapi_url=f"{API}/openapi.json",
+        dependencies=[Depends(_refuse_unsound_json)],
+        responses={"4XX": {"model": Failure}, 503: {"model": Failure}},
+    )
+    api.include_router(_kernel_routes(app), prefix=API)
+    api.include_router(_streams(app), prefix=API)
+    app.call_hook("register_routes", partial(api.include_router, prefix=API))
+    app.call_hook("register_pages", partial(_mount, api))
 
-    @api.exception_handler(RoomtoneError)
-    async def explain(request: Request, error: RoomtoneError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 422 if isinstance(error, MisuseError) else 503)
+    for kind, status in _STATUS_OF.items():
+        api.add_exception_handler(kind, partial(_explain, status))
+
+    @api.exception_handler(RequestValidationError)
+    async def name_the_field(request: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"][1:])) or "The body"
+        return JSONResponse({"detail": f"{field}: {first['msg']}"}, 422)
 
     return api
+
+
+async def _explain(status: int, request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, status)
+
+
+async def _refuse_unsound_json(connection: HTTPConnection) -> None:
+    """Python's parser lets in NaN and half characters, which could be neither stored nor sent."""
+    if isinstance(connection, Request) and "json" in connection.headers.get("content-type", ""):
+        try:
+            from_json(await connection.body() or b"null", allow_inf_nan=False)
+        except ValueError as error:
+            raise MisuseError(f"The body is not JSON: {error}.") from error
+
+
+def _mount(api: FastAPI, pages: Mapping[str, ASGIApp]) -> None:
+    for path, page in pages.items():
+        if not path.strip("/") or path.startswith(API):
+            raise RoomtoneError(f"pages need a path of their own outside {API}, not {path!r}.")
+        api.mount(path, page)
 
 
 def _kernel_routes(app: App) -> APIRouter:
@@ -72,6 +102,10 @@ def _kernel_routes(app: App) -> APIRouter:
     @router.get("/status")
     async def status() -> Status:
         return app.board.snapshot()
+
+    @router.get("/plugins")
+    async def plugins() -> list[PluginReport]:
+        return app.configuration.plugins.describe()
 
     @router.post("/stop")
     async def stop(by: Label = "api") -> Status:
@@ -106,17 +140,8 @@ def _kernel_routes(app: App) -> APIRouter:
         app.room.summon()
         return app.board.snapshot()
 
-    @router.get("/events", response_class=StreamingResponse)
-    async def events() -> EventStream:
-        async def produce(write: Writer) -> None:
-            with app.bus.subscribe() as events:
-                async for event in events:
-                    await write(event)
-
-        return EventStream(produce)
-
     @router.post("/ask", response_class=StreamingResponse)
-    async def ask(text: Text, conversation: Label = "") -> EventStream:
+    async def ask(text: Text, conversation: Label = "") -> JsonLines:
         request, chosen = Asked(checked_request(text)), conversation_named(conversation)
 
         async def produce(write: Writer) -> None:
@@ -126,10 +151,46 @@ def _kernel_routes(app: App) -> APIRouter:
                     nursery.start_soon(chosen._take_turn, request, number, Stopwatch())
                     async for event in events:
                         if isinstance(event, TurnEvent) and event.turn == number:
-                            await write(event)
+                            await write(event.record())
                             if isinstance(event, TurnDone):
                                 break
 
-        return EventStream(produce)
+        return JsonLines(produce)
+
+    return router
+
+
+def _streams(app: App) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/events", response_class=StreamingResponse)
+    async def event_lines() -> JsonLines:
+        async def produce(write: Writer) -> None:
+            with app.bus.subscribe() as events:
+                async for event in events:
+                    await write(event.record())
+
+        return JsonLines(produce)
+
+    @router.websocket("/events")
+    async def event_socket(socket: WebSocket) -> None:
+        async def produce(write: Writer) -> None:
+            # A client that is about to miss events is sent away, so that it knows to catch up.
+            while events.statistics().current_buffer_used < BACKLOG:
+                await write((await events.receive()).record())
+
+        with app.bus.subscribe() as events:  # Before the handshake, so that none falls between.
+            await stream_to(socket, produce)
+
+    @router.websocket("/status")
+    async def status_socket(socket: WebSocket) -> None:
+        async def produce(write: Writer) -> None:
+            sent = None
+            while True:
+                if (status := app.board.snapshot()) != sent:
+                    await write(asdict(sent := status))
+                await trio.sleep(STATUS_SECONDS)
+
+        await stream_to(socket, produce)
 
     return router

@@ -86,7 +86,7 @@ def test_a_question_is_confirmed_by_its_id_and_only_once(running, api):
     (question,) = api.get("/status").json()["confirmations"]
     answer = {"id": question, "yes": True}
     assert api.post("/confirm", json=answer).json() == {"answer": "Cleared the shopping list."}
-    assert api.post("/confirm", json=answer).status_code == 422
+    assert api.post("/confirm", json=answer).status_code == 409
 
 
 def test_a_second_instance_attaches_and_leaves_the_first_running(running):
