@@ -1,0 +1,1 @@
+"""The web console: a page on the assistant's API, to which plugins add panels."""

@@ -1,0 +1,15 @@
+"""What other plugins may import. docs/console.md says how to write a panel."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Panel:
+    id: str
+    """Its address: the panel opens at `#/ID`, and its files are served under `/panels/ID/`."""
+    title: str
+    folder: Path
+    """Holds `panel.js`, and perhaps `panel.css`. Its files need no token, so must hold no data."""
+    icon: str = "plug"
+    """The name of one of the console's icons."""

@@ -1,0 +1,82 @@
+"""The latest turns of every channel, for a page that opens late or comes back. Never on disk."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from roomtone import Host, events
+
+TURNS_KEPT = 100
+
+
+@dataclass
+class Call:
+    id: str
+    name: str
+    arguments: Any
+    ok: bool | None = None
+    """None while it runs."""
+
+
+@dataclass
+class Entry:
+    """A turn, or else an announcement, which has a reply alone."""
+
+    turn: int
+    channel: str
+    at: float = field(default_factory=time.time)
+    heard: str = ""
+    reply: str = ""
+    calls: list[Call] = field(default_factory=list)
+    outcome: str = ""
+    """Empty while it is under way."""
+    error: str = ""
+    times: dict[str, int] = field(default_factory=dict)
+    """Those of `turn_done`, in milliseconds."""
+
+
+class Transcript:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._entries: dict[int, Entry] = {}
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._entries.values())
+
+    async def keep(self) -> None:
+        with self._host.subscribe() as stream:
+            async for event in stream:
+                self._note(event)
+
+    def _note(self, event: events.Event) -> None:
+        match event:
+            case events.Heard():
+                self._begin(Entry(event.turn, event.channel, heard=event.text))
+            case events.Spoken() if event.turn not in self._entries:
+                self._begin(Entry(event.turn, event.channel, reply=event.text, outcome="announced"))
+            case events.TurnEvent() if event.turn in self._entries:
+                _extend(self._entries[event.turn], event)
+            case events.Erased():
+                self._entries.clear()
+
+    def _begin(self, entry: Entry) -> None:
+        self._entries[entry.turn] = entry
+        if len(self._entries) > TURNS_KEPT:
+            del self._entries[next(iter(self._entries))]
+
+
+def _extend(entry: Entry, event: events.TurnEvent) -> None:
+    match event:
+        case events.Reply():
+            entry.reply = f"{entry.reply} {event.text}".strip()
+        case events.ToolCalled():
+            entry.calls.append(Call(event.call_id, event.name, event.arguments))
+        case events.ToolResult():
+            for call in entry.calls:
+                if call.id == event.call_id:
+                    call.ok = event.ok
+        case events.TurnDone():
+            entry.outcome, entry.error = event.outcome, event.error
+            fields = event.record().items()
+            entry.times = {key: ms for key, ms in fields if key.endswith("_ms") and ms is not None}

@@ -1,0 +1,10 @@
+// All that a panel may import. docs/console.md describes it; the files behind it are private.
+
+export { api } from "./kit/api.js";
+export { composer, log } from "./kit/chat.js";
+export { confirm, toast } from "./kit/dialogs.js";
+export { fill, h, keyed, svg } from "./kit/dom.js";
+export { icon } from "./kit/icons.js";
+export { on, onStatus, sync } from "./kit/live.js";
+export { badge, button, card, empty, field, form, header } from "./kit/parts.js";
+export { ago, plural } from "./kit/words.js";

@@ -1,0 +1,79 @@
+// Builds elements. A string is always text: nothing here parses markup.
+
+const CONTROLS = "a[href], button, input, select, summary, textarea";
+
+/** `h("p.note", { title: "Hi", onclick }, "text", child, [more])`. The attributes are optional. */
+export function h(selector, ...rest) {
+  return build((tag) => document.createElement(tag), selector, rest);
+}
+
+/** As `h`, for the elements of a drawing. */
+export function svg(selector, ...rest) {
+  const create = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return build(create, selector, rest);
+}
+
+/** Replace an element's children. The keyboard's focus goes back to the control that had it. */
+export function fill(parent, ...children) {
+  keepingFocus(parent, () => parent.replaceChildren(...nodes(children)));
+  return parent;
+}
+
+/** Returns `show(items)`, which keeps `parent` in step with a list and redraws only what changed. */
+export function keyed(parent, keyOf, draw) {
+  let drawn = new Map();
+  return (items) => {
+    const next = new Map();
+    for (const item of items) {
+      const known = drawn.get(keyOf(item));
+      const json = JSON.stringify(item);
+      next.set(keyOf(item), known?.json === json ? known : { json, node: draw(item) });
+    }
+    keepingFocus(parent, () => {
+      for (const [key, old] of drawn) if (next.get(key) !== old) old.node.remove();
+      [...next.values()].forEach(({ node }, index) => {
+        if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index]);
+      });
+    });
+    drawn = next;
+  };
+}
+
+function build(create, selector, rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = create(tag || "div");
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  element.append(...nodes(rest)); // First, since a select's value needs its options.
+  for (const [name, value] of Object.entries(attributes)) set(element, name, value);
+  if (classes.length) element.classList.add(...classes);
+  return element;
+}
+
+function set(element, name, value) {
+  if (value == null) return;
+  if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+  else if (name === "style") for (const pair of Object.entries(value)) element.style.setProperty(...pair);
+  else if (name === "value") element.value = value;
+  else if (typeof value === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, value);
+  else element.setAttribute(name, value);
+}
+
+function nodes(children) {
+  return children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+}
+
+function keepingFocus(parent, change) {
+  const focused = document.activeElement;
+  const place = [...parent.querySelectorAll(CONTROLS)].indexOf(focused);
+  change();
+  if (place < 0 || focused === document.activeElement) return;
+  const controls = [...parent.querySelectorAll(CONTROLS)];
+  const successor = controls[Math.min(place, controls.length - 1)];
+  // A different control could take a key press that was meant for the old one.
+  const heirs = [focused, successor, ...controls];
+  heirs.find((heir) => heir?.isConnected && nameOf(heir) === nameOf(focused))?.focus({ preventScroll: true });
+}
+
+function nameOf(control) {
+  return `${control.tagName} ${control.name} ${control.ariaLabel ?? control.textContent}`;
+}

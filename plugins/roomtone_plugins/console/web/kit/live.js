@@ -1,0 +1,93 @@
+// The assistant's events and status. Each function that listens returns one that stops listening.
+
+import { api } from "./api.js";
+
+const CONNECTED = Symbol();
+const DISCONNECTED = Symbol();
+const STATUS = Symbol();
+
+const listeners = new Set();
+let connected = false;
+let status;
+
+/** Call `listener(event)` for each event with one of these names. Some may be missed: see `sync`. */
+export function on(names, listener) {
+  const entry = { names: [names].flat(), listener };
+  listeners.add(entry);
+  return () => listeners.delete(entry);
+}
+
+/** Call `listener(status)` now, and whenever the status changes: up to ten times a second. */
+export function onStatus(listener) {
+  if (status) listener(status);
+  return on(STATUS, listener);
+}
+
+export function onConnection(listener) {
+  on(CONNECTED, () => listener(true));
+  on(DISCONNECTED, () => listener(false));
+}
+
+/**
+ * Run `load` now, after each of these events, and after each reconnection, but never twice at once.
+ * What it draws from a route is thus always up to date. Returns `{ refresh, stop }`.
+ */
+export function sync(names, load) {
+  let latest = Promise.resolve();
+  let waiting = false;
+  let stopped = false;
+
+  function refresh() {
+    if (waiting) return latest;
+    waiting = true;
+    latest = latest.then(async () => {
+      waiting = false;
+      try {
+        if (connected && !stopped) await load();
+      } catch (error) {
+        if (error.status !== 0) reportError(error); // The reconnection will load it again.
+      }
+    });
+    return latest;
+  }
+
+  const stopListening = on([CONNECTED, names].flat(), refresh);
+  refresh();
+  return { refresh, stop: () => (stopped = stopListening()) };
+}
+
+export function connect() {
+  api.socket("events", {
+    onmessage: (event) => announce(event.event, event),
+    onopen() {
+      connected = true;
+      announce(CONNECTED);
+    },
+    onclose() {
+      connected = false;
+      announce(DISCONNECTED);
+    },
+  });
+  whileVisible(() => api.socket("status", { onmessage: (next) => announce(STATUS, (status = next)) }));
+}
+
+/** For streams that only an eye needs. `start` returns the function that ends the stream. */
+export function whileVisible(start) {
+  let end;
+  function follow() {
+    end?.();
+    end = document.hidden ? null : start();
+  }
+  document.addEventListener("visibilitychange", follow);
+  follow();
+}
+
+function announce(name, value) {
+  for (const { names, listener } of [...listeners]) {
+    try {
+      if (names.includes(name)) listener(value);
+    } catch (error) {
+      reportError(error); // One panel's fault must not cost the others their events.
+    }
+  }
+}

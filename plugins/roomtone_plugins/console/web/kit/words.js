@@ -1,0 +1,27 @@
+// Numbers and times as people say them.
+
+const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+
+export function plural(count, one, many = `${one}s`) {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** "5 minutes ago", from a moment in seconds, as Python's `time.time` gives it. */
+export function ago(moment) {
+  const minutes = Math.floor((Date.now() / 1000 - moment) / 60);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
+  return new Date(moment * 1000).toLocaleDateString("en", { dateStyle: "medium" });
+}
+
+export function countdown(seconds) {
+  const whole = Math.max(0, Math.ceil(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const padded = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
+}
+
+export function duration(ms) {
+  return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
+}

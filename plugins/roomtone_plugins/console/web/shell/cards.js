@@ -1,0 +1,102 @@
+// The status's cards and confirmations. Those that ask something float over every panel.
+
+import { api } from "../kit/api.js";
+import { fill, h, keyed } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { onStatus } from "../kit/live.js";
+import { button } from "../kit/parts.js";
+import { countdown } from "../kit/words.js";
+
+const ICONS = { timer: "timer", ringing: "bell", invite: "team", approval: "lock", call: "phone" };
+const URGENCY = ["ringing", "confirmation", "approval", "invite"];
+const ASKS_SHOWN = 2;
+
+const isAsking = (card) => URGENCY.includes(card.kind);
+
+/** Timers, calls and whatever else only needs to be seen. */
+export function reminders() {
+  const root = h("section.reminders", { "aria-label": "Timers and calls" });
+  const show = keyed(root, (card) => card.id, reminder);
+  onStatus((status) => show(cardsOf(status).filter((card) => !isAsking(card))));
+  return root;
+}
+
+export function asks() {
+  const putOff = new Set();
+  const list = h("div.asks", { "aria-live": "polite" });
+  const more = h("p.more");
+  const show = keyed(list, (card) => card.id, (card) => ask(card, () => putAside(card)));
+  let waiting = [];
+
+  function putAside(card) {
+    putOff.add(card.id);
+    draw();
+  }
+
+  function draw() {
+    const open = waiting.filter((card) => !putOff.has(card.id));
+    show(open.slice(0, ASKS_SHOWN));
+    fill(more, open.length > ASKS_SHOWN && `${open.length - ASKS_SHOWN} more waiting`);
+  }
+
+  onStatus((status) => {
+    waiting = cardsOf(status).filter(isAsking);
+    waiting.sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind));
+    draw();
+  });
+  return h("section", { "aria-label": "Questions" }, list, more);
+}
+
+function cardsOf({ cards, confirmations }) {
+  const asked = ([id, title]) => ({ id, kind: "confirmation", title, choices: ["Go ahead", "No"] });
+  return [
+    ...Object.entries(confirmations).map(asked),
+    ...Object.entries(cards).map(([id, card]) => ({ id, ...card })),
+  ];
+}
+
+async function choose(card, choice) {
+  if (card.kind === "confirmation") {
+    return api.post("confirm", { id: card.id, yes: choice === card.choices[0] });
+  }
+  // Lets a panel follow up a choice that was made in this tab, as Team does by opening the meeting.
+  dispatchEvent(new CustomEvent("cardchosen", { detail: { ...card, choice } }));
+  return api.post("choose", { id: card.id, choice });
+}
+
+function ask(card, putAside) {
+  const choices = card.choices.map((choice, index) =>
+    button(choice, () => choose(card, choice), { kind: index ? null : "primary" }),
+  );
+  return h(
+    "article.ask",
+    { "data-kind": card.kind, "aria-label": card.title },
+    h("span.emblem", icon(ICONS[card.kind] ?? "alert")),
+    h("div", h("h2", card.title), card.text && h("p", card.text), h("div.row", choices)),
+    // An invite also waits in its panel. The other kinds have no other place.
+    card.kind === "invite" && button("Later", putAside, { kind: "quiet", icon: "close", bare: true }),
+  );
+}
+
+function reminder(card) {
+  const choices = card.choices.map((choice) => button(choice, () => choose(card, choice), { kind: "quiet" }));
+  return h(
+    "article.reminder",
+    { "aria-label": card.title },
+    icon(ICONS[card.kind] ?? "bell"),
+    h("div", h("h2", card.title), card.text && h("p", card.text)),
+    card.ends_at && clock(card.ends_at),
+    choices.length > 0 && h("div.row", choices),
+  );
+}
+
+function clock(end) {
+  const element = h("span.clock", { role: "timer" });
+  function tick() {
+    const left = end - Date.now() / 1000;
+    fill(element, countdown(left));
+    if (left > 0) setTimeout(() => element.isConnected && tick(), (left % 1) * 1000 + 10);
+  }
+  tick();
+  return element;
+}

@@ -1,0 +1,69 @@
+// The assistant itself: its face, its state, its microphone, and the buttons that hush it.
+
+import { api } from "../kit/api.js";
+import { fill, h } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { onConnection, onStatus } from "../kit/live.js";
+import { button } from "../kit/parts.js";
+import { face } from "./face.js";
+
+const STATES = {
+  starting: "Starting up",
+  listening: "Listening",
+  thinking: "Thinking",
+  speaking: "Speaking",
+  muted: "Muted",
+  held: "In a call",
+  cannot_hear: "Cannot hear",
+};
+
+export function presence() {
+  let status;
+  const stopSpeech = (by) => api.post("stop", { by });
+  const name = h("strong.name");
+  const state = h("span.state");
+  const meter = h("div.meter", { role: "meter", "aria-label": "Microphone level", "aria-valuemax": 1 });
+  const trouble = h("a.trouble", { href: "#/health", hidden: true });
+  const mute = button("Mute", () => api.post(status?.muted ? "unmute" : "mute"), { bare: true });
+  const stop = button("Stop", () => stopSpeech("console"), { kind: "danger", icon: "stop", hidden: true });
+  stop.append(h("kbd", { "aria-hidden": true }, "Esc"));
+  const root = h(
+    "section.presence",
+    { "aria-label": "Assistant" },
+    h("div.portrait", face()),
+    h("div.vitals", h("p", name, state), meter),
+    h("div.hush", stop, mute),
+    trouble,
+  );
+
+  function show(next) {
+    meter.style.setProperty("--level", (meter.ariaValueNow = next.level));
+    const changed = !status || summary(next) !== summary(status);
+    status = next;
+    if (!changed) return;
+    const called = status.name.replace(/^./, (first) => first.toUpperCase());
+    root.dataset.state = status.state;
+    fill(name, called);
+    fill(state, STATES[status.state] ?? `Say “${called}”`);
+    fill(mute, icon(status.muted ? "muted" : "microphone")).ariaPressed = status.muted;
+    fill(trouble, icon("alert"), h("span", status.problems.microphone)).hidden = !status.problems.microphone;
+    stop.hidden = status.state !== "speaking";
+  }
+
+  onStatus(show);
+  onConnection((connected) => {
+    if (connected || !status) return;
+    show({ ...status, state: "offline", level: 0 });
+    fill(state, "Offline");
+  });
+  // Whatever the state: it also ends a turn that is still thinking, and speech on other channels.
+  addEventListener("keydown", (event) => {
+    const closesDialog = document.querySelector("dialog[open]") && status?.state !== "speaking";
+    if (event.key === "Escape" && !event.repeat && !event.isComposing && !closesDialog) stopSpeech("escape");
+  });
+  return root;
+}
+
+function summary({ name, state, muted, problems }) {
+  return JSON.stringify([name, state, muted, problems.microphone]);
+}

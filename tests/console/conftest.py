@@ -1,0 +1,1 @@
+from tests.console.browser import browser, open_console  # noqa: F401
