@@ -70,6 +70,7 @@ async def test_in_a_held_room_a_timer_rings_only_on_screen_until_escape(assistan
         await assistant.until(lambda: kinds() == ["timer"])
         await assistant.until(lambda: kinds() == ["ringing"])
         await assistant.controls.stop("escape")
+        await assistant.until(lambda: not kinds())
     await trio.sleep(5)
     assert not kinds()
     assert not assistant.device.seconds_played
