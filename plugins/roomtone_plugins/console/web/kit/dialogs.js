@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { button } from "./parts.js";
+import { button, form } from "./parts.js";
 
 const TOAST_MS = 6000;
 const TOASTS_SHOWN = 3;
@@ -26,23 +26,31 @@ export function toast(text, tone = "good") {
 
 /** Resolves to whether the user pressed `yes`. Enter and Escape both mean no. */
 export function confirm(title, text, yes = "Yes") {
-  const dialog = h(
-    "dialog.dialog",
-    { "aria-label": title },
-    h("h2", title),
-    h("p", text),
-    h(
-      "div.row.end",
-      button("Cancel", () => dialog.close(), { autofocus: true }),
-      button(yes, () => dialog.close("yes"), { kind: "primary" }),
-    ),
-  );
-  document.body.append(dialog);
-  dialog.showModal();
+  return dialog(title, [h("p.muted", text)], yes, () => {});
+}
+
+/** A form over the page. It stays open, with the reason, for as long as `submit(values)` throws. */
+export function dialog(title, fields, action, submit) {
+  const refusal = h("p.refusal", { role: "alert" });
+  const buttons = [button("Cancel", () => element.close()), button(action, null, { kind: "primary" })];
+  const body = form(attempt, h("h2", title), fields, refusal, h("div.row.end", buttons));
+  const element = h("dialog.dialog", { "aria-label": title }, body);
+
+  async function attempt(values) {
+    try {
+      await submit(values);
+      element.close("done");
+    } catch (error) {
+      refusal.textContent = error.message;
+    }
+  }
+
+  document.body.append(element);
+  element.showModal();
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
+    element.addEventListener("close", () => {
+      element.remove();
+      resolve(element.returnValue === "done");
     });
   });
 }

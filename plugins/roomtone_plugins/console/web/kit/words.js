@@ -2,6 +2,10 @@
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
+export function capitalised(text) {
+  return text.replace(/^./u, (first) => first.toUpperCase());
+}
+
 export function plural(count, one, many = `${one}s`) {
   return `${count} ${count === 1 ? one : many}`;
 }

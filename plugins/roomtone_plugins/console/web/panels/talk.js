@@ -1,7 +1,7 @@
 // The transcript of every channel, and a box to type in.
 
 import { api, badge, button, composer, empty, fill, h, icon, keyed, log, onStatus, sync } from "../kit.js";
-import { duration } from "../kit/words.js";
+import { capitalised, duration } from "../kit/words.js";
 
 const CHANGES = ["heard", "reply", "spoken", "tool_call", "tool_result", "turn_done", "erased"];
 const EXAMPLES = ["What time is it?", "Set a timer for five minutes", "Add milk to the shopping list"];
@@ -33,7 +33,7 @@ export default function mount(root, panel) {
     welcome.hidden = entries.length > 0;
     show(entries);
   });
-  onStatus((status) => (name.textContent = status.name.replace(/^./, (first) => first.toUpperCase())));
+  onStatus((status) => (name.textContent = capitalised(status.name)));
   panel.onOpen((path) => path !== null && matchMedia("(pointer: fine)").matches && box.elements.text.focus());
 }
 

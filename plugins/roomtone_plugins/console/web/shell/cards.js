@@ -55,12 +55,10 @@ function cardsOf({ cards, confirmations }) {
   ];
 }
 
-async function choose(card, choice) {
+function choose(card, choice) {
   if (card.kind === "confirmation") {
     return api.post("confirm", { id: card.id, yes: choice === card.choices[0] });
   }
-  // Lets a panel follow up a choice that was made in this tab, as Team does by opening the meeting.
-  dispatchEvent(new CustomEvent("cardchosen", { detail: { ...card, choice } }));
   return api.post("choose", { id: card.id, choice });
 }
 

@@ -28,7 +28,7 @@ function show(panels) {
     document.body,
     h("aside.sidebar", presence(), menu, reminders()),
     h("div.workspace", offline, stage),
-    h("div.overlay", asks(), toasts),
+    h("div.overlay", toasts, asks()),
   );
   onConnection((connected) => {
     offline.hidden = connected;

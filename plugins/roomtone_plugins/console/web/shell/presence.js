@@ -5,6 +5,7 @@ import { fill, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { onConnection, onStatus } from "../kit/live.js";
 import { button } from "../kit/parts.js";
+import { capitalised } from "../kit/words.js";
 import { face } from "./face.js";
 
 const STATES = {
@@ -41,7 +42,7 @@ export function presence() {
     const changed = !status || summary(next) !== summary(status);
     status = next;
     if (!changed) return;
-    const called = status.name.replace(/^./, (first) => first.toUpperCase());
+    const called = capitalised(status.name);
     root.dataset.state = status.state;
     fill(name, called);
     fill(state, STATES[status.state] ?? `Say “${called}”`);
