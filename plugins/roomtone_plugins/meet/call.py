@@ -1,0 +1,174 @@
+"""One call, from starting the browser to the last line of its record."""
+
+import json
+import logging
+import time
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import trio
+
+from roomtone import Card, Host, Showing, describe, root_cause, write_privately
+from roomtone_plugins.meet import browser, face
+from roomtone_plugins.meet.attendance import Attendance
+from roomtone_plugins.meet.chrome import Chrome
+from roomtone_plugins.meet.events import CallChanged
+from roomtone_plugins.meet.landmarks import Landmarks
+from roomtone_plugins.meet.links import in_english
+from roomtone_plugins.meet.minutes import Minutes
+from roomtone_plugins.meet.outcomes import CallOverError, Outcome
+from roomtone_plugins.meet.people import identity
+from roomtone_plugins.meet.pilot import EnterName, Phase, Pilot
+from roomtone_plugins.meet.records import Record
+from roomtone_plugins.meet.tab import Tab
+from roomtone_plugins.meet.view import Control, View
+
+log = logging.getLogger(__name__)
+
+LOOK_EVERY_SECONDS = 0.2
+PARTING_SECONDS = 10
+OWN_ACCOUNT = (
+    "The browser is signed in as you, so it will join under your name. "
+    "`roomtone meet login` can give it an account of its own."
+)
+
+
+class Call:
+    def __init__(
+        self, host: Host, record: Record, chrome: Chrome, landmarks: Landmarks, evidence: Path
+    ) -> None:
+        """`evidence` is the folder for what it saw, should it fail."""
+        self.record = record
+        record.state = Phase.JOINING
+        self.leaving = trio.Event()
+        self.over = trio.Event()
+        self._host = host
+        self._chrome = chrome
+        self._landmarks = landmarks
+        self._evidence = evidence
+        self._minutes = Minutes(host, record)
+        self._showing: Showing | None = None
+        self._view = View()
+        self._own_name = ""
+        self._is_own_account = False
+
+    async def run(self, show: bool) -> None:
+        """Never raises: whatever goes wrong is the call's outcome."""
+        ending = CallOverError(Outcome.LEFT)
+        card = Card("call", "Google Meet", choices=("Leave",))
+        try:
+            with self._host.hold_room(), self._host.show(card) as self._showing:
+                self._report(Phase.JOINING, "It is joining the call.")
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._await_leave_button, self._showing)
+                    nursery.start_soon(self._await_leaving)
+                    nursery.start_soon(self._minutes.keep_saving)
+                    await self._use_browser(show)
+        except Exception as error:
+            ending = _as_ending(error)
+        finally:
+            await self._finish(ending)
+
+    async def _await_leave_button(self, showing: Showing) -> None:
+        await showing.choice()
+        self.leaving.set()
+
+    async def _await_leaving(self) -> None:
+        await self.leaving.wait()
+        raise CallOverError(Outcome.LEFT)
+
+    async def _use_browser(self, show: bool) -> None:
+        link, pictures = self.record.url, await face.pictures(self._host)
+        async with browser.open_tab(
+            self._chrome, link, self._landmarks, pictures, show=show
+        ) as tab:
+            try:
+                await tab.go(in_english(link))
+                await self._fly(tab)
+            except Exception as error:
+                if _outcome_of(root_cause(error)).is_failure:
+                    await self._keep_evidence(tab)
+                raise
+            finally:
+                await self._hang_up(tab)
+
+    async def _fly(self, tab: Tab) -> None:
+        pilot = Pilot(self._landmarks, trio.current_time())
+        while pilot.phase is not Phase.IN_CALL:
+            await self._look(tab, pilot)
+            if pilot.phase is Phase.WAITING and self.record.state != pilot.phase:
+                self._report(pilot.phase, "It is waiting to be let in.")
+
+        def report(text: str) -> None:
+            self._report(Phase.IN_CALL, text)
+
+        attendance = Attendance(
+            self._host, tab, self._landmarks, self._minutes, self.leaving, report
+        )
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(attendance.run)
+            while True:
+                await self._look(tab, pilot, attendance)
+
+    async def _look(self, tab: Tab, pilot: Pilot, attendance: Attendance | None = None) -> None:
+        await trio.sleep(LOOK_EVERY_SECONDS)
+        self._view = view = await tab.look()
+        if attendance:
+            await attendance.see(view, self._own_name)
+        else:
+            self._learn_own_name(view)
+        has_a_say = bool(attendance and attendance.has_a_say)
+        match pilot.steer(view, trio.current_time(), has_a_say=has_a_say):
+            case EnterName():
+                await tab.enter_name(self.record.name)
+            case Control() as control:
+                await tab.press(control)
+
+    def _learn_own_name(self, view: View) -> None:
+        self._own_name = view.name or view.account or self._own_name
+        if identity(view.account) == identity(self.record.owner) and not self._is_own_account:
+            self._is_own_account = True
+            self._report(Phase.JOINING, OWN_ACCOUNT)
+
+    async def _hang_up(self, tab: Tab) -> None:
+        """Otherwise its tile would linger for the others."""
+        with trio.move_on_after(PARTING_SECONDS, shield=True), suppress(CallOverError):
+            tab.flush()
+            if control := self._view.control(self._landmarks.leave, self._landmarks.never):
+                await tab.press(control)
+                await trio.sleep(LOOK_EVERY_SECONDS)
+
+    async def _keep_evidence(self, tab: Tab) -> None:
+        seen = json.dumps(asdict(replace(self._view, rows=None)), indent=2, ensure_ascii=False)
+        with trio.move_on_after(PARTING_SECONDS, shield=True), suppress(CallOverError, OSError):
+            await trio.to_thread.run_sync(write_privately, self._evidence / "labels.json", seen)
+            await trio.Path(self._evidence / "screenshot.png").write_bytes(await tab.screenshot())
+
+    async def _finish(self, ending: CallOverError) -> None:
+        record, self._showing = self.record, None
+        record.ended, record.outcome, record.text = time.time(), ending.outcome, str(ending)
+        if self._evidence.exists():
+            record.text += f" What it saw is in {self._evidence}"
+        with trio.CancelScope(shield=True):
+            await self._minutes.save()
+        self.over.set()
+        self._report("over", record.text)
+
+    def _report(self, state: str, text: str) -> None:
+        self.record.state, self.record.text = state, text
+        if self._showing:
+            held = f"{text} Speech in the room is ignored meanwhile."
+            self._showing.card = replace(self._showing.card, text=held)
+        self._host.emit(CallChanged(self.record.id, state, text, self.record.outcome or ""))
+
+
+def _outcome_of(cause: BaseException) -> Outcome:
+    return cause.outcome if isinstance(cause, CallOverError) else Outcome.INTERRUPTED
+
+
+def _as_ending(error: Exception) -> CallOverError:
+    if isinstance(cause := root_cause(error), CallOverError):
+        return cause
+    log.error("The call failed", exc_info=error)
+    return CallOverError(Outcome.INTERRUPTED, describe(error))

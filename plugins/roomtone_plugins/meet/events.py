@@ -1,0 +1,38 @@
+"""Each has the `channel`, by which deleting a call takes it out of the log."""
+
+from dataclasses import dataclass, field
+
+from roomtone import events
+
+CHANNEL = "meet"
+
+
+@dataclass(frozen=True)
+class _CallEvent(events.Event):
+    call: int
+    channel: str = field(default=CHANNEL, kw_only=True)
+
+
+@dataclass(frozen=True)
+class CallChanged(_CallEvent):
+    """`outcome` is empty until the state is `over`. `text` says it in words."""
+
+    event = "meet_call"
+    state: str
+    text: str
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class RecordChanged(_CallEvent):
+    """The call's record has gained a line or its summary, or has been deleted."""
+
+    event = "meet_record"
+    logged = False
+
+
+@dataclass(frozen=True)
+class Refused(_CallEvent):
+    event = "meet_refused"
+    speaker: str
+    text: str

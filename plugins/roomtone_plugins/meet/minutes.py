@@ -1,0 +1,106 @@
+"""The record of the call under way: written as it goes, and read back as the model's context."""
+
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import Awaitable, Iterable
+
+import trio
+
+from roomtone import Host, RoomtoneError, events
+from roomtone_plugins.meet.events import RecordChanged
+from roomtone_plugins.meet.records import Kind, Line, Record, Records
+
+SAVE_EVERY_SECONDS = 10
+MOST_PARTICIPANTS = 500
+LATEST_LINES = 60
+LINES_A_WORD = 5
+WORDS_LOOKED_UP = 6
+UNKNOWN_SPEAKER = "Someone"
+
+_COMMON = re.compile(
+    r"wh\w+|how|did|does|the|and|are|was|were|you|our|for|about|that|this|there|with|have|has|can"
+    r"|could|would|will|tell|say|said|please"
+)
+
+
+class Minutes:
+    def __init__(self, host: Host, record: Record) -> None:
+        self.record = record
+        self._host = host
+        self._records = Records(host)
+        self._is_failing = False
+
+    def meet(self, names: Iterable[str]) -> None:
+        known = self.record.participants
+        for name in names:
+            if name and name not in known and len(known) < MOST_PARTICIPANTS:
+                known.append(name)
+
+    async def add(self, kind: Kind, speaker: str, text: str) -> bool:
+        """Whether it was saved."""
+        line = Line(time.time(), kind, speaker or UNKNOWN_SPEAKER, text)
+        saved = await self._attempt(self._records.add(self.record.id, line))
+        self._host.emit(RecordChanged(self.record.id))
+        return saved
+
+    async def save(self) -> None:
+        await self._attempt(self._records.save(self.record))
+
+    async def keep_saving(self) -> None:
+        while True:
+            await trio.sleep(SAVE_EVERY_SECONDS)
+            await self.save()
+
+    async def recall(self, request: str, characters: int, *, with_notes: bool) -> str:
+        """Earlier lines that share words with the request, and then the latest, as many as fit.
+
+        Never a request or a reply: those are in the history of whoever is entitled to them.
+        """
+        kinds = [Kind.TALK, Kind.NOTE, Kind.ACTION_ITEM] if with_notes else [Kind.TALK]
+        relevance = Counter[Line]()
+        try:
+            latest = await self._records.lines(self.record.id, kinds, most=LATEST_LINES)
+            for stem in _stems(request):
+                relevance.update(
+                    await self._records.lines(self.record.id, kinds, stem, LINES_A_WORD)
+                )
+        except RoomtoneError:
+            return ""
+        relevant = sorted(relevance, key=lambda line: (-relevance[line], -line.at))
+        chosen = _fitting(relevant, characters * 2 // 3)
+        chosen = _fitting(dict.fromkeys([*chosen, *reversed(latest)]), characters)
+        return " ".join(map(_quoted, sorted(chosen, key=lambda line: line.at)))
+
+    async def _attempt(self, write: Awaitable[None]) -> bool:
+        """A full disk costs the record, and not the call."""
+        try:
+            await write
+        except RoomtoneError as error:
+            if not self._is_failing:
+                self._host.emit(events.Notice(f"The call is not being recorded. {error}"))
+            self._is_failing = True
+        else:
+            self._is_failing = False
+        return not self._is_failing
+
+
+def _stems(request: str) -> list[str]:
+    words = [w for w in re.findall(r"\w{3,}", request.lower()) if not _COMMON.fullmatch(w)]
+    telling = sorted(dict.fromkeys(words), key=len, reverse=True)[:WORDS_LOOKED_UP]
+    return [re.sub(r"(?<=\w{4})(?:ing|ment|ed|es|s|e)$", "", word) for word in telling]
+
+
+def _fitting(lines: Iterable[Line], characters: int) -> list[Line]:
+    chosen = []
+    for line in lines:
+        if (size := len(_quoted(line)) + 1) <= characters:
+            chosen.append(line)
+            characters -= size
+    return chosen
+
+
+def _quoted(line: Line) -> str:
+    verb = {Kind.NOTE: "noted", Kind.ACTION_ITEM: "gave the action item"}.get(line.kind, "said")
+    return f"{line.speaker} {verb} {json.dumps(line.text, ensure_ascii=False)}"

@@ -1,0 +1,68 @@
+"""The routes under /api/meet. docs/meet.md describes them."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Path, Query
+
+from roomtone import ConflictError, Host
+from roomtone_plugins.meet.chrome import Chrome
+from roomtone_plugins.meet.markdown import as_markdown
+from roomtone_plugins.meet.records import Record
+from roomtone_plugins.meet.switchboard import Switchboard
+
+USUALLY_LISTED, MOST_LISTED = 50, 200
+
+CallId = Annotated[int, Path(ge=1, lt=2**53)]
+
+
+def router(host: Host) -> APIRouter:
+    routes, board = APIRouter(prefix="/meet"), host.shared(Switchboard)
+
+    @routes.get("")
+    async def present() -> dict[str, Any]:
+        return {"owner": await board.records.owner(), "call": await board.present()}
+
+    @routes.get("/browser")
+    async def browser() -> Chrome:
+        return Chrome.find(host)
+
+    @routes.post("/join")
+    async def join(
+        url: Annotated[str, Body(max_length=2000)],
+        owner: Annotated[str | None, Body(max_length=100)] = None,
+        show: Annotated[bool, Body()] = False,
+        replace: Annotated[bool, Body()] = False,
+    ) -> Record:
+        return await board.join(url, owner, show=show, replace=replace)
+
+    @routes.post("/leave")
+    async def leave() -> Record:
+        if record := await board.leave():
+            return record
+        raise ConflictError("It is not in a call.")
+
+    @routes.get("/calls")
+    async def calls(
+        limit: Annotated[int, Query(ge=1, le=MOST_LISTED)] = USUALLY_LISTED,
+    ) -> list[Record]:
+        return await board.newest(limit)
+
+    @routes.get("/calls/{call}")
+    async def details(call: CallId) -> dict[str, Any]:
+        return {**asdict(await board.get(call)), "lines": await board.records.lines(call)}
+
+    @routes.get("/calls/{call}/markdown")
+    async def markdown(call: CallId) -> dict[str, str]:
+        return {"markdown": as_markdown(await board.get(call), await board.records.lines(call))}
+
+    @routes.post("/calls/{call}/summary")
+    async def summary(call: CallId) -> Record:
+        return await board.summarise(call)
+
+    @routes.delete("/calls/{call}")
+    async def delete(call: CallId) -> dict[str, int]:
+        await board.delete(call)
+        return {"deleted": call}
+
+    return routes

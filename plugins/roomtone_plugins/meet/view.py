@@ -1,0 +1,66 @@
+"""One look at the page, as inject/reader.js reports it."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+
+def folded(text: str) -> str:
+    """For comparing: without case, spare spaces or curly apostrophes."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").split())
+
+
+@dataclass(frozen=True)
+class Row:
+    id: int
+    """Of the element, which Meet may replace with a copy."""
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Control:
+    id: int
+    label: str
+    text: str = ""
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {re.sub(r" ?\([^()]*\)$", "", folded(name)) for name in (self.label, self.text)}
+
+
+@dataclass(frozen=True)
+class View:
+    controls: Sequence[Control] = ()
+    text: str = ""
+    """All that is visible, but for captions and tiles."""
+    headings: Sequence[str] = ()
+    tiles: Sequence[str] = ()
+    """The name of each participant who is shown, the assistant included."""
+    rows: Sequence[Row] | None = None
+    """The latest captions, or None if there is no place for any."""
+    name: str | None = None
+    """What the field for a guest's name holds, if there is one."""
+    account: str = ""
+    """The name of the account that is signed in."""
+    captcha: bool = False
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text or self.controls or self.tiles)
+
+    def control(self, labels: Collection[str], never: Collection[str] = ()) -> Control | None:
+        """The one with the earliest of these labels."""
+        barred = tuple(map(folded, never))
+        for label in map(folded, labels):
+            for control in self.controls:
+                if label in control.names and not any(n.startswith(barred) for n in control.names):
+                    return control
+        return None
+
+
+def mentions(text: str, phrases: Collection[str]) -> bool:
+    text = folded(text)
+    return any(folded(phrase) in text for phrase in phrases)

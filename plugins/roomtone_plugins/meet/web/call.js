@@ -1,0 +1,93 @@
+// One call: how it went, its summary and notes, and who said what.
+
+import { api, badge, button, card, confirm, empty, fill, h, header, keyed, plural } from "/console/kit.js";
+import { clock, length, stateBadge, title } from "./words.js";
+
+const MARKS = { note: ["Note", "good"], action_item: ["Action item", "good"], refused: ["Refused", "warn"] };
+
+/** Returns its element, and `load(id)`, which brings it up to date. */
+export function callView(close) {
+  const top = h("div.stack");
+  const speeches = h("div.transcript");
+  const transcript = card("Transcript", speeches);
+  const show = keyed(speeches, ({ key }) => key, speech);
+  const back = () => button("All calls", close, { kind: "quiet", icon: "back" });
+
+  async function load(id) {
+    const call = await api.find(`meet/calls/${id}`);
+    const lines = call?.lines ?? [];
+    fill(top, call ? findings(call) : [empty("phone", "There is no such call", back())]);
+    show(bySpeaker(lines));
+    transcript.hidden = !lines.length;
+  }
+
+  function findings(call) {
+    const dictated = (kind) => call.lines.filter((line) => line.kind === kind).map(({ text }) => text);
+    const began = new Date(call.started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    return [
+      header(title(call), began, back(), actions(call)),
+      card("", h("div.row", stateBadge(call), h("p.grow", call.text)), h("small", figures(call))),
+      call.outcome && call.lines.some(({ kind }) => kind !== "reply") && card("Summary", summary(call)),
+      bullets("Action items", [...new Set([...dictated("action_item"), ...call.action_items])]),
+      bullets("Notes", dictated("note")),
+    ];
+  }
+
+  function actions(call) {
+    async function remove() {
+      if (!(await confirm("Delete this call?", "Its notes, summary and transcript go for good.", "Delete"))) return;
+      await api.delete(`meet/calls/${call.id}`);
+      close();
+    }
+    return [
+      button("Export", () => download(call), { icon: "save" }),
+      call.outcome
+        ? button("Delete", remove, { kind: "danger", icon: "trash" })
+        : button("Leave call", () => api.post("meet/leave"), { kind: "danger" }),
+    ];
+  }
+
+  return { element: h("div.stack", { hidden: true }, top, transcript), load };
+}
+
+function figures({ participants, started, ended, seconds_heard, seconds_spoken, turns }) {
+  const parts = [
+    participants.join(", "),
+    ended && `lasted ${length(ended - started)}`,
+    `heard ${length(seconds_heard)}`,
+    `spoke ${length(seconds_spoken)}`,
+    plural(turns, "turn"),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+function summary(call) {
+  if (call.summary !== null) return h("p", call.summary);
+  const write = button("Summarise", () => api.post(`meet/calls/${call.id}/summary`));
+  return h("div.row", h("p.grow.muted", "There is none yet."), write);
+}
+
+function bullets(heading, items) {
+  return items.length > 0 && card(heading, h("ul.bullets", items.map((item) => h("li", item))));
+}
+
+function bySpeaker(lines) {
+  const runs = [];
+  for (const line of lines) {
+    if (runs.at(-1)?.speaker !== line.speaker) runs.push({ key: runs.length, speaker: line.speaker, lines: [] });
+    runs.at(-1).lines.push(line);
+  }
+  return runs;
+}
+
+function speech({ speaker, lines }) {
+  const words = lines.map(({ kind, text }) => h("p", kind in MARKS && [badge(...MARKS[kind]), " "], text));
+  return h("div.speech", h("div.name", h("strong", speaker), h("small", clock(lines[0].at))), h("div", words));
+}
+
+async function download({ id }) {
+  const { markdown } = await api.get(`meet/calls/${id}/markdown`);
+  const href = URL.createObjectURL(new Blob([`${markdown}\n`], { type: "text/markdown" }));
+  h("a", { href, download: `call-${id}.md` }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,0 +1,132 @@
+// What is known of Meet's page, traps included. `?then=` chooses how the request to join goes.
+
+const then = new URLSearchParams(location.search).get("then") ?? "admit";
+const media = navigator.mediaDevices.getUserMedia({ audio: true, video: true });
+const on = { microphone: false, camera: false, captions: false };
+const rows = [];
+
+function h(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  element.className = Math.random().toString(36).slice(2); // Class names rotate.
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name === "onclick") element.onclick = value;
+    else element.setAttribute(name, value);
+  }
+  element.append(...children);
+  return element;
+}
+
+function button(label, action, tag = "button") {
+  const element = h(tag, { role: "button", "aria-label": label }, h("i", {}, "icon_name"));
+  element.onclick = () => {
+    send("test", ["pressed", element.ariaLabel]);
+    action?.(element);
+  };
+  return element;
+}
+
+function textButton(text, action) {
+  const element = button("", action);
+  element.removeAttribute("aria-label");
+  element.replaceChildren(h("span", {}, text));
+  element.onclick = () => (send("test", ["pressed", text]), action?.(element));
+  return element;
+}
+
+/** Its label names the action, and changes late. */
+function toggle(what, tag) {
+  const label = () => `Turn ${on[what] ? "off" : "on"} ${what} (ctrl + ${what[0]})`;
+  async function flip(element) {
+    on[what] = !on[what];
+    await apply();
+    setTimeout(() => (element.ariaLabel = label()), 500);
+  }
+  return button(label(), flip, tag);
+}
+
+async function apply() {
+  const stream = await media;
+  stream.getAudioTracks()[0].enabled = on.microphone;
+  stream.getVideoTracks()[0].enabled = on.camera;
+  drawCaptions();
+}
+
+const show = (...children) => document.body.replaceChildren(...children);
+const notice = (text) => show(h("h1", {}, text), textButton("Return to home screen"));
+const callControls = () => [toggle("microphone", "div"), toggle("camera"), button("Leave call")];
+
+function greenRoom() {
+  const name = h("input", { "aria-label": "Your name" });
+  const join = textButton(then === "open" ? "Join now" : "Ask to join", () => ask(name.value));
+  join.disabled = true;
+  name.oninput = () => (join.disabled = !name.value);
+  show(
+    h("a", { href: "#" }, "Sign in"),
+    h("div", { role: "dialog" }, textButton("Got it", (element) => element.parentElement.remove())),
+    h("div", { hidden: "" }, "You can't join this video call"),
+    h("iframe", { src: "/recaptcha?size=invisible" }),
+    ...[toggle("microphone", "div"), toggle("camera"), name],
+    ...[textButton("Other ways to join"), textButton("Switch here"), join],
+  );
+}
+
+function ask(name) {
+  send("test", ["asked", name]);
+  if (then === "open") return admit(name);
+  show(h("p", {}, "Asking to be let in\u2026"), ...callControls(), textButton("Return to home screen"));
+  const answers = {
+    admit: () => admit(name),
+    deny: () => notice("Someone in the call denied your request to join"),
+  };
+  setTimeout(answers[then], 700);
+}
+
+const tiles = h("div", {});
+const captions = h("div", {});
+const chat = h("div", {});
+
+function tile(name, index) {
+  const label = h("span", { class: "notranslate" }, name);
+  return h("div", { "data-participant-id": `spaces/x/devices/${index}` }, h("i", {}, "mic"), label);
+}
+
+async function admit(name) {
+  const menu = button("Captions and translation", (element) => element.after(toggle("captions")));
+  tiles.append(...[name, "Ada Lovelace (Host)", "Bob"].map(tile));
+  show(tiles, captions, chat, ...callControls(), then === "open" ? toggle("captions") : menu);
+  const connection = new RTCPeerConnection();
+  const stream = await media;
+  for (const track of stream.getTracks()) connection.addTrack(track, stream);
+  connection.ontrack = ({ streams }) => Object.assign(new Audio(), { srcObject: streams[0] }).play();
+  orders.answer = (answer) => connection.setRemoteDescription(answer);
+  send("test", ["devices", stream.getTracks().map((track) => track.constructor.name)]);
+  send("far", ["offer", await described(connection)]);
+}
+
+function drawCaptions() {
+  if (!on.captions) return captions.replaceChildren();
+  const jump = h("div", {}, textButton("Jump to bottom"));
+  const region = h("div", { role: "region", "aria-label": "Captions" }, ...rows, h("div", {}), jump);
+  captions.replaceChildren(region);
+}
+
+const orders = {
+  /** Starts a row, or rewrites the last one: in place, or as a new element. */
+  caption(speaker, text, how) {
+    const header = h("div", {}, h("img", { alt: "" }), h("span", {}, speaker));
+    const row = h("div", {}, header, h("div", {}, text));
+    if (how === "rewrite") rows.at(-1).lastChild.replaceWith(row.lastChild);
+    else rows.splice(how === "copy" ? -1 : rows.length, 1, row);
+    drawCaptions();
+  },
+  chat: (text) => chat.append(h("p", {}, text)),
+  notice,
+};
+
+try {
+  document.body.innerHTML = "<p>Trusted Types are not in force.</p>";
+} catch {
+  apply();
+  greenRoom();
+  receive("meet", orders);
+}
