@@ -1,0 +1,55 @@
+// Parts that show a canvas's data, and follow it.
+
+import { button, card, fill, h } from "/console/kit.js";
+
+/** Redraws `element` when `pick(data)` changes. `draw` may be async: the latest drawing wins. */
+export function live(canvas, element, pick, draw) {
+  let shown;
+  return canvas.watch(element, async (data) => {
+    const value = pick(data);
+    const json = JSON.stringify(value);
+    if (json === shown || json === undefined) return;
+    shown = json;
+    try {
+      const drawn = draw(value);
+      const children = drawn instanceof Promise ? await drawn : drawn;
+      if (json === shown) fill(element, children);
+    } catch (error) {
+      shown = undefined; // The next update tries again.
+      if (error.status !== 0) throw error;
+    }
+  });
+}
+
+/** For a view with nothing to type in, which can simply be drawn again. */
+export function whole(canvas, draw) {
+  return live(canvas, h("div.stack"), (data) => data, draw);
+}
+
+export function bullets(title, lines, none) {
+  return card(title, lines.length ? h("ul.bullets", lines.map((line) => h("li", line))) : h("p.muted", none));
+}
+
+/** The agent's words about the canvas, if it has any. */
+export function remark(text) {
+  return text && h("p.remark", text);
+}
+
+export function figure(number, label, tone) {
+  return h("div.card.figure", { class: tone }, h("strong", number), h("small", label));
+}
+
+/** Buttons that each send their words to the agent. */
+export function prompts(canvas, lines) {
+  return h("div.row.prompts", lines.map((line) => button(line, () => canvas.say(line))));
+}
+
+/** One of several named parts at a time. */
+export function tabs(parts) {
+  const name = crypto.randomUUID();
+  const show = (wanted) => Object.entries(parts).forEach(([label, part]) => (part.hidden = label !== wanted));
+  const tab = (label, index) =>
+    h("label", h("input.unseen", { type: "radio", name, checked: !index, onchange: () => show(label) }), label);
+  show(Object.keys(parts)[0]);
+  return h("div.stack", h("div.segments", Object.keys(parts).map(tab)), Object.values(parts));
+}
