@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     )
     from roomtone.hookspecs import hookimpl, hookspec
     from roomtone.host import Host
+    from roomtone.hours import TimeOfDay, is_now_between
     from roomtone.paths import write_privately
     from roomtone.protocols import (
         AudioDevice,
@@ -96,6 +97,7 @@ __all__ = [
     "SpeechFilter",
     "Stage",
     "Status",
+    "TimeOfDay",
     "Tool",
     "ToolCall",
     "Transcript",
@@ -113,6 +115,7 @@ __all__ = [
     "hookimpl",
     "hookspec",
     "is_loopback",
+    "is_now_between",
     "is_unfinished",
     "open_worker",
     "pass_command",
@@ -144,6 +147,7 @@ _HOMES = {
     "errors": "ConflictError MisuseError NotFoundError RoomtoneError describe root_cause",
     "hookspecs": "hookimpl hookspec",
     "host": "Host",
+    "hours": "TimeOfDay is_now_between",
     "paths": "write_privately",
     "protocols": "AudioDevice Controls EchoCanceller Model Providers Recogniser Responder "
     "Speaker SpeechFilter Voice VoiceDetector",

@@ -15,6 +15,7 @@ from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Rejection, Utterance, consult
 from roomtone.dialogue.output import Playback, Priority
 from roomtone.events import Event
+from roomtone.instance import Instance
 from roomtone.paths import make_private_folder
 from roomtone.settings import Settings
 
@@ -54,6 +55,11 @@ class Host:
     def live(self) -> bool:
         """True in the one listening instance; false under `ask`, `replay` and the like."""
         return self._app.mode.live
+
+    @property
+    def listening_elsewhere(self) -> bool:
+        """Another process is the listening instance, and so may hold a device."""
+        return not self.live and Instance(self._app.paths).is_held()
 
     @property
     def tools(self) -> list["Tool"]:

@@ -54,7 +54,7 @@ class Instance:
     def find(self) -> Address | None:
         """Only while the lock is held: after a crash, the port may be someone else's."""
         deadline = time.monotonic() + _STARTUP_SECONDS
-        while self._is_held():
+        while self.is_held():
             if self._port_file.exists():
                 return Address(int(self._port_file.read_text()), self.token())
             if time.monotonic() > deadline:
@@ -62,7 +62,7 @@ class Instance:
             time.sleep(0.05)
         return None
 
-    def _is_held(self) -> bool:
+    def is_held(self) -> bool:
         if not self._folder.exists():
             return False
         try:

@@ -2,10 +2,9 @@
 
 import difflib
 import re
-import time as clock
 from collections.abc import Collection, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -14,6 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from roomtone.documents import parse_toml, spelling
 from roomtone.errors import MisuseError
+from roomtone.hours import TimeOfDay, is_now_between
 from roomtone.paths import write_privately
 
 S = TypeVar("S", bound="Settings")
@@ -74,23 +74,14 @@ class LogSettings(Settings):
 
 
 class QuietHours(Settings):
-    start: time | None = None
+    start: TimeOfDay | None = None
     """From this time of day, such as 22:00, announcements wait. Timers and alarms still ring."""
-    end: time = time(7)
+    end: TimeOfDay = time(7)
     """When the quiet hours end."""
-
-    @field_validator("start", "end", mode="before")
-    @classmethod
-    def _one_digit_hour(cls, value: object) -> object:
-        return re.sub(r"^(?=\d:)", "0", value.strip()) if isinstance(value, str) else value
 
     @property
     def apply_now(self) -> bool:
-        if self.start is None:
-            return False
-        now = datetime.fromtimestamp(clock.time()).time()
-        overnight = self.start > self.end
-        return not self.end <= now < self.start if overnight else self.start <= now < self.end
+        return self.start is not None and is_now_between(self.start, self.end)
 
 
 class EngineSettings(Settings):

@@ -38,7 +38,7 @@ async def answer(turn: Turn) -> None:
 
 async def _fill_silence(turn: Turn) -> None:
     await trio.sleep(SLOW_SECONDS)
-    if turn._venue.holding_words and not (turn.has_spoken or turn._has_interjected):
+    if turn._venue.holding_words and not (turn.has_spoken or turn._asides):
         await turn._interject(turn._venue.holding_words)
 
 

@@ -165,7 +165,9 @@ class Conversation:
         interrupted = turn._outcome == "interrupted"
         said = Message(
             "assistant",
-            slot.playback.heard if slot and interrupted else " ".join(turn._said),
+            turn._without_asides(slot.playback.heard)
+            if slot and interrupted
+            else " ".join(turn._said),
             foreign=turn._tainted,
             private=turn._private,
             cut_short=interrupted or bool(turn._unsaid),

@@ -75,7 +75,7 @@ class Stopwatch:
         return {
             stage: round(1000 * (end - start))
             for stage, (start, end) in spans.items()
-            if start is not None and end is not None
+            if start is not None and end is not None and start <= end
         }
 
 
@@ -106,7 +106,7 @@ class Turn:
         self._venue = venue
         self._overheard = request.overheard
         self._stand_in: Responder | None = None
-        self._has_interjected = False
+        self._asides: list[str] = []
         self._outcomes: list[Outcome] = []
         self._history = history
         self._manner = request.manner
@@ -252,8 +252,13 @@ class Turn:
 
     async def _interject(self, text: str) -> None:
         """Words that are no part of the answer."""
-        self._has_interjected = True
+        self._asides.append(text)
         await self._to_say.send(text)
+
+    def _without_asides(self, heard: str) -> str:
+        for aside in self._asides:
+            heard = heard.replace(aside, "", 1)
+        return " ".join(heard.split())
 
     async def _say_last_word(self) -> None:
         unfiltered = Clauses()  # The filters would hide most of a link that is being confirmed.
