@@ -1,0 +1,1 @@
+"""Builds, and the agents who call meetings at their milestones."""

@@ -1,0 +1,175 @@
+"""An agent's answer: two model calls, for chat and for the canvas, each of which may fail alone."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, aclosing, contextmanager, suppress
+from typing import Literal, NamedTuple
+
+import trio
+
+from roomtone import Host, Message, Model, RoomtoneError, Turn, describe
+from roomtone_plugins.meetings import drafts, events, wording
+from roomtone_plugins.meetings.easel import Easel
+from roomtone_plugins.meetings.errands import Errands
+from roomtone_plugins.meetings.ledger import Ledger
+from roomtone_plugins.meetings.lifecycle import Lifecycle
+from roomtone_plugins.meetings.meeting import Meeting
+from roomtone_plugins.meetings.prompts import Prompts
+from roomtone_plugins.meetings.settings import MeetingsSettings
+
+log = logging.getLogger(__name__)
+
+
+class Limits(NamedTuple):
+    chat_tokens: int
+    canvas_tokens: int
+    patience: int
+    """Multiplies `meetings.answer_seconds`."""
+
+
+HOSTED = Limits(chat_tokens=300, canvas_tokens=4096, patience=1)
+EMBEDDED = Limits(chat_tokens=120, canvas_tokens=1200, patience=4)
+
+
+class _Call(NamedTuple):
+    session_id: str
+    meeting_id: str
+    kind: Literal["chat", "canvas"]
+
+
+class Answers:
+    """A new message from the user replaces whatever answer is still being made."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._ledger = host.shared(Ledger)
+        self._easel = host.shared(Easel)
+        self._lifecycle = host.shared(Lifecycle)
+        self._calls = Errands[_Call](self._announce)
+
+    async def run(self) -> None:
+        await self._calls.run()
+
+    def activity(self, session_id: str, meeting_id: str) -> events.Activity:
+        answering = _Call(session_id, meeting_id, "chat") in self._calls
+        drawing = _Call(session_id, meeting_id, "canvas") in self._calls
+        return events.Activity(session_id, meeting_id, answering, drawing)
+
+    def sketch(self, meeting: Meeting) -> None:
+        """Have the agent fill the canvas of a meeting that has just begun."""
+        if (call := _call(meeting, "canvas")) not in self._calls:
+            self._calls.start(call, lambda: self._draw(meeting, after=None))
+
+    def abandon(self, session_id: str, meeting_id: str) -> None:
+        self._calls.cancel(_Call(session_id, meeting_id, "chat"))
+        self._calls.cancel(_Call(session_id, meeting_id, "canvas"))
+
+    async def to_typed(self, meeting: Meeting, text: str) -> Meeting:
+        """Returns once the message is stored. The answer follows."""
+        meeting = await self._hear(meeting, text)
+        if meeting.is_open:
+            chatted = self._draw_beside(meeting)
+            self._calls.start(_call(meeting, "chat"), lambda: self._chat(meeting, chatted, None))
+        return meeting
+
+    async def to_spoken(self, meeting: Meeting, turn: Turn) -> None:
+        meeting = await self._hear(meeting, turn.request)
+        if not meeting.is_open:
+            return await turn.say(meeting.messages[-1].content)
+        with self._calls.doing(_call(meeting, "chat")):
+            await self._chat(meeting, self._draw_beside(meeting), turn)
+        return None
+
+    async def _hear(self, meeting: Meeting, text: str) -> Meeting:
+        async with self._ledger.locked():
+            async with self._ledger.changing(meeting) as now:
+                now.say("user", text)
+            agreed = wording.agrees_it_is_done(text, now.messages[-2].content)
+            if wording.asks_to_end(text) or (agreed and not now.started_by_user):
+                return await self._lifecycle.end(now, wording.farewell(now))
+        return now
+
+    def _draw_beside(self, meeting: Meeting) -> trio.Event:
+        chatted = trio.Event()
+        self._calls.start(_call(meeting, "canvas"), lambda: self._draw(meeting, after=chatted))
+        return chatted
+
+    async def _chat(self, meeting: Meeting, chatted: trio.Event, turn: Turn | None) -> None:
+        said: list[str] = []
+        try:
+            briefing = await self._easel.briefing(meeting)
+            with self._attempt("chat"):
+                model, limits = await self._model()
+                messages = Prompts(model, meeting, briefing).chat()
+                with self._time_limit(limits):
+                    if turn:
+                        await _speak(model, messages, limits.chat_tokens, turn, said)
+                    else:
+                        said.append(drafts.prose(await model.compose(messages, limits.chat_tokens)))
+            if not any(said):
+                said = [wording.fallback(briefing)]
+                if turn:
+                    await turn.say(said[0])
+        finally:
+            # A spoken answer that was interrupted is kept as far as it got.
+            with trio.CancelScope(shield=True), suppress(RoomtoneError):
+                if any(said):
+                    async with self._ledger.changing(meeting) as now:
+                        now.say("agent", " ".join(said))
+            chatted.set()
+
+    async def _draw(self, meeting: Meeting, after: trio.Event | None) -> None:
+        with self._attempt("canvas"):
+            model, limits = await self._model()
+            if after and model.embedded:
+                await after.wait()
+            meeting = await self._ledger.meeting(meeting.session_id, meeting.id)
+            canvas = self._easel.canvas(meeting)
+            prompts = Prompts(model, meeting, await self._easel.briefing(meeting))
+            schema = drafts.schema(canvas, meeting, prompts.share, small=model.embedded)
+            if schema["properties"]:
+                messages = prompts.canvas(canvas.guidance, schema)
+                with self._time_limit(limits):
+                    answer = await model.compose(messages, limits.canvas_tokens, schema)
+                await self._easel.take_draft(meeting, drafts.fields_in(answer, schema))
+
+    async def _model(self) -> tuple[Model, Limits]:
+        with self._time_limit(HOSTED):
+            model = await self._host.model()
+        return model, EMBEDDED if model.embedded else HOSTED
+
+    def _time_limit(self, limits: Limits) -> AbstractContextManager[trio.CancelScope]:
+        seconds = self._host.settings(MeetingsSettings).answer_seconds
+        return trio.fail_after(seconds * limits.patience)
+
+    @contextmanager
+    def _attempt(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except trio.TooSlowError:
+            log.warning("A meeting's %s took too long. See meetings.answer_seconds.", what)
+        except Exception as error:
+            expected = isinstance(error, RoomtoneError)
+            log.warning("A meeting's %s failed: %s", what, describe(error), exc_info=not expected)
+
+    def _announce(self, call: _Call) -> None:
+        self._host.emit(self.activity(call.session_id, call.meeting_id))
+
+
+def _call(meeting: Meeting, kind: Literal["chat", "canvas"]) -> _Call:
+    return _Call(meeting.session_id, meeting.id, kind)
+
+
+async def _speak(
+    model: Model, messages: list[Message], tokens: int, turn: Turn, said: list[str]
+) -> None:
+    """`said` grows as it goes. The kernel's speech filters keep JSON and markup out."""
+    draft = turn.draft()
+    async with aclosing(model.stream(messages, (), tokens)) as pieces:
+        async for piece in pieces:
+            draft.feed(piece if isinstance(piece, str) else "")
+            said += draft.waiting
+            await draft.release()
+    draft.close()
+    said += draft.waiting
+    await draft.release()

@@ -1,0 +1,50 @@
+"""Sets the agents, the invites and the room going as meetings change."""
+
+from contextlib import suppress
+
+import trio
+
+from roomtone import Host, RoomtoneError
+from roomtone.events import Event
+from roomtone_plugins.box.api import BoardChanged, ThemeChanged
+from roomtone_plugins.meetings import events
+from roomtone_plugins.meetings.answers import Answers
+from roomtone_plugins.meetings.easel import Easel
+from roomtone_plugins.meetings.invites import Invites
+from roomtone_plugins.meetings.ledger import Ledger
+from roomtone_plugins.meetings.room import Room
+
+
+async def attend(host: Host) -> None:
+    with host.subscribe() as happenings:
+        async with trio.open_nursery() as nursery:
+            for part in (host.shared(Answers), host.shared(Invites), host.shared(Room)):
+                nursery.start_soon(part.run)
+            with suppress(RoomtoneError):  # The kernel reports a database that has failed.
+                await _resume(host)
+            async for event in happenings:
+                with suppress(RoomtoneError):
+                    await _follow(host, event)
+
+
+async def _resume(host: Host) -> None:
+    """Invites from before a restart are shown again, but a thing is said only once."""
+    for meeting in await host.shared(Ledger).open_meetings():
+        if meeting.status == "invited":
+            host.shared(Invites).present(meeting, aloud=False)
+
+
+async def _follow(host: Host, event: Event) -> None:
+    ledger = host.shared(Ledger)
+    match event:
+        case events.Invited(session_id, meeting_id):
+            if (meeting := await ledger.meeting(session_id, meeting_id)).status == "invited":
+                host.shared(Invites).present(meeting, aloud=True)
+        case events.Started(session_id, meeting_id):
+            if (meeting := await ledger.meeting(session_id, meeting_id)).status == "active":
+                host.shared(Answers).sketch(meeting)
+                host.shared(Room).seat(meeting)
+        case events.Ended(session_id, meeting_id):
+            host.shared(Answers).abandon(session_id, meeting_id)
+        case ThemeChanged() | BoardChanged():
+            await host.shared(Easel).refresh()
