@@ -1,0 +1,1 @@
+"""Saved sequences of tool calls, run by name."""

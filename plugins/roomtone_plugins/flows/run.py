@@ -1,0 +1,139 @@
+"""One run of a flow: its steps in order, until one fails or a person stops it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import trio
+
+from roomtone import Approval, CallResult, Card, Host, RoomtoneError, Venue, events
+from roomtone_plugins.flows.references import as_text, fill, steps_in
+from roomtone_plugins.flows.wording import for_speech, spelling
+
+if TYPE_CHECKING:
+    from roomtone_plugins.flows.plan import Plan
+
+APPROVAL_SECONDS = 60
+_YES, _NO = "Go ahead", "Cancel"
+
+Outcome = Literal["done", "failed", "stopped"]
+Asker = Callable[[str], Awaitable[bool | None]]
+
+
+@dataclass(frozen=True)
+class FlowStep(events.Event):
+    """A step has ended. `text` is its result, or why it failed."""
+
+    event = "flow_step"
+    logged = False
+    flow: str
+    step: str
+    ok: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class FlowDone(events.Event):
+    event = "flow_done"
+    flow: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Report:
+    outcome: Outcome
+    text: str
+    """The one thing to say about it."""
+    results: dict[str, str]
+    """Of the steps that succeeded, by name."""
+
+
+def card_title(flow: str) -> str:
+    return f"The {flow} flow"
+
+
+class Run:
+    def __init__(self, host: Host, plan: "Plan") -> None:
+        self._host = host
+        self._plan = plan
+        self._results: dict[str, str] = {}
+        self._scope = trio.CancelScope()
+
+    async def perform(self, ask_aloud: Asker | None = None) -> Report:
+        """A step that needs the owner's word is put on a card, and to `ask_aloud`."""
+        report = self._stopped()
+        try:
+            with self._scope, self._host.subscribe() as happenings:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._stop_on_escape, happenings)
+                    report = await self._take_steps(
+                        Venue(approve=partial(self._approve, ask_aloud))
+                    )
+                    nursery.cancel_scope.cancel()
+            return report
+        finally:
+            self._host.emit(FlowDone(self._plan.name, report.outcome))
+
+    def stop(self) -> None:
+        self._scope.cancel()
+
+    async def _stop_on_escape(self, happenings: trio.MemoryReceiveChannel[events.Event]) -> None:
+        async for event in happenings:
+            if isinstance(event, events.Stopped):
+                self.stop()
+
+    async def _take_steps(self, venue: Venue) -> Report:
+        name = self._plan.name
+        conversation = self._host.open_conversation("flow", venue=venue)
+        foreign = set[str]()
+        for call in self._plan.calls:
+            swayed = not foreign.isdisjoint(steps_in(call.arguments))
+            try:
+                arguments = fill(call.arguments, self._results)
+            except RoomtoneError as error:
+                result = CallResult(str(error), ok=False)
+            else:
+                result = await conversation.call(call.tool, arguments, foreign=swayed)
+            if result.interrupted:
+                return self._stopped()
+            self._host.emit(FlowStep(name, call.step, result.ok, result.text))
+            if not result.ok:
+                reason = for_speech(result.text)
+                return self._report("failed", f"The {name} flow failed at {call.step}. {reason}")
+            self._results[spelling(call.step)] = result.text
+            if result.foreign or swayed:  # Any tool may hand back the text that it was given.
+                foreign.add(spelling(call.step))
+        try:
+            closing = as_text(fill(self._plan.say, self._results))
+        except RoomtoneError as error:
+            closing = f"The {name} flow is done, but I can't give its result. {error}"
+        return self._report("done", closing or f"The {name} flow is done.")
+
+    def _stopped(self) -> Report:
+        return self._report("stopped", f"The {self._plan.name} flow was stopped.")
+
+    def _report(self, outcome: Outcome, text: str) -> Report:
+        return Report(outcome, text, self._results)
+
+    async def _approve(self, ask_aloud: Asker | None, approval: Approval) -> bool:
+        """The first answer from any screen, or from the room. Silence is no."""
+        question, approved = f"Shall I {approval.action}?", False
+        card = Card("approval", card_title(self._plan.name), question, choices=(_YES, _NO))
+
+        def settle(answer: bool) -> None:
+            nonlocal approved
+            if not nursery.cancel_scope.cancel_called:
+                approved = answer
+                nursery.cancel_scope.cancel()
+
+        async def ask_room(ask: Asker) -> None:
+            if (answer := await ask(f"{question} Say go ahead, or cancel.")) is not None:
+                settle(answer)
+
+        with self._host.show(card) as showing, trio.move_on_after(APPROVAL_SECONDS):
+            async with trio.open_nursery() as nursery:
+                if ask_aloud:
+                    nursery.start_soon(ask_room, ask_aloud)
+                settle(await showing.choice() == _YES)
+        return approved
