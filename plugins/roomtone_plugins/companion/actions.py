@@ -1,0 +1,154 @@
+"""The sixteen actions as tools. The extension's actions.js carries them out."""
+
+import base64
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import trio
+from pydantic import Field
+
+from roomtone import Effect, Host, Tool, Turn, tool
+from roomtone_plugins.companion.refusals import BrowserError
+
+if TYPE_CHECKING:
+    from roomtone_plugins.companion.browser import Browser
+
+GROUP = "browser"
+SCREENSHOTS_KEPT = 20
+_CHECK = "I don't know whether that happened. Please check."
+
+Selector = Annotated[str, Field(min_length=1, max_length=4000)]
+OptionalSelector = Annotated[str, Field(max_length=4000)]
+Words = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+def make_tools(browser: "Browser", host: Host) -> dict[str, Tool]:
+    """By action. Their results are foreign and private, as a tool's are by default."""
+    tools = [*_reading_tools(browser, host), *_acting_tools(browser)]
+    return {t.name: replace(t, name=f"{GROUP}_{t.name}", group=GROUP) for t in tools}
+
+
+def _reading_tools(browser: "Browser", host: Host) -> list[Tool]:
+    act, reads = browser.act, tool(effect=Effect.NONE)
+
+    @reads
+    async def snapshot(turn: Turn) -> str:
+        """Outline the shared page, with an @reference for each link, button and field."""
+        return await act(turn, "snapshot")
+
+    @reads
+    async def find(turn: Turn, query: Words) -> str:
+        """Find a link, button, field or text on the page by its words. Gives @references."""
+        return await act(turn, "find", query=query)
+
+    @reads
+    async def get_text(turn: Turn, selector: OptionalSelector = "") -> str:
+        """Read the shared page, or one element."""
+        return await act(turn, "get_text", selector=selector)
+
+    @reads
+    async def get_title(turn: Turn) -> str:
+        """The page's title."""
+        return await act(turn, "get_title")
+
+    @reads
+    async def get_url(turn: Turn) -> str:
+        """The page's address."""
+        return await act(turn, "get_url")
+
+    @reads
+    async def is_visible(turn: Turn, selector: Selector) -> str:
+        """Whether an element is shown."""
+        return await act(turn, "is_visible", selector=selector)
+
+    @reads
+    async def scroll(turn: Turn, x: int = 0, y: int | None = None) -> str:
+        """Scroll the page by pixels, or down one screen."""
+        return await act(turn, "scroll", x=x, y=y)
+
+    @reads
+    async def wait(
+        turn: Turn,
+        selector: OptionalSelector = "",
+        duration_ms: Annotated[int, Field(ge=0, le=15_000)] = 0,
+    ) -> str:
+        """Wait for an element to show, or for a time."""
+        return await act(turn, "wait", selector=selector, duration_ms=duration_ms or None)
+
+    @tool(effect=Effect.OWN_STATE, foreign=False)
+    async def screenshot(
+        turn: Turn, selector: OptionalSelector = "", full_page: bool = False
+    ) -> str:
+        """Save a picture of the page. Gives its path."""
+        picture = await act(turn, "screenshot", selector=selector, full_page=full_page)
+        return str(await trio.to_thread.run_sync(_keep, picture, host.data_folder))
+
+    return [snapshot, find, get_text, get_title, get_url, is_visible, scroll, wait, screenshot]
+
+
+def _acting_tools(browser: "Browser") -> list[Tool]:
+    acts = tool(effect=Effect.OUTSIDE)
+
+    async def act(turn: Turn, action: str, **options: object) -> str:
+        try:
+            return await browser.act(turn, action, **options)
+        except BrowserError as error:
+            if not error.leaves_doubt:
+                raise
+            turn.end_with(doubt := f"{error.sentence} {_CHECK}")  # A model would try again.
+            raise BrowserError(error.code, doubt) from None
+
+    @acts
+    async def open(turn: Turn, url: Words) -> str:
+        """Go to an address of a shared site."""
+        return await act(turn, "open", url=url)
+
+    @acts
+    async def click(turn: Turn, selector: Selector) -> str:
+        """Click a link or button on the page, by @reference or CSS selector."""
+        return await act(turn, "click", selector=selector)
+
+    @acts
+    async def hover(turn: Turn, selector: Selector) -> str:
+        """Point at an element."""
+        return await act(turn, "hover", selector=selector)
+
+    @acts
+    async def fill(
+        turn: Turn, selector: Selector, value: Annotated[str, Field(max_length=20_000)]
+    ) -> str:
+        """Set a form field, by @reference or CSS selector."""
+        return await act(turn, "fill", selector=selector, value=value)
+
+    @acts
+    async def type(
+        turn: Turn,
+        text: Annotated[str, Field(min_length=1, max_length=500)],
+        selector: OptionalSelector = "",
+    ) -> str:
+        """Type key by key, after what a field holds."""
+        return await act(turn, "type", text=text, selector=selector)
+
+    @acts
+    async def press(turn: Turn, key: Annotated[str, Field(min_length=1, max_length=40)]) -> str:
+        """Press a key, such as Enter or Control+A."""
+        return await act(turn, "press", key=key)
+
+    @acts
+    async def close(turn: Turn) -> str:
+        """Close the shared tab."""
+        return await act(turn, "close")
+
+    return [open, click, hover, fill, type, press, close]
+
+
+def _keep(picture: str, folder: Path) -> Path:
+    file = folder / f"screenshot-{datetime.now():%Y%m%d-%H%M%S-%f}.png"
+    file.touch(0o600)
+    file.write_bytes(base64.b64decode(picture))
+    earlier = sorted(set(folder.glob("screenshot-*.png")) - {file}, reverse=True)
+    for old in earlier[SCREENSHOTS_KEPT - 1 :]:
+        old.unlink(missing_ok=True)
+    return file

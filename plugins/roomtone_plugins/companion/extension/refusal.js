@@ -1,0 +1,39 @@
+// Every way in which an action can fail. No sentence quotes the page, whose words are not trusted.
+
+const SENTENCES = {
+  action_timeout: "The page did not answer in time.",
+  cancelled: "It was stopped.",
+  console_protected: "Roomtone never works in its own console.",
+  dialog_open: "The page is showing a dialog. Answer it in the browser.",
+  element_covered: "Something else on the page is in front of that element.",
+  element_disabled: "That element is disabled.",
+  element_hidden: "That element is hidden.",
+  element_not_found: "Nothing on the page matches that selector.",
+  frame_unsupported: "That is inside a frame, where Roomtone does not work.",
+  invalid_key: "There is no such key. Keys have names like Enter, ArrowDown and Control+A.",
+  invalid_selector: "That is neither a reference from find or snapshot, nor a CSS selector.",
+  invalid_value: "That field does not take that value.",
+  navigation_failed: "The page could not be loaded.",
+  new_origin: "That site is not shared. Go to it in the tab, and share it from the Roomtone button.",
+  not_editable: "That element does not take text.",
+  password_field: "Password fields are never read out.",
+  stale_reference: "The page has changed since that reference was made. Find the element again.",
+  tab_closed: "The tab was closed.",
+  tab_not_shared: "The tab is no longer shared.",
+  too_large: "The picture is over the limit of 8 MB.",
+  unknown_action: "The extension does not know that action. Reload it in the browser.",
+  unsupported_page: "Only http and https pages can be shared.",
+};
+
+export class Refusal extends Error {
+  constructor(code, message = SENTENCES[code]) {
+    super(message);
+    this.code = code;
+  }
+
+  /** Any failure as a refusal. */
+  static from(error) {
+    if (error instanceof Refusal) return error;
+    return new Refusal("browser_failure", `The browser refused: ${error.message}`);
+  }
+}

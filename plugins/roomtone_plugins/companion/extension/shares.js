@@ -1,0 +1,141 @@
+// The tabs that the user has shared. The list outlasts the worker, but not the browser.
+
+import { mark, paint, unmark, unmarkAllBut } from "./marks.js";
+import { Refusal } from "./refusal.js";
+import { SharedTab } from "./tab.js";
+
+const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
+const LONGEST_TITLE = 200;
+const LONGEST_URL = 2000;
+
+export class Shares {
+  #tabs = new Map(); // By id. The last is the one that the user looked at last.
+  #marking = new Set();
+  #consolePort = null;
+  #changed;
+
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  async restore() {
+    const { shares = [] } = await chrome.storage.session.get("shares");
+    for (const share of shares) {
+      const tab = this.#add(share);
+      await tab.watch().catch(() => this.end(tab.id));
+    }
+    await this.#unmarkStrangers();
+  }
+
+  get(id) {
+    return this.#tabs.get(id);
+  }
+
+  async require(id) {
+    if (this.#tabs.has(id)) return this.#tabs.get(id);
+    const stillOpen = await chrome.tabs.get(id).catch(() => null);
+    throw new Refusal(stillOpen ? "tab_not_shared" : "tab_closed");
+  }
+
+  /** Why a page can never be shared, or null. */
+  objection(address) {
+    const url = URL.canParse(address) ? new URL(address) : null;
+    if (!/^https?:$/.test(url?.protocol)) return new Refusal("unsupported_page");
+    const isConsole = LOOPBACK.test(url.hostname) && Number(url.port || 80) === this.#consolePort;
+    return isConsole ? new Refusal("console_protected") : null;
+  }
+
+  protectConsole(port) {
+    this.#consolePort = port;
+  }
+
+  /** `origin` is the site that the user was shown, which the tab may have left since. */
+  async share(id, origin) {
+    const objection = this.objection(origin);
+    if (objection) throw objection;
+    const tab = this.#tabs.get(id) ?? (await this.#begin(id));
+    tab.origins.add(origin);
+    tab.callUnbidden("watchPasswords");
+    this.choose(id);
+  }
+
+  /** Takes effect before it first waits. */
+  async end(id, code = "tab_not_shared") {
+    const tab = this.#tabs.get(id);
+    if (!this.#tabs.delete(id)) return;
+    tab.interrupt(new Refusal(code));
+    this.#record();
+    await Promise.allSettled([chrome.debugger.detach({ tabId: id }), unmark(tab)]);
+  }
+
+  async endAll() {
+    await Promise.all([...this.#tabs.keys()].map((id) => this.end(id)));
+  }
+
+  choose(id) {
+    const tab = this.#tabs.get(id);
+    if (!this.#tabs.delete(id)) return;
+    this.#tabs.set(id, tab);
+    this.#record();
+  }
+
+  /** The browser reports a change to any tab, shared or not. */
+  async tabChanged(id, { groupId }) {
+    const tab = this.#tabs.get(id);
+    if (tab && groupId !== undefined) {
+      const now = await chrome.tabs.get(id).catch(() => null);
+      if (now?.groupId !== tab.group) await this.end(id, now ? "tab_not_shared" : "tab_closed");
+    } else if (tab) {
+      this.#record();
+    } else if (groupId >= 0) {
+      await this.#unmarkStrangers();
+    }
+  }
+
+  /** What Roomtone may know. Of a tab that is on a site that was not shared, that is nothing. */
+  async listing() {
+    const open = await chrome.tabs.query({});
+    const tabs = open
+      .filter(({ id, url }) => this.#tabs.get(id)?.allows(url) && !this.#tabs.get(id).paused)
+      .map(({ id, windowId, url, title }) => ({
+        id,
+        window: windowId,
+        url: url.slice(0, LONGEST_URL),
+        title: title.slice(0, LONGEST_TITLE).toWellFormed(),
+      }));
+    return { tabs, chosen: [...this.#tabs.keys()].at(-1) ?? null };
+  }
+
+  async #begin(id) {
+    await chrome.debugger.attach({ tabId: id }, "1.3");
+    this.#marking.add(id);
+    try {
+      const tab = this.#add({ id, group: await mark(await chrome.tabs.get(id)), origins: [] });
+      await tab.watch();
+      return tab;
+    } catch (error) {
+      await Promise.allSettled([this.end(id), chrome.debugger.detach({ tabId: id })]);
+      throw error;
+    } finally {
+      this.#marking.delete(id);
+    }
+  }
+
+  #add(share) {
+    const tab = new SharedTab(share, (url) => this.objection(url), () => this.#record());
+    this.#tabs.set(tab.id, tab);
+    return tab;
+  }
+
+  #record() {
+    const tabs = [...this.#tabs.values()];
+    const shares = tabs.map(({ id, group, origins }) => ({ id, group, origins: [...origins] }));
+    chrome.storage.session.set({ shares });
+    tabs.forEach(paint);
+    this.#changed();
+  }
+
+  #unmarkStrangers() {
+    return unmarkAllBut((id) => this.#tabs.has(id) || this.#marking.has(id));
+  }
+}

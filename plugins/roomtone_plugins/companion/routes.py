@@ -1,0 +1,45 @@
+"""The routes under /api/companion."""
+
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+
+from roomtone_plugins.companion.browser import Browser
+from roomtone_plugins.companion.status import CompanionStatus
+
+
+@dataclass(frozen=True)
+class Paired:
+    code: str
+    """It holds the secret, so no other answer, event or log has it."""
+    status: CompanionStatus
+
+
+def router(browser: Browser) -> APIRouter:
+    routes, switchboard = APIRouter(prefix="/companion"), browser.switchboard
+
+    @routes.get("")
+    async def status() -> CompanionStatus:
+        return browser.status()
+
+    @routes.post("/pair")
+    async def pair() -> Paired:
+        await switchboard.pair()
+        return Paired(switchboard.pairing().code, browser.status())
+
+    @routes.post("/rotate")
+    async def rotate() -> Paired:
+        await switchboard.rotate()
+        return Paired(switchboard.pairing().code, browser.status())
+
+    @routes.post("/unpair")
+    async def unpair() -> CompanionStatus:
+        await switchboard.unpair()
+        return browser.status()
+
+    @routes.delete("/tabs/{tab}")
+    async def unshare(tab: int) -> CompanionStatus:
+        await browser.unshare(tab)
+        return browser.status()
+
+    return routes
