@@ -38,6 +38,16 @@ _OPTIONS = {
 }
 
 
+def choices(memory_gb: float, cores: int) -> dict[str, str]:
+    """Values of `llm.model` that suit this machine, by label."""
+    suitable = {"Qwen3-0.6B (0.6 GB)": ""}
+    if memory_gb >= 7 and cores >= 4:
+        suitable["Qwen3-1.7B (1.8 GB)"] = "Qwen/Qwen3-1.7B-GGUF/Qwen3-1.7B-Q8_0.gguf"
+    if memory_gb >= 15 and cores >= 8:
+        suitable["Qwen3-4B (2.5 GB)"] = "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf"
+    return suitable
+
+
 def source_of(model: str) -> ModelSource | Path:
     if (file := Path(model).expanduser()).is_file():
         return file

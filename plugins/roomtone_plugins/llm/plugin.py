@@ -3,7 +3,7 @@ from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanage
 
 from pydantic import field_validator
 
-from roomtone import Host, Message, Model, Providers, Settings, hookimpl
+from roomtone import Host, Message, Model, Providers, Settings, SetupStep, hookimpl
 
 OPENAI_URL = "https://api.openai.com/v1"
 HOSTED_CONTEXT = 32_000
@@ -76,9 +76,32 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
 
         if settings.provider == "local" and not embedded.at_hand(host, settings.model):
             return f"{settings.model or embedded.DEFAULT} will be downloaded on the first run"
-        model = await host.model()
-        async with aclosing(model.stream([Message("user", "Hello")], (), max_tokens=16)) as answer:
-            await anext(answer, None)
-        return f"{model.name} answers" + ("" if model.calls_tools else ", but cannot call tools")
+        return await _try_model(host)
 
     return {} if settings.provider == "none" else {"language model": language_model}
+
+
+@hookimpl
+def register_setup(host: Host) -> list[SetupStep]:
+    async def choices() -> dict[str, str]:
+        import psutil
+
+        from roomtone_plugins.llm import embedded
+
+        return embedded.choices(psutil.virtual_memory().total / 2**30, psutil.cpu_count() or 1)
+
+    step = SetupStep(
+        key="model",
+        question="Which language model? A larger one knows more, and answers later.",
+        choices=choices,
+        before_trial="Starting it. The first time, that means a download.",
+        trial=lambda: _try_model(host),
+    )
+    return [step] if host.settings(LlmSettings).provider == "local" else []
+
+
+async def _try_model(host: Host) -> str:
+    model = await host.model()
+    async with aclosing(model.stream([Message("user", "Hello")], (), max_tokens=16)) as answer:
+        await anext(answer, None)
+    return f"{model.name} answers" + ("" if model.calls_tools else ", but cannot call tools")

@@ -121,7 +121,7 @@ class Answers:
     async def _draw(self, meeting: Meeting, after: trio.Event | None) -> None:
         with self._attempt("canvas"):
             model, limits = await self._model()
-            if after and model.embedded:
+            if after is not None and model.embedded:
                 await after.wait()
             meeting = await self._ledger.meeting(meeting.session_id, meeting.id)
             canvas = self._easel.canvas(meeting)

@@ -59,13 +59,13 @@ class Ledger:
 
     async def add_build(self, build: Build) -> None:
         async with self.locked():
-            await self._store_build(build)
             for (stalest,) in await self._host.sql(
                 "SELECT id FROM builds WHERE id != ? ORDER BY changed DESC LIMIT -1 OFFSET ?",
                 DESK,
-                BUILDS_KEPT,
+                BUILDS_KEPT - 1,
             ):
                 await self.delete_build(stalest)
+            await self._store_build(build)
 
     @asynccontextmanager
     async def changing_build(self, build_id: str) -> AsyncIterator[Build]:

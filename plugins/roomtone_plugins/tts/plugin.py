@@ -14,10 +14,19 @@ from roomtone import (
     Settings,
     Voice,
     Worker,
+    events,
     hookimpl,
     open_worker,
 )
+from roomtone_plugins.tts.cast import Cast
 
+CHARACTER_VOICES = (
+    "en_US-john-medium",
+    "en_US-kristin-medium",
+    "en_US-norman-medium",
+    "en_US-ljspeech-medium",
+)
+"""All trained on public-domain recordings, which most Piper voices are not."""
 _CONVERTER = "roomtone_plugins.tts.convert:convert"
 
 
@@ -63,13 +72,27 @@ def register_settings() -> type[Settings]:
 
 @hookimpl
 def register_voice(host: Host) -> Providers[Voice]:
-    voice = host.settings(TtsSettings).voice
+    chosen = host.settings(TtsSettings).voice
+
+    @asynccontextmanager
+    async def open_voice(name: str) -> AsyncIterator[Voice]:
+        model = await host.fetch_model(_source(name))
+        async with open_worker("roomtone_plugins.tts.engine:Piper", model) as worker:
+            yield PiperVoice(worker)
 
     @asynccontextmanager
     async def piper() -> AsyncIterator[Voice]:
-        model = await host.fetch_model(_source(voice))
-        async with open_worker("roomtone_plugins.tts.engine:Piper", model) as worker:
-            yield PiperVoice(worker)
+        async with open_voice(chosen) as main, trio.open_nursery() as nursery:
+            cast = Cast(
+                main,
+                [name for name in CHARACTER_VOICES if name.lower() != chosen.lower()],
+                open_voice,
+                is_fetched=lambda name: host.has_model(_source(name)),
+                warn=lambda text: host.emit(events.Notice(text)),
+            )
+            nursery.start_soon(cast.run)
+            yield cast
+            nursery.cancel_scope.cancel()
 
     return {"piper": piper}
 

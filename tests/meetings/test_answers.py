@@ -1,0 +1,110 @@
+import json
+
+import pytest
+import trio
+
+from roomtone import RoomtoneError
+from roomtone_plugins.meetings import drafts
+
+DRAFT = json.dumps({"title": "Dice", "markdown": "# Dice", "suggestions": []})
+
+
+@pytest.fixture
+async def meeting(site):
+    await site.begin(audience="Kid", meeting_team=[{"id": "doc-agent", "persona": "You rhyme."}])
+    failure = {"name": "test_pair", "status": "failed", "message": "assert 8 == 16"}
+    await site.event("task_completed", 1)
+    await site.event("task_completed", 2, tests=[failure])
+    await site.post(f"{await site.latest()}/accept")
+    await trio.sleep(1)
+    site.calls.clear()
+    return await site.latest()
+
+
+async def test_chat_and_canvas_go_side_by_side_and_both_know_the_build(site, meeting):
+    site.chat.will_compose([5, "Here it is."])
+    site.canvas.will_compose([5, DRAFT])
+    now = await site.tell(meeting, "Write it up.")
+    assert (now["messages"][-1]["content"], now["canvas"]["title"]) == ("Here it is.", "Dice")
+    assert {call["tokens"] for call in site.calls} == {300, 4096}
+    assert abs(site.calls[0]["at"] - site.calls[1]["at"]) < 1
+    for brief in (site.chat.briefs[-1], site.canvas.briefs[-1]):
+        known = (
+            "dice game",
+            "meeting: Write the scoring",
+            "Publish it",
+            "8 == 16",
+            "child",
+            "rhyme",
+        )
+        assert [fact for fact in known if fact not in brief[0].text] == []
+
+
+@pytest.mark.parametrize(
+    "fault", [[RoomtoneError("Down.")], [46, "Late."], [DRAFT], [ValueError()]]
+)
+async def test_when_chat_fails_there_is_fallback_text_and_still_a_canvas(site, meeting, fault):
+    site.chat.will_compose(fault)
+    site.canvas.will_compose(DRAFT)
+    now = await site.tell(meeting, "Write it up.")
+    assert now["messages"][-1]["content"].startswith("Oops")
+    assert now["canvas"]["title"] == "Dice"
+
+
+@pytest.mark.parametrize(
+    "fault", [[RoomtoneError("Down.")], [46, DRAFT], [DRAFT[:-9]], ['{"title": 7}'], ["[]"]]
+)
+async def test_when_the_canvas_fails_chat_goes_on_and_the_last_good_one_stays(site, meeting, fault):
+    good = (await site.get(meeting))["canvas"]
+    site.canvas.will_compose(fault)
+    now = await site.tell(meeting, "Write it up.")
+    assert (now["messages"][-1]["content"], now["canvas"]) == ("Unscripted.", good)
+
+
+def test_raw_newlines_and_a_code_fence_do_not_lose_a_canvas():
+    answer = 'Sure!\n```json\n{"markdown": "a\nb", "health": 100}\n```'
+    assert drafts.fields_in(answer, {"properties": {"markdown": {}}}) == {"markdown": "a\nb"}
+
+
+@pytest.mark.parametrize("extra", [DRAFT, DRAFT[:-9], f"[{DRAFT}]", f"```json\n{DRAFT}\n```"])
+def test_chat_never_shows_json(extra):
+    assert drafts.prose(f"Use {{braces}} [here]. {extra}") == "Use {braces} [here]."
+
+
+async def test_an_edit_made_during_a_model_call_is_kept(site, meeting):
+    site.canvas.will_compose([5, DRAFT])
+    await site.post(f"{meeting}/message", content="Write it up.")
+    await trio.sleep(1)
+    await site.edit(meeting, markdown="My own words")
+    await trio.sleep(5)
+    canvas = (await site.get(meeting))["canvas"]
+    assert (canvas["title"], canvas["markdown"]) == ("Dice", "My own words")
+
+
+async def test_a_document_too_long_to_show_the_model_is_not_replaced_by_it(site, meeting):
+    await site.edit(meeting, markdown=(book := "word " * 10_000))
+    site.canvas.will_compose(DRAFT)
+    assert (await site.tell(meeting, "Write it up."))["canvas"]["markdown"] == book
+    assert sum(len(message.text) for message in site.canvas.briefs[-1]) < 32_000
+
+
+async def test_a_slow_answer_does_not_arrive_after_a_newer_one(site, meeting):
+    site.chat.will_compose([5, "Old."], "New.")
+    await site.post(f"{meeting}/message", content="One")
+    await trio.sleep(1)
+    await site.tell(meeting, "Two")
+    await trio.sleep(5)
+    assert site.assistant.named("meeting_message")[-1]["content"] == "New."
+    assert [message.role for message in site.chat.briefs[-1]] == ["system", "user"]
+
+
+async def test_the_embedded_model_chats_first_has_longer_and_keeps_off_edits(site, meeting):
+    site.assistant.model.embedded = True
+    await site.edit(meeting, title="Mine")
+    site.chat.will_compose([50, "Here it is."])
+    site.canvas.will_compose(DRAFT)
+    now = await site.tell(meeting, "Write it up.")
+    chat, canvas = site.calls
+    assert canvas["at"] - chat["at"] > 50
+    assert canvas["schema"]["properties"]["markdown"]["maxLength"] == drafts.SMALL_TEXT
+    assert (now["messages"][-1]["content"], now["canvas"]["title"]) == ("Here it is.", "Mine")
