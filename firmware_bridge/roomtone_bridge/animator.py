@@ -60,7 +60,7 @@ class Animator:
             time=time,
             muted=activity.muted or activity.state == "muted",
             blink=blink,
-            card_age=int(now - self._card_at) if activity.card and activity.card._asks else 0,
+            card_age=int(now - self._card_at) if activity.card and activity.card.is_question else 0,
         )
         if activity.state != "speaking":
             self._mouth, self._sound_at, self._caption = 0, -math.inf, ""

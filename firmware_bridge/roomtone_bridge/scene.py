@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-QUESTIONS = ("invite", "approval")
-"""The kinds of card that fill the screen and have a yes and a no."""
-
 
 @dataclass(frozen=True)
 class Card:
@@ -18,8 +15,9 @@ class Card:
     """An invite or an approval shows the first as yes and the last as no."""
 
     @property
-    def _asks(self) -> bool:
-        return self.kind in QUESTIONS and bool(self.choices)
+    def is_question(self) -> bool:
+        """It fills the screen, and has buttons."""
+        return self.kind in ("invite", "approval") and bool(self.choices)
 
 
 @dataclass(frozen=True)

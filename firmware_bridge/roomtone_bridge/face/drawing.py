@@ -24,7 +24,7 @@ _STYLES: dict[str, type[Style]] = {"round": Round, "minimal": Minimal, "sun": Su
 def draw(scene: Scene, theme: Theme, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Image.Image:
     """A new RGB image. In a shape other than 4:3, the scenery goes on to the edges."""
     style, look = _style(theme), expression_of(scene)
-    asked = scene.card if scene.card and scene.card._asks else None
+    asked = scene.card if scene.card and scene.card.is_question else None
     canvas = Canvas.fitting(_still(theme, size, look.troubled, asking=bool(asked)).copy())
     style.features(canvas.at(*(question.FACE if asked else FACE)), look)
     if asked:

@@ -1,0 +1,2 @@
+class BoardError(Exception):
+    """Its message is one line: the cause, then the remedy."""

@@ -1,0 +1,67 @@
+"""The host's copy of the board's screen, and the rectangles that bring it up to date."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roomtone_bridge.protocol import MOST_PIXELS, Order, rectangle_order
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+WIDTH, HEIGHT = 320, 240
+ROW_GAP, COLUMN_GAP = 8, 48
+"""Changes that lie further apart than this are sent separately."""
+
+_COLOUR, _UNKNOWN = 0xFFFFFF, 1 << 24
+Pixels = NDArray[np.uint32]
+
+
+class Patch(NamedTuple):
+    order: Order
+    area: tuple[slice, slice]
+
+
+class Mirror:
+    def __init__(self) -> None:
+        self._shown: Pixels = np.full((HEIGHT, WIDTH), _UNKNOWN, "<u4")
+
+    def patches(self, image: "Image") -> Iterator[Patch]:
+        """Each is taken to have arrived, unless it is then called `lost`."""
+        wanted = np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(HEIGHT, WIDTH)
+        wanted = wanted & _COLOUR  # The fourth byte is whatever Pillow left there.
+        changed = wanted != self._shown
+        for rows in _runs(changed.any(axis=1), ROW_GAP):
+            for columns in _runs(changed[rows].any(axis=0), COLUMN_GAP):
+                self._shown[rows, columns] = wanted[rows, columns]
+                yield from _pack(wanted, rows, columns)
+
+    def lost(self, patch: Patch) -> None:
+        self._shown[patch.area] = _UNKNOWN
+
+
+def _runs(marks: NDArray[np.bool_] | np.bool_, gap: int) -> Iterator[slice]:
+    """The stretches that hold every mark, parted where `gap` in a row are unmarked."""
+    flags = marks.tobytes()
+    start = flags.find(1)
+    while start >= 0:
+        end = flags.find(bytes(gap), start)
+        end = flags.rfind(1) + 1 if end < 0 else end
+        yield slice(start, end)
+        start = flags.find(1, end)
+
+
+def _pack(pixels: Pixels, rows: slice, columns: slice) -> Iterator[Patch]:
+    part = pixels[rows, columns]
+    height, width = part.shape
+    if part.size <= MOST_PIXELS:
+        rgb565 = (part << 8 & 0xF800) | (part >> 5 & 0x07E0) | (part >> 19 & 0x001F)
+        packed = rgb565.astype(">u2").tobytes()
+        if order := rectangle_order(columns.start, rows.start, width, height, packed):
+            yield Patch(order, (rows, columns))
+            return
+    cut = rows.start + (MOST_PIXELS // width if part.size > MOST_PIXELS else height // 2)
+    yield from _pack(pixels, slice(rows.start, cut), columns)
+    yield from _pack(pixels, slice(cut, rows.stop), columns)
