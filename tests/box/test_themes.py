@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -12,8 +13,14 @@ OCEAN = 'style = "sun"\nbackground = "#002b45"\ntext = "#e0fbfc"\naccent = "#3da
 
 
 @pytest.fixture
+def start(start, tmp_path):
+    """With the box plugin, which must not find a board that the developer has plugged in."""
+    return partial(start, f"box.port={tmp_path / 'none'}", real={"box"})
+
+
+@pytest.fixture
 async def assistant(start):
-    async with start(real={"box"}) as running:
+    async with start() as running:
         yield running
 
 
@@ -46,13 +53,13 @@ async def test_an_unknown_theme_is_answered_with_the_choices(assistant):
 
 async def test_a_choice_outlasts_a_restart_and_the_absence_of_its_file(start, home):
     write_theme(home, "ocean.toml", OCEAN)
-    async with start(real={"box"}) as assistant:
+    async with start() as assistant:
         await assistant.api.post("box/theme", json={"name": " Ocean"})
     (home / "themes" / "ocean.toml").unlink()
-    async with start(real={"box"}) as assistant:
+    async with start() as assistant:
         assert (await listing(assistant))["theme"] == "default"
     write_theme(home, "ocean.toml", OCEAN)
-    async with start(real={"box"}) as assistant:
+    async with start() as assistant:
         assert (await listing(assistant))["theme"] == "ocean"
 
 
@@ -88,7 +95,7 @@ async def test_a_plugins_theme_can_be_previewed(start):
         def register_themes(self):
             return [Theme("paper", "#fffff0", "#222222", "#aa0000", style="minimal")]
 
-    async with start(real={"box"}, paper=Paper()) as assistant:
+    async with start(paper=Paper()) as assistant:
         query = {"theme": "paper", "state": "cannot-hear", "width": 160}
         picture = Image.open(
             io.BytesIO((await assistant.api.get("box/preview", params=query)).content)

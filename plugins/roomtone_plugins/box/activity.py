@@ -1,16 +1,13 @@
 """Reads the assistant's status as what the face should show."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import trio
 
-from roomtone import Status
-from roomtone.events import Event
+from roomtone import Host, Status
 from roomtone_bridge import Activity, Card
 
 _MOST_PRESSING_FIRST = ("ringing", "approval", "invite", "call", "timer")
-YES, NO = "Yes", "No"
 
 
 @dataclass(frozen=True)
@@ -20,6 +17,26 @@ class Reading:
     """The id of the card on show, or of the confirmation that it stands for."""
     is_confirmation: bool = False
 
+    @property
+    def asks(self) -> str:
+        """`invite` or `approval` if the screen shows one with its buttons."""
+        card = self.activity.card
+        return card.kind if card and card.is_question else ""
+
+    @property
+    def can_decline(self) -> bool:
+        return bool(self.activity.card and len(self.activity.card.choices) > 1)
+
+    @property
+    def is_busy(self) -> bool:
+        """There is something for a touch to stop."""
+        card = self.activity.card
+        ringing = card is not None and card.kind == "ringing"
+        return ringing or self.activity.state in ("listening", "thinking", "speaking")
+
+    def is_same_question(self, other: "Reading") -> bool:
+        return (self.card_id, self.activity.card) == (other.card_id, other.activity.card)
+
 
 def read(status: Status) -> Reading:
     cards = {
@@ -27,7 +44,7 @@ def read(status: Status) -> Reading:
         for key, card in status.cards.items()
     }
     for key, question in status.confirmations.items():
-        cards[key] = Card("approval", "Go ahead?", question, choices=(YES, NO))
+        cards[key] = Card("approval", "Go ahead?", question, choices=("Yes", "No"))
     key = min(cards, key=lambda key: _urgency(cards[key]), default="")
     activity = Activity(
         status.state,
@@ -57,10 +74,21 @@ def _caption(status: Status) -> str:
     return ""
 
 
-async def rest(events: trio.MemoryReceiveChannel[Event], seconds: float) -> None:
-    """Sleep for that long, or until the assistant does something."""
-    with trio.move_on_after(seconds):
-        await events.receive()
-    with suppress(trio.WouldBlock):
-        while True:  # One look at the status covers them all.
-            events.receive_nowait()
+class Watch:
+    """Lets a painter sleep until there may be something new to paint."""
+
+    def __init__(self) -> None:
+        self._stirred = trio.Event()
+
+    async def follow(self, host: Host) -> None:
+        with host.subscribe() as events:
+            async for _ in events:
+                self.stir()
+
+    def stir(self) -> None:
+        self._stirred.set()
+
+    async def rest(self, seconds: float) -> None:
+        with trio.move_on_after(seconds):
+            await self._stirred.wait()
+            self._stirred = trio.Event()

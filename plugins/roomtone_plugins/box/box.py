@@ -5,8 +5,10 @@ from functools import cached_property
 import trio
 
 from roomtone import Host
-from roomtone_bridge import THEMES, Theme
+from roomtone_bridge import THEMES, BoardError, Connected, Disconnected, Theme, visit
 from roomtone_plugins.box.api import ThemeChanged
+from roomtone_plugins.box.loan import Loan
+from roomtone_plugins.box.settings import BoxSettings
 from roomtone_plugins.box.themes import Catalogue, read_catalogue
 
 MIGRATIONS = ["CREATE TABLE box_theme (only_row INTEGER PRIMARY KEY, name TEXT NOT NULL)"]
@@ -16,8 +18,22 @@ class Box:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._theme: Theme | None = None
-        self.port = ""
-        self.connected = False
+        self.settings = host.settings(BoxSettings)
+        self.loan = Loan()
+        self.state: Connected | Disconnected = Disconnected("It has not looked for a board yet.")
+
+    @property
+    def connected(self) -> bool:
+        return isinstance(self.state, Connected)
+
+    async def look(self) -> Connected | Disconnected:
+        """Only the listening assistant keeps a link. A command visits, and leaves the theme."""
+        if self._host.live:
+            return self.state
+        try:
+            return await visit(self.settings.port, await self.theme())
+        except BoardError as error:
+            return Disconnected(str(error))
 
     async def catalogue(self) -> Catalogue:
         """Read afresh, so that a new or edited file needs no restart."""

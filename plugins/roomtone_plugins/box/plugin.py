@@ -1,10 +1,15 @@
 import difflib
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from roomtone import Effect, Host, Intent, Tool, hookimpl, tool
+from roomtone import Effect, Host, Intent, Settings, Tool, hookimpl, tool
 from roomtone_plugins.box import hookspecs
 from roomtone_plugins.box.api import Face
 from roomtone_plugins.box.box import MIGRATIONS, Box
+from roomtone_plugins.box.check import check
+from roomtone_plugins.box.display import run_display
+from roomtone_plugins.box.settings import BoxSettings
 from roomtone_plugins.box.themes import spelt
 
 if TYPE_CHECKING:
@@ -31,6 +36,11 @@ def register_hookspecs() -> object:
 
 
 @hookimpl
+def register_settings() -> type[Settings]:
+    return BoxSettings
+
+
+@hookimpl
 def register_migrations() -> list[str]:
     return MIGRATIONS
 
@@ -52,6 +62,16 @@ def register_intents(host: Host) -> list[Intent]:
         "(set|switch|change) [(the|your)] theme to {name}",
     ]
     return [Intent(_set_theme(host), sentences)]
+
+
+@hookimpl
+def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
+    return {"display": partial(run_display, host)} if host.live else {}
+
+
+@hookimpl
+def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
+    return {"BOX-3": partial(check, host)}
 
 
 @hookimpl

@@ -9,8 +9,8 @@ import trio
 from fastapi import APIRouter, Body, Query, Response, WebSocket, WebSocketDisconnect
 
 from roomtone import Host
-from roomtone_bridge import Animator, Theme
-from roomtone_plugins.box.activity import read, rest
+from roomtone_bridge import Animator, Connected, Theme, Welcome
+from roomtone_plugins.box.activity import Watch, read
 from roomtone_plugins.box.box import Box
 
 VIEWER_FRAME_SECONDS = 1 / 20
@@ -22,8 +22,13 @@ Width = Annotated[int, Query(ge=32, le=1280)]
 class BoxStatus:
     connected: bool
     port: str
+    problem: str
+    """Why no board is connected, with the remedy."""
+    board: Welcome | None
+    up_to_date: bool
     theme: str
     themes: list[Theme]
+    theme_faults: list[str]
 
 
 def router(host: Host) -> APIRouter:
@@ -31,12 +36,33 @@ def router(host: Host) -> APIRouter:
 
     @routes.get("")
     async def status() -> BoxStatus:
-        return BoxStatus(box.connected, box.port, (await box.theme()).name, await box.themes())
+        state, catalogue = await box.look(), await box.catalogue()
+        found = state if isinstance(state, Connected) else None
+        return BoxStatus(
+            connected=bool(found),
+            port=found.port if found else "",
+            problem="" if isinstance(state, Connected) else state.reason,
+            board=found.board if found else None,
+            up_to_date=bool(found and found.up_to_date),
+            theme=(await box.theme()).name,
+            themes=list(catalogue.themes.values()),
+            theme_faults=list(catalogue.faults.values()),
+        )
+
+    @routes.get("/theme")
+    async def theme_named(name: str = "") -> Theme:
+        return (await box.catalogue()).named(name) if name else await box.theme()
 
     @routes.post("/theme")
     async def choose(name: Annotated[str, Body(embed=True, max_length=64)]) -> BoxStatus:
         await box.choose(name)
         return await status()
+
+    @routes.post("/lend", include_in_schema=False)
+    async def lend(seconds: Annotated[float, Body(embed=True, ge=0, le=60)]) -> dict[str, str]:
+        """For `flash` and `restore`, which need the port, and a folder for images and backups."""
+        await box.loan.extend(seconds)
+        return {"folder": str(host.data_folder)}
 
     @routes.get(
         "/preview", response_class=Response, responses={200: {"content": {"image/png": {}}}}
@@ -44,7 +70,7 @@ def router(host: Host) -> APIRouter:
     async def preview(theme: str = "", state: str = "idle", width: Width = 320) -> Response:
         from roomtone_plugins.box import pictures
 
-        chosen = (await box.catalogue()).named(theme) if theme else await box.theme()
+        chosen = await theme_named(theme)
         still = pictures.scenes_of(state)[0]
         picture = await trio.to_thread.run_sync(pictures.png, still, chosen, width)
         return Response(picture, media_type="image/png")
@@ -53,7 +79,9 @@ def router(host: Host) -> APIRouter:
     async def face(viewer: WebSocket, width: Width = 320) -> None:
         await viewer.accept()
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(_show, host, viewer, width)
+            watch = Watch()
+            nursery.start_soon(watch.follow, host)
+            nursery.start_soon(_show, host, watch, viewer, width)
             while (await viewer.receive())["type"] != "websocket.disconnect":
                 pass
             nursery.cancel_scope.cancel()
@@ -61,12 +89,12 @@ def router(host: Host) -> APIRouter:
     return routes
 
 
-async def _show(host: Host, viewer: WebSocket, width: int) -> None:
+async def _show(host: Host, watch: Watch, viewer: WebSocket, width: int) -> None:
     """Send a PNG whenever the picture changes."""
     from roomtone_plugins.box.pictures import png
 
     box, animator, shown = host.shared(Box), Animator(), None
-    with host.subscribe() as events, suppress(WebSocketDisconnect):
+    with suppress(WebSocketDisconnect):
         while True:
             theme = await box.theme()
             scene = animator.scene(read(host.status()).activity, time.time())
@@ -74,5 +102,5 @@ async def _show(host: Host, viewer: WebSocket, width: int) -> None:
             if (scene, theme) != shown:
                 shown = scene, theme
                 await viewer.send_bytes(await trio.to_thread.run_sync(png, scene, theme, width))
-            await rest(events, animator.rest)
+            await watch.rest(animator.rest)
             await trio.sleep_until(next_frame)

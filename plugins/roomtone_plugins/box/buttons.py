@@ -1,0 +1,108 @@
+"""What the board's touch screen and buttons do."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+
+import trio
+
+from roomtone import ConflictError, Host, RoomtoneError
+from roomtone.events import Notice
+from roomtone_bridge import Input, answer_at
+from roomtone_plugins.box.activity import Reading
+
+HOLD_SECONDS = 1.0
+BY = "box"
+_LATCHED = "The BOX-3's mute button is on. Press it again to unmute."
+
+
+class Buttons:
+    """A touch answers what the screen shows, so the painter keeps `shown` up to date."""
+
+    def __init__(self, host: Host, nursery: trio.Nursery) -> None:
+        self._host = host
+        self._controls = host.controls
+        self._nursery = nursery
+        self._latch = ExitStack()
+        self._before = Input()
+        self._holding: tuple[Reading, float] | None = None
+        self.shown: Reading | None = None
+        self.hold = 0.0
+        """How far a finger has got with holding an approval's yes, from 0 to 1."""
+
+    def feel(self, now: Input) -> None:
+        before, self._before = self._before, now
+        if now.muted != before.muted:
+            self._set_mute(now.muted)
+        if not (shown := self.shown):
+            return
+        if now.finger and not before.finger:
+            self._touch(shown, answer_at(*now.finger))
+        self._follow_hold(shown, now.finger)
+        if now.circle and not before.circle:
+            self._act(self._controls.stop, BY)
+            if shown.asks:
+                self._answer(shown, yes=False)
+        if now.boot and not before.boot:
+            self._act(self._talk, shown.is_busy)
+
+    def forget(self) -> None:
+        """The board has gone. A mute stays, but can be lifted elsewhere now that its button has."""
+        self._latch.close()
+        self._before, self._holding, self.hold, self.shown = Input(), None, 0, None
+
+    def _set_mute(self, muted: bool) -> None:
+        self._latch.close()
+        if muted:
+            self._latch.enter_context(self._host.latch_mute(_LATCHED))
+        self._act(self._controls.mute, muted)
+
+    def _touch(self, shown: Reading, answer: bool | None) -> None:
+        if shown.asks and answer is False and shown.can_decline:
+            self._answer(shown, yes=False)
+        elif shown.asks == "invite":
+            self._answer(shown, yes=True)
+        elif shown.asks == "approval" and answer:
+            self._holding = shown, trio.current_time()
+        elif shown.is_busy:
+            self._act(self._controls.stop, BY)
+        elif not shown.asks:
+            self._act(self._controls.summon)
+
+    def _follow_hold(self, shown: Reading, finger: tuple[int, int] | None) -> None:
+        """Only the board's own reports move a hold on, so a lost lift cannot complete one."""
+        self.hold = 0
+        if self._holding is None:
+            return
+        asked, since = self._holding
+        held = (trio.current_time() - since) / HOLD_SECONDS
+        if not (finger and answer_at(*finger) and asked.is_same_question(shown)):
+            self._holding = None
+        elif held < 1:
+            self.hold = held
+        else:
+            self._holding = None
+            self._answer(shown, yes=True)
+
+    def _answer(self, shown: Reading, *, yes: bool) -> None:
+        assert shown.activity.card
+        if shown.is_confirmation:
+            self._act(self._controls.confirm, shown.card_id, yes)
+        elif yes or shown.can_decline:
+            choice = shown.activity.card.choices[0 if yes else -1]
+            self._act(self._controls.choose, shown.card_id, choice)
+
+    async def _talk(self, over_it: bool) -> None:
+        if over_it:
+            await self._controls.stop(BY)
+        await self._controls.summon()
+
+    def _act(self, action: Callable[..., Awaitable[object]], *arguments: object) -> None:
+        async def attempt() -> None:
+            try:
+                await action(*arguments)
+            except ConflictError:
+                pass  # It was answered on another screen first.
+            except RoomtoneError as error:
+                self._host.emit(Notice(str(error)))
+
+        self._nursery.start_soon(attempt)
