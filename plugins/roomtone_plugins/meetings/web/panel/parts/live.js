@@ -2,6 +2,8 @@
 
 import { button, card, fill, h } from "/console/kit.js";
 
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
 /** Redraws `element` when `pick(data)` changes. `draw` may be async: the latest drawing wins. */
 export function live(canvas, element, pick, draw) {
   let shown;
@@ -44,12 +46,23 @@ export function prompts(canvas, lines) {
   return h("div.row.prompts", lines.map((line) => button(line, () => canvas.say(line))));
 }
 
-/** One of several named parts at a time. */
+/** One of several named parts at a time. They are no form controls, so they outlast the meeting. */
 export function tabs(parts) {
-  const name = crypto.randomUUID();
-  const show = (wanted) => Object.entries(parts).forEach(([label, part]) => (part.hidden = label !== wanted));
-  const tab = (label, index) =>
-    h("label", h("input.unseen", { type: "radio", name, checked: !index, onchange: () => show(label) }), label);
-  show(Object.keys(parts)[0]);
-  return h("div.stack", h("div.segments", Object.keys(parts).map(tab)), Object.values(parts));
+  const panes = Object.values(parts);
+  const handles = Object.keys(parts).map((label, index) => {
+    const onkeydown = ({ key }) => key in STEPS && open(index + STEPS[key]).focus();
+    return h("span", { role: "tab", onclick: () => open(index), onkeydown }, label);
+  });
+
+  function open(wanted) {
+    const chosen = handles.at(wanted % handles.length);
+    handles.forEach((handle, index) => {
+      Object.assign(handle, { ariaSelected: handle === chosen, tabIndex: handle === chosen ? 0 : -1 });
+      panes[index].hidden = handle !== chosen;
+    });
+    return chosen;
+  }
+
+  open(0);
+  return h("div.stack", h("div.segments", { role: "tablist" }, handles), panes);
 }
