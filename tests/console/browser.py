@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -13,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from roomtone.testing import Assistant
 
-PATIENCE = 60
+PATIENCE = 15
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -55,6 +56,14 @@ class Served:
 
     def until(self, condition):
         self.run(self.assistant.until, condition, PATIENCE)
+
+    def answer(self, route, condition):
+        """What a route answers, once the condition holds of it."""
+        deadline = time.monotonic() + PATIENCE
+        while not condition(answer := self.api.get(route).json()):
+            assert time.monotonic() < deadline, answer
+            time.sleep(0.05)
+        return answer
 
     async def _serve(self, started):
         self._trio, self._done = trio.lowlevel.current_trio_token(), trio.Event()
