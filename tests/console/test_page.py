@@ -32,7 +32,7 @@ def test_a_typed_request_shows_its_tool_call_its_timing_and_its_timer(open_conso
 def test_stop_is_there_only_while_it_speaks_and_escape_stops_too(open_console):
     console = open_console()
     page, stop = console.page, console.page.get_by_role("button", name="Stop")
-    expect(page.get_by_text("Say “Jarvis”", exact=True)).to_be_visible()
+    expect(page.get_by_text("Ready", exact=True)).to_be_visible()
     for hush in (stop.click, lambda: page.keyboard.press("Escape")):
         expect(stop).to_be_hidden()
         console.assistant.model.will("This goes on and on. " * 80)

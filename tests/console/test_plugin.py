@@ -23,7 +23,7 @@ async def test_a_late_page_gets_whole_turns_and_announcements_but_nothing_overhe
         await Host(assistant.app, "test").say("The washing is done.")
         turn, announcement = await transcript(assistant)
     assert (turn["heard"], turn["outcome"]) == ("set a timer for five minutes", "answered")
-    assert [(call["name"], call["ok"]) for call in turn["calls"]] == [("set_timer", True)]
+    assert [(call["name"], call["state"]) for call in turn["calls"]] == [("set_timer", "done")]
     assert turn["times"]["first_audio_ms"] > 0
     assert (announcement["outcome"], announcement["reply"]) == ("announced", "The washing is done.")
 

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from roomtone import Host, events
 
@@ -14,8 +14,7 @@ class Call:
     id: str
     name: str
     arguments: Any
-    ok: bool | None = None
-    """None while it runs."""
+    state: Literal["running", "done", "failed", "unconfirmed"] = "running"
 
 
 @dataclass
@@ -75,7 +74,9 @@ def _extend(entry: Entry, event: events.TurnEvent) -> None:
         case events.ToolResult():
             for call in entry.calls:
                 if call.id == event.call_id:
-                    call.ok = event.ok
+                    call.state = "done" if event.ok else "failed"
+        case events.ConfirmationAsked() if entry.calls and entry.calls[-1].state == "failed":
+            entry.calls[-1].state = "unconfirmed"
         case events.TurnDone():
             entry.outcome, entry.error = event.outcome, event.error
             fields = event.record().items()

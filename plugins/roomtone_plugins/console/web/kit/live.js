@@ -68,7 +68,10 @@ export function connect() {
       announce(DISCONNECTED);
     },
   });
-  whileVisible(() => api.socket("status", { onmessage: (next) => announce(STATUS, (status = next)) }));
+  const onmessage = (next) => announce(STATUS, (status = next));
+  // Nothing that it was asking can be answered while it is away.
+  const onclose = () => status && onmessage({ ...status, state: "offline", level: 0, cards: {}, confirmations: {} });
+  whileVisible(() => api.socket("status", { onmessage, onclose }));
 }
 
 /** For streams that only an eye needs. `start` returns the function that ends the stream. */

@@ -2,7 +2,7 @@
 
 import { api, badge, card, fill, h, header, icon, keyed, onStatus, plural, sync } from "../kit.js";
 
-const STATES = { failed: ["Failed", "bad"], disabled: ["Off"], ok: ["Running", "good"] };
+const STATES = { failed: ["Failed", "bad"], disabled: ["Off"], ok: ["On", "good"] };
 
 export default function mount(root, panel) {
   const [problems, downloads, plugins] = [h("ul.card.list"), h("ul.card.list"), h("ul.list.plugins")];

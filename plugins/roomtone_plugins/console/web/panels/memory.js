@@ -1,6 +1,6 @@
 // What it remembers, to read and to delete.
 
-import { ago, api, button, confirm, empty, fill, h, header, keyed, plural, sync } from "../kit.js";
+import { ago, api, button, capitalised, confirm, empty, fill, h, header, keyed, plural, sync } from "../kit.js";
 
 export default function mount(root, panel) {
   let facts = [];
@@ -39,6 +39,6 @@ export default function mount(root, panel) {
       await refresh();
     }
     const remove = button(`Forget “${text}”`, forget, { kind: "quiet", icon: "trash", bare: true });
-    return h("li", h("p.grow", text), h("small", ago(at)), remove);
+    return h("li", h("p.grow", capitalised(text)), h("small", ago(at)), remove);
   }
 }

@@ -5,6 +5,7 @@ import { capitalised, duration } from "../kit/words.js";
 
 const CHANGES = ["heard", "reply", "spoken", "tool_call", "tool_result", "turn_done", "erased"];
 const EXAMPLES = ["What time is it?", "Set a timer for five minutes", "Add milk to the shopping list"];
+const MARKS = { running: "circle", done: "check", failed: "alert", unconfirmed: "lock" };
 const STAGES = {
   endpoint_ms: "Waiting for the end of speech",
   recognise_ms: "Recognising",
@@ -49,13 +50,13 @@ function turn({ heard, reply, calls, outcome, error, ...entry }) {
   );
 }
 
-function call({ name, arguments: given, ok }) {
+function call({ name, arguments: given, state }) {
   const pairs = Object.entries(typeof given === "object" ? (given ?? {}) : { given });
-  const [mark, result] = ok === null ? ["circle", "running"] : ok ? ["check", "done"] : ["alert", "failed"];
   return h(
     "p.call",
-    { "data-result": result, title: `This tool call is ${result}` },
-    icon(mark),
+    { "data-state": state },
+    icon(MARKS[state]),
+    h("span.unseen", `Tool call, ${state}:`),
     h("code", name),
     h("span", pairs.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(", ")),
   );

@@ -5,11 +5,10 @@ import { fill, h, keyed } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { onStatus } from "../kit/live.js";
 import { button } from "../kit/parts.js";
-import { countdown } from "../kit/words.js";
+import { countdown, plural } from "../kit/words.js";
 
-const ICONS = { timer: "timer", ringing: "bell", invite: "team", approval: "lock", call: "phone" };
+const ICONS = { timer: "timer", ringing: "bell", invite: "team", approval: "lock", call: "phone", meeting: "team" };
 const URGENCY = ["ringing", "confirmation", "approval", "invite"];
-const ASKS_SHOWN = 2;
 
 const isAsking = (card) => URGENCY.includes(card.kind);
 
@@ -35,8 +34,9 @@ export function asks() {
 
   function draw() {
     const open = waiting.filter((card) => !putOff.has(card.id));
-    show(open.slice(0, ASKS_SHOWN));
-    fill(more, open.length > ASKS_SHOWN && `${open.length - ASKS_SHOWN} more waiting`);
+    const queued = open.filter((card) => card.kind === "invite").slice(1); // They can pile up.
+    show(open.filter((card) => !queued.includes(card)));
+    fill(more, queued.length > 0 && plural(queued.length, "more invite"));
   }
 
   onStatus((status) => {
@@ -82,7 +82,7 @@ function reminder(card) {
     "article.reminder",
     { "aria-label": card.title },
     icon(ICONS[card.kind] ?? "bell"),
-    h("div", h("h2", card.title), card.text && h("p", card.text)),
+    h("div.words", h("h2", card.title), card.text && h("p", card.text)),
     card.ends_at && clock(card.ends_at),
     choices.length > 0 && h("div.row", choices),
   );

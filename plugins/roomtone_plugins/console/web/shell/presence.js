@@ -3,12 +3,14 @@
 import { api } from "../kit/api.js";
 import { fill, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
-import { onConnection, onStatus } from "../kit/live.js";
+import { onStatus } from "../kit/live.js";
 import { button } from "../kit/parts.js";
 import { capitalised } from "../kit/words.js";
 import { face } from "./face.js";
 
 const STATES = {
+  idle: "Ready",
+  offline: "Offline",
   starting: "Starting up",
   listening: "Listening",
   thinking: "Thinking",
@@ -26,8 +28,13 @@ export function presence() {
   const meter = h("div.meter", { role: "meter", "aria-label": "Microphone level", "aria-valuemax": 1 });
   const trouble = h("a.trouble", { href: "#/health", hidden: true });
   const mute = button("Mute", () => api.post(status?.muted ? "unmute" : "mute"), { bare: true });
-  const stop = button("Stop", () => stopSpeech("console"), { kind: "danger", icon: "stop", hidden: true });
-  stop.append(h("kbd", { "aria-hidden": true }, "Esc"));
+  const stop = button("Stop", () => stopSpeech("console"), {
+    kind: "danger",
+    icon: "stop",
+    hidden: true,
+    title: "Stop (Escape)",
+    "aria-keyshortcuts": "Escape",
+  });
   const root = h(
     "section.presence",
     { "aria-label": "Assistant" },
@@ -42,21 +49,15 @@ export function presence() {
     const changed = !status || summary(next) !== summary(status);
     status = next;
     if (!changed) return;
-    const called = capitalised(status.name);
     root.dataset.state = status.state;
-    fill(name, called);
-    fill(state, STATES[status.state] ?? `Say “${called}”`);
+    fill(name, capitalised(status.name));
+    fill(state, STATES[status.state]);
     fill(mute, icon(status.muted ? "muted" : "microphone")).ariaPressed = status.muted;
     fill(trouble, icon("alert"), h("span", status.problems.microphone)).hidden = !status.problems.microphone;
     stop.hidden = status.state !== "speaking";
   }
 
   onStatus(show);
-  onConnection((connected) => {
-    if (connected || !status) return;
-    show({ ...status, state: "offline", level: 0 });
-    fill(state, "Offline");
-  });
   // Whatever the state: it also ends a turn that is still thinking, and speech on other channels.
   addEventListener("keydown", (event) => {
     const closesDialog = document.querySelector("dialog[open]") && status?.state !== "speaking";

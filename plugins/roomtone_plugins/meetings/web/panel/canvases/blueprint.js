@@ -7,7 +7,7 @@ const TONES = { A: "good", B: "good", C: "warn", D: "warn", F: "bad" };
 
 export default function view(root, canvas) {
   fill(root, whole(canvas, ({ goal, summary, inputs, outputs, tasks, tests, complexity, health }) => [
-    h("div.row", h("h2.title.grow", goal), badge(capitalised(complexity), "accent")),
+    h("div.row", h("h2.title.grow", goal), badge(`${capitalised(complexity)} build`, "accent")),
     remark(summary),
     healthCard(health),
     h("div.columns", card("Tasks", taskList(tasks)), card(null, testBar(tests), testList(tests))),
@@ -19,7 +19,7 @@ function healthCard({ score, grade, ...points }) {
   const share = ([key, [label, max]]) => [
     h("span", label),
     h("progress", { max, value: points[key], "aria-label": label }),
-    h("small", `${Math.round(points[key])} / ${max}`),
+    h("small", `${points[key]} / ${max}`),
   ];
   return h(
     "section.card.health",

@@ -2,7 +2,7 @@ import { badge, empty, fill, h, themeGallery } from "/console/kit.js";
 import { live, remark } from "../parts/live.js";
 
 export default function view(root, canvas) {
-  const gallery = h("div", { style: { "--least": "170px" } });
+  const gallery = h("div", { style: { "--least": "140px" } });
   const show = themeGallery(gallery, (currentTheme) => canvas.edit({ currentTheme }));
 
   function heading([connected, advice, any]) {
