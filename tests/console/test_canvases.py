@@ -44,7 +44,7 @@ class Meeting:
 
 @pytest.fixture(scope="module")
 def console(browser, tmp_path_factory):
-    assistant = Assistant(tmp_path_factory.mktemp("home"), real={"box"})
+    assistant = Assistant(tmp_path_factory.mktemp("home"), "box.port=/nonexistent", real={"box"})
     with Console(assistant).running() as console, console.opened(browser):
         console.workspace = tmp_path_factory.mktemp("workspace")
         (console.workspace / "scoring.py").write_text(agents.SOURCE)

@@ -70,7 +70,7 @@ def test_a_forgotten_fact_leaves_the_transcript_too(open_console):
 
 
 def test_the_face_is_live_and_follows_the_chosen_theme(open_console):
-    console = open_console(real={"box"})
+    console = open_console("box.port=/nonexistent", real={"box"})
     themes = console.api.get("box").json()["themes"]
     for theme in (themes[-1], themes[0]):
         console.panel("Theme").get_by_role("button", name=theme["description"]).click()
