@@ -40,8 +40,8 @@ class Attendance:
         self._tab = tab
         self._minutes = minutes
         self._report = report
-        self._own_names = {identity(name) for name in (*landmarks.you, minutes.record.name)}
-        self._roster = Roster(landmarks.you, trio.current_time())
+        self._own_names = [identity(name) for name in (*landmarks.you, minutes.record.name)]
+        self._roster = Roster(self._own_names, trio.current_time())
         self._captions = Captions()
         self._speaker = CallSpeaker(tab, minutes.record)
         self._hearing = Hearing(host, tab, self._captions, minutes.record)
@@ -69,7 +69,8 @@ class Attendance:
         self._minutes.meet(roster.others)
         if roster.others or not view.tiles:
             self._company.set()
-        rows = view.rows and [r for r in view.rows if identity(r.speaker) not in self._own_names]
+        its_own = {*self._own_names, identity(own_name)} - {identity(self._minutes.record.owner)}
+        rows = view.rows and [row for row in view.rows if identity(row.speaker) not in its_own]
         for remark in self._captions.read(rows, now):
             await self._participant.hear(remark)
         self._mind_captions(present=view.rows is not None)

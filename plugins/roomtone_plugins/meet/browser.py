@@ -12,7 +12,6 @@ from typing import Any
 import trio
 from playwright.async_api import BrowserContext, Page, Playwright, async_playwright
 
-from roomtone import is_loopback
 from roomtone_plugins.meet.asyncio_thread import open_asyncio_thread
 from roomtone_plugins.meet.chrome import Chrome, can_sandbox, has_display
 from roomtone_plugins.meet.landmarks import Landmarks
@@ -31,7 +30,7 @@ _FLAGS = (
     "--use-fake-device-for-media-stream",
 )
 _OUT_OF_SIGHT = "--window-position=-10000,-10000"
-_ON_THIS_MACHINE = (
+_OFFLINE = (
     "--allow-loopback-in-peer-connection",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.*, EXCLUDE ::1",
     "--no-proxy-server",
@@ -40,11 +39,11 @@ _ON_THIS_MACHINE = (
 
 @asynccontextmanager
 async def open_tab(
-    chrome: Chrome, link: str, landmarks: Landmarks, face: dict[str, Any], *, show: bool
+    chrome: Chrome, landmarks: Landmarks, face: dict[str, Any], *, offline: bool, show: bool = False
 ) -> AsyncIterator[Tab]:
-    """An empty tab that is ready for the link."""
+    """An empty tab. An `offline` browser can find no host but this machine."""
     flags = [*_FLAGS, "--window-position=40,40" if show else _OUT_OF_SIGHT]
-    flags += _ON_THIS_MACHINE if is_loopback(link) else ()
+    flags += _OFFLINE if offline else ()
     given = json.dumps({"selectors": landmarks.selectors, "face": face})
     browser = _Browser()
     with open_asyncio_thread() as thread:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import trio
 
-from roomtone import Card, Host, Showing, describe, root_cause, write_privately
+from roomtone import Card, Host, Showing, describe, events, is_loopback, root_cause, write_privately
 from roomtone_plugins.meet import browser, face
 from roomtone_plugins.meet.attendance import Attendance
 from roomtone_plugins.meet.chrome import Chrome
@@ -81,7 +81,7 @@ class Call:
     async def _use_browser(self, show: bool) -> None:
         link, pictures = self.record.url, await face.pictures(self._host)
         async with browser.open_tab(
-            self._chrome, link, self._landmarks, pictures, show=show
+            self._chrome, self._landmarks, pictures, offline=is_loopback(link), show=show
         ) as tab:
             try:
                 await tab.go(in_english(link))
@@ -94,7 +94,7 @@ class Call:
                 await self._hang_up(tab)
 
     async def _fly(self, tab: Tab) -> None:
-        pilot = Pilot(self._landmarks, trio.current_time())
+        pilot = Pilot(self._landmarks, self.record.name, trio.current_time())
         while pilot.phase is not Phase.IN_CALL:
             await self._look(tab, pilot)
             if pilot.phase is Phase.WAITING and self.record.state != pilot.phase:
@@ -152,6 +152,8 @@ class Call:
             record.text += f" What it saw is in {self._evidence}"
         with trio.CancelScope(shield=True):
             await self._minutes.save()
+        if record.state == Phase.IN_CALL and ending.outcome.is_failure:
+            self._host.emit(events.Notice(f"It has dropped out of the call. {ending}"))
         self.over.set()
         self._report("over", record.text)
 

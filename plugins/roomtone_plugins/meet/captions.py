@@ -6,9 +6,11 @@ by which the place is found again after a rewrite. What lies past the bookmark b
 when its words have stopped changing. Only the text near the bookmark is ever examined.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import jellyfish
 
@@ -31,7 +33,7 @@ _ANCHOR_LETTERS = 48
 _NEARBY = 120
 _COST_OF_MOVING_A_CHARACTER = 0.15
 _LIGHT_REWRITE, _HEAVY_REWRITE = 0.34, 0.65
-_WORD = re.compile(r"\w[\w'\u2019]*[^\w\s]*")
+_WORD = re.compile(r"\w[\w'\u2019]{0,60}[^\w\s]{0,8}")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Remark:
 
 @dataclass
 class _Followed:
+    order: int
     speaker: str
     seen_at: float
     changed_at: float
@@ -108,10 +111,11 @@ class _Followed:
 
 class Captions:
     def __init__(self) -> None:
-        self.changed_at = -float("inf")
+        self.changed_at = -math.inf
         """When any row last gained or changed a word."""
         self._rows: dict[int, _Followed] = {}
         self._looked_at = 0.0
+        self._orders = count()
 
     def read(self, rows: Sequence[Row] | None, now: float) -> list[Remark]:
         """The remarks that have settled since the last look."""
@@ -128,24 +132,26 @@ class Captions:
         return remarks
 
     def _follow(self, rows: Sequence[Row], now: float) -> None:
-        shown = {row.id for row in rows}
+        shown, above = {row.id for row in rows}, -1
         for row in rows:
-            if row.id not in self._rows:
-                original = self._original_of(row, shown)
-                self._rows[row.id] = (
-                    self._begin(row, now) if original is None else self._rows.pop(original)
-                )
-            self._rows[row.id].update(row, now)
+            if known := self._rows.get(row.id) or self._take_original(row, shown, above):
+                above = known.order
+            self._rows[row.id] = followed = known or self._begin(row, now)
+            followed.update(row, now)
 
-    def _original_of(self, row: Row, shown: set[int]) -> int | None:
+    def _take_original(self, row: Row, shown: set[int], above: int) -> _Followed | None:
+        """A copy stands where its original did. A row that has scrolled off the top has none."""
         for key, gone in self._rows.items():
             just_gone = key not in shown and self._looked_at - gone.seen_at < COPY_SECONDS
-            if just_gone and gone.speaker == row.speaker and _continues(gone, row.text):
-                return key
+            in_its_place = gone.order > above and gone.speaker == row.speaker
+            if just_gone and in_its_place and _continues(gone, row.text):
+                return self._rows.pop(key)
         return None
 
     def _begin(self, row: Row, now: float) -> _Followed:
-        followed = _Followed(row.speaker, seen_at=now, changed_at=now, began=now)
+        followed = _Followed(
+            next(self._orders), row.speaker, seen_at=now, changed_at=now, began=now
+        )
         for earlier in self._rows.values():
             if earlier.speaker == row.speaker and is_unfinished(earlier.pending):
                 start = earlier.consume(len(earlier.text))
@@ -160,7 +166,9 @@ def _settled_end(followed: _Followed, now: float) -> int | None:
     if len(pending) > LONGEST_PENDING:
         start, limit = followed.offset, followed.offset + LONGEST_PENDING * 3 // 4
         ends = list(_word_ends(text, start, limit))
-        return max(ends, key=lambda end: (text[end - 1] in ".?!", end), default=len(text))
+        return max(
+            ends, key=lambda end: (text[end - 1] in ".?!", end), default=min(limit, len(text))
+        )
     if asks_to_stop(pending):
         patience = STOP_SETTLE_SECONDS
     else:

@@ -37,13 +37,10 @@ class Chrome:
                 return cls(program, host.data_folder / "profile")
         if chosen:
             raise RoomtoneError(f"meet.browser is {chosen}, and there is no such program.")
-        raise RoomtoneError("Calls need Chrome or Chromium. Install one, or set meet.browser.")
-
-    async def version(self) -> str:
-        ran = await trio.run_process(
-            [self.program, "--version"], capture_stdout=True, stderr=subprocess.DEVNULL
+        raise RoomtoneError(
+            "Calls need Chrome or Chromium. Install one, name yours in meet.browser, or put meet "
+            "in plugins.disabled."
         )
-        return ran.stdout.decode(errors="replace").strip()
 
     async def sign_in(self) -> None:
         """Open Google's sign-in page, with nothing driving the browser, until it is closed."""

@@ -54,7 +54,7 @@ class Participant:
             await self.floor.run()
 
     def announce(self, text: str) -> None:
-        """No guest can talk it down."""
+        """Said when the floor is free. A guest's request then waits for it."""
         self.floor.wait_for(Role.OWNER, partial(self._say, text))
 
     async def hear(self, remark: Remark) -> None:
@@ -75,10 +75,10 @@ class Participant:
                 self.floor.wait_for(Role.GUEST, partial(self._refuse, name, remark.began))
                 await self._minutes.add(Kind.REFUSED, name, remark.text)
             case _:
-                self._obey(name, ruling)
+                await self._obey(name, ruling)
                 await self._minutes.add(Kind.REQUEST, name, remark.text)
 
-    def _obey(self, name: str, ruling: Ruling) -> None:
+    async def _obey(self, name: str, ruling: Ruling) -> None:
         role, words = ruling.role, ruling.words
         match ruling.act:
             case Act.ANSWER:
@@ -99,10 +99,16 @@ class Participant:
             case Act.LEAVE:
                 self.floor.take(role, self._take_leave)
             case Act.HUSH:
-                # Anyone may ask for quiet, but a guest cannot cancel what the owner is waiting for.
-                holder = self.floor.holder
-                if holder and (role >= holder or self._speaker.is_sounding):
-                    self.floor.clear()
+                await self._hush(role)
+
+    async def _hush(self, role: Role) -> None:
+        """Anyone may ask for quiet, but a guest cannot cancel what the owner is waiting for."""
+        if not (holder := self.floor.holder):
+            return
+        if role is Role.OWNER:
+            await self._host.controls.stop("voice")
+        elif role >= holder or self._speaker.is_sounding:
+            self.floor.clear()
 
     def _reply(self, role: Role, text: str) -> None:
         self.floor.take(role, partial(self._say, text))

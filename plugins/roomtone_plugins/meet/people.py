@@ -33,7 +33,7 @@ class Roster:
     """The others in the call, as far as the tiles show them."""
 
     def __init__(self, you: Collection[str], now: float) -> None:
-        """`you` is what Meet calls oneself."""
+        """`you` are the names that its own tile may have, whatever the account."""
         self.others: list[str] = []
         self._you = list(map(identity, you))
         self._doubled_at: dict[str, float] = {}

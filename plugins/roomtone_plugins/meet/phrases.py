@@ -11,7 +11,7 @@ _THEM = r"(?:them|him|her|it|that|everyone|everybody|all)"
 _NOTE = re.compile(
     rf"{_POLITE}(?:(?P<action>(?:(?:add|take|note|make|record|new) (?:an? )?)?action item)"
     r"|(?:(?:take|make|add) a )?note(?: down)?|remember)\b"
-    r"(?:,? (?:that\b|this(?=[:,.])))?[\s:,.;-]*(?P<words>\w.*)",
+    r"(?:,? (?:that\b|this(?=[:,.])))?[:,.;]*\s+(?:- )?(?P<words>.*\w.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _REMINISCING = re.compile(r"remember,? (?:when|what|who|where|why|how|if|whether)\b", re.IGNORECASE)
@@ -45,7 +45,8 @@ _BELONGINGS = (
 _PRIVATE = re.compile(
     rf"\b(?:my|his|her|their|your|our|\w+'s)(?<!what's)(?<!that's)(?<!it's)"
     rf"(?: \w+)? {_BELONGINGS}\b"
-    rf"|\b(?:read|check|open|show|list|on|in)(?: me| us)? the(?: \w+)? {_BELONGINGS}$"
+    rf"|\b(?:read|check|open|show|list|on|in)(?: me| us)? the(?: \w+)? {_BELONGINGS}"
+    r"(?:$| (?:for|from|today|tomorrow|this|next|please)\b)"
     r"|\byour owner\b|\bdo you remember\b"
     rf"|^{_POLITE}(?:send|e ?mail|message|text|call|book|schedule|buy|order|pay|delete|remove"
     r"|cancel|lock|unlock|turn (?:on|off)|switch (?:on|off)|remind|forget)\b"

@@ -14,7 +14,7 @@ PRESS_AGAIN_SECONDS = 3
 """A toggle's label changes late, and a second press meanwhile would turn it off again."""
 MOST_PRESSES = 3
 """Of a control that takes no notice."""
-LOST_SECONDS = 30
+LOST_SECONDS = 45
 """On a page that shows no way on."""
 BLANK_SECONDS = 10
 LOBBY_SECONDS = 600
@@ -37,9 +37,10 @@ Step = Control | EnterName | None
 
 
 class Pilot:
-    def __init__(self, landmarks: Landmarks, now: float) -> None:
+    def __init__(self, landmarks: Landmarks, name: str, now: float) -> None:
         self.phase = Phase.JOINING
         self._marks = landmarks
+        self._name = name
         self._phase_began = self._recognised_at = self._not_blank_at = now
         self._presses = Counter[Sequence[str]]()
         self._pressed_at: dict[Sequence[str], float] = {}
@@ -78,7 +79,8 @@ class Pilot:
             raise CallOverError(Outcome.SIGN_IN_REQUIRED)
 
     def _advance(self, view: View, now: float) -> None:
-        if mentions(view.text, self._marks.waiting):
+        # The words may linger for screen readers, and the lobby shows nobody else.
+        if mentions(view.text, self._marks.waiting) and len(view.tiles) < 2:
             self._recognised_at = now
             self._begin(Phase.WAITING, now)
         elif self._shows_call(view) and not view.control(self._marks.join):
@@ -123,7 +125,7 @@ class Pilot:
         marks = self._marks
         if step := self._press(view, now, marks.dismiss, marks.microphone_on, marks.camera_on):
             return step
-        if view.name == "":
+        if view.name not in {None, self._name}:
             return EnterName()
         if step := self._press(view, now, marks.join):
             self._recognised_at = now

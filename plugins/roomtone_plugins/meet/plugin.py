@@ -1,11 +1,10 @@
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from roomtone import Host, Settings, hookimpl
 from roomtone_plugins.console.api import Panel
-from roomtone_plugins.meet.chrome import Chrome, has_display
-from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.records import MIGRATIONS
 from roomtone_plugins.meet.settings import MeetSettings
 from roomtone_plugins.meet.switchboard import Switchboard
@@ -43,10 +42,6 @@ def register_panels() -> list[Panel]:
 
 @hookimpl
 def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
-    async def browser() -> str:
-        Landmarks.load(host.folder)
-        chrome = Chrome.find(host)
-        caveat = "" if has_display() else ". With no screen it runs headless, which Meet may block"
-        return f"{await chrome.version()} at {chrome.program}{caveat}"
+    from roomtone_plugins.meet.checkup import check_browser
 
-    return {"browser": browser}
+    return {"browser": partial(check_browser, host)}

@@ -35,6 +35,11 @@ class Tab:
         self._name_field = landmarks.name_field
         self._flushes = 0
 
+    @property
+    def browser_version(self) -> str:
+        assert self._page.context.browser
+        return self._page.context.browser.version
+
     async def go(self, link: str) -> None:
         async def load() -> int:
             try:

@@ -98,8 +98,9 @@ async function admit(name) {
   const stream = await media;
   for (const track of stream.getTracks()) connection.addTrack(track, stream);
   connection.ontrack = ({ streams }) => Object.assign(new Audio(), { srcObject: streams[0] }).play();
+  const [audio, video] = stream.getTracks();
   orders.answer = (answer) => connection.setRemoteDescription(answer);
-  send("test", ["devices", stream.getTracks().map((track) => track.constructor.name)]);
+  send("test", ["devices", [audio.label, video.constructor.name]]);
   send("far", ["offer", await described(connection)]);
 }
 
