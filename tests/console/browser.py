@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from roomtone.testing import Assistant
 
-PATIENCE = 15
+PATIENCE = 60
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",

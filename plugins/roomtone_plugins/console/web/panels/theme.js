@@ -3,7 +3,7 @@
 import { api, badge, empty, fill, h, header, sync, themeGallery } from "../kit.js";
 
 export default function mount(root, panel) {
-  const [board, gallery] = [h("span"), h("div")];
+  const [board, gallery, notes] = [h("span"), h("div"), h("div.stack")];
   const show = themeGallery(gallery, (name) => api.post("box/theme", { name }));
   const heading = header("Theme", "How its face looks, here and on the BOX-3.", board);
 
@@ -13,7 +13,8 @@ export default function mount(root, panel) {
     if (!box) return fill(root, heading, empty("smile", "No themes", "The box plugin is turned off."));
     fill(board, box.connected ? badge("BOX-3 connected", "good") : badge("No BOX-3 connected"));
     show(box.themes, box.theme);
-    fill(root, heading, gallery);
+    fill(notes, box.theme_faults.map((fault) => h("p.refusal", fault)), h("small", box.problem));
+    fill(root, heading, gallery, notes);
   });
   panel.onOpen(refresh);
 }

@@ -19,8 +19,8 @@ export function face() {
     });
   }
 
-  api.find("box").then((box) => {
-    if (box) whileVisible(() => api.socket(`box/face?width=${WIDTH}`, { onmessage: paint }));
+  api.find("box/theme").then((theme) => {
+    if (theme) whileVisible(() => api.socket(`box/face?width=${WIDTH}`, { onmessage: paint }));
   });
   return canvas;
 }

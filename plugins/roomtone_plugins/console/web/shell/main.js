@@ -27,8 +27,8 @@ function show(panels) {
   fill(
     document.body,
     h("aside.sidebar", presence(), menu, reminders()),
+    h("div.overlay", toasts, asks()), // Just before the panel, for the keyboard.
     h("div.workspace", offline, stage),
-    h("div.overlay", toasts, asks()),
   );
   onConnection((connected) => {
     offline.hidden = connected;

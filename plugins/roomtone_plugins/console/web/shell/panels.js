@@ -29,11 +29,6 @@ export async function mountPanels(added) {
   }
 
   addEventListener("hashchange", follow);
-  addEventListener("keydown", (event) => {
-    const panel = event.altKey && !event.ctrlKey && panels[event.code.replace("Digit", "") - 1];
-    // On a Mac, Option and a digit types a character.
-    if (panel && /^\d$/.test(event.key)) location.hash = `/${panel.id}`;
-  });
   follow();
 }
 

@@ -8,11 +8,13 @@ export default function mount(root, panel) {
   let leave;
   panel.onOpen((path) => {
     leave?.();
-    const [build, meeting] = path?.split("/") ?? [];
-    const screen = h("div.screen");
+    leave = null;
+    const screen = h("div.screen", { tabindex: -1 });
     fill(root, screen);
-    if (path === null) leave = null;
-    else leave = meeting ? meetingWindow(screen, panel, build, meeting) : overview(screen, panel, build);
+    if (path === null) return;
+    screen.focus({ preventScroll: true });
+    const [build, meeting] = path.split("/");
+    leave = (meeting ? meetingWindow : overview)(screen, panel, build, meeting);
   });
 
   // Whether it was joined here, by voice or on the BOX-3, the user wants to see it.

@@ -80,7 +80,7 @@ export default function view(root, canvas) {
       "div.row",
       h("div.row.grow", { role: "radiogroup", "aria-label": "Pen" }, Object.entries(PENS).map(pen)),
       add,
-      button("Undo", () => canvas.edit({ strokes: canvas.data.strokes.slice(0, -1) }), { icon: "undo" }),
+      button("Undo the last stroke", () => canvas.edit({ strokes: canvas.data.strokes.slice(0, -1) }), { icon: "undo", bare: true }),
     ),
     h("div.board", paper, notes),
   );

@@ -24,9 +24,11 @@ export function meetingWindow(root, panel, sessionId, id) {
   const back = h("a.button.bare.quiet", { href: `#/team/${sessionId}`, "aria-label": "Back to the team" }, icon("back"));
   const draft = new Draft(route, () => refresh());
   let show;
+  let closed = false;
 
   const { refresh, stop } = sync(CHANGES, async () => {
     const meeting = await draft.exchange();
+    if (closed) return draft.unsent && !draft.refusal ? null : finish();
     if (!meeting || meeting.status === "invited" || meeting.status === "declined") {
       show = null;
       return fill(root, back, doorstep(meeting));
@@ -91,10 +93,16 @@ export function meetingWindow(root, panel, sessionId, id) {
     };
   }
 
-  return async () => {
-    await refresh();
+  function finish() {
     stop();
     draft.close();
+    if (draft.refusal) toast(`An edit was not kept. ${draft.refusal}`, "bad");
+  }
+
+  // It lasts until its edits are handed over, which may be after a reconnection.
+  return () => {
+    closed = true;
+    refresh();
   };
 }
 

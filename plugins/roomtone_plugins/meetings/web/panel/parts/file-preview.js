@@ -10,15 +10,12 @@ export function filePreview(canvas, path, title, width, height) {
   const post = () => frame.contentWindow?.postMessage(page, "*"); // A sandbox has no origin to name.
   frame.addEventListener("load", post);
 
-  let latest;
-  const follower = live(canvas, h("span"), (data) => (canvas.settled ? data : undefined), async (data) => {
-    latest = data;
-    const files = await canvas.files();
-    if (latest !== data) return;
-    page = files[path];
+  async function fetchPage() {
+    page = (await canvas.files())[path];
     post();
-  });
+  }
 
+  const follower = live(canvas, h("span"), (data) => (canvas.settled ? data : undefined), fetchPage);
   const holder = h("div.file-preview", { style: { "--shape": width / height } }, frame, follower);
   new ResizeObserver(() => (frame.style.scale = holder.clientWidth / width)).observe(holder);
   return holder;

@@ -4,23 +4,33 @@ import { button, card, fill, h } from "/console/kit.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** Redraws `element` when `pick(data)` changes. `draw` may be async: the latest drawing wins. */
+/**
+ * Fills `element` with `draw(pick(data))` whenever that value changes, unless it is undefined.
+ * `draw` may be async. One runs at a time, and the values that it was too slow for are skipped.
+ */
 export function live(canvas, element, pick, draw) {
   let shown;
-  return canvas.watch(element, async (data) => {
-    const value = pick(data);
+  let busy = false;
+
+  async function follow() {
+    const value = pick(canvas.data);
     const json = JSON.stringify(value);
-    if (json === shown || json === undefined) return;
-    shown = json;
+    if (busy || value === undefined || json === shown) return;
+    busy = true;
     try {
       const drawn = draw(value);
-      const children = drawn instanceof Promise ? await drawn : drawn;
-      if (json === shown) fill(element, children);
+      fill(element, drawn instanceof Promise ? await drawn : drawn);
+      shown = json;
     } catch (error) {
-      shown = undefined; // The next update tries again.
-      if (error.status !== 0) throw error;
+      if (error.status === 0) return; // The reconnection brings an update.
+      throw error;
+    } finally {
+      busy = false;
     }
-  });
+    follow();
+  }
+
+  return canvas.watch(element, follow);
 }
 
 /** For a view with nothing to type in, which can simply be drawn again. */
