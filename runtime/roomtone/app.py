@@ -20,6 +20,7 @@ from roomtone.dialogue.reading import Interpreter
 from roomtone.dialogue.recognition import Recognition
 from roomtone.dialogue.refining import Refiner
 from roomtone.dialogue.synthesis import Synthesiser
+from roomtone.dialogue.transcribing import Transcriber
 from roomtone.dialogue.turn import Faculties
 from roomtone.dialogue.venue import Venue
 from roomtone.engines import Engines
@@ -76,7 +77,9 @@ class App:
         self.judges: list[Judge] = self.gather("register_judges")
         self.faculties = self._gather_faculties()
         interpreter = Interpreter(self.judges, self.faculties.intents)
-        self.recognition = Recognition(self.engines.recogniser, interpreter, self.name, self.bus)
+        self.recognition = Recognition(
+            Transcriber(self.engines.recogniser, self.bus), interpreter, self.name
+        )
         self.refiner = Refiner(self.engines.remote_recogniser, self.judges, self.name, self.bus)
         cache = configuration.table("tts", VoiceSettings).cache
         self.synthesiser = Synthesiser(

@@ -50,17 +50,27 @@ def test_with_its_models_cached_it_reaches_nothing_beyond_loopback(
     assert "htons(53)" not in trace.read_text()
 
 
-def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
+def test_the_wheel_runs_the_demo_and_a_new_plugin_outside_the_checkout(tmp_path):
     """Its dependencies are borrowed from this environment, without the link to the sources."""
+
+    def run(*command):
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "wheel", "--no-deps", "-w", tmp_path, CHECKOUT], check=True)
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
-    python, wheel = tmp_path / "env/bin/python", next(tmp_path.glob("*.whl"))
-    subprocess.run([*pip, "--python", python, "install", "--no-deps", wheel], check=True)
+    run(*pip, "wheel", "--no-deps", CHECKOUT)
+    run(sys.executable, "-m", "venv", "--without-pip", "env")
+    python, roomtone = tmp_path / "env/bin/python", tmp_path / "env/bin/roomtone"
+    run(*pip, "--python", python, "install", "--no-deps", *tmp_path.glob("*.whl"))
     (site,) = tmp_path.glob("env/lib/*/site-packages")
     (site / "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
-    command = [tmp_path / "env/bin/roomtone", "demo"]
-    assert "< It's" in subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert "< It's" in run(roomtone, "demo")
+
+    run(roomtone, "plugin", "new", "Tea-Time")
+    assert "1 passed" in run(python, "-m", "pytest", "Tea-Time")
+    run(roomtone, "plugin", "install", "Tea-Time")
+    assert run(roomtone, "ask", "say hello to Ada") == "Hello Ada, from tea time.\n"
+    assert "tea_time (roomtone-tea-time): ok" in run(roomtone, "plugin", "list")
+    assert "failed" not in run(roomtone, "plugin", "list")
 
 
 def test_the_run_script_works_from_any_folder_and_keeps_stdout_clean(tmp_path):

@@ -17,9 +17,6 @@ MARGIN = 10
 POSSIBLE_EXCESS = 0.02
 CLEAR_EXCESS = 0.04
 """The mean, over the frequencies of speech, of the logarithm of what exceeds the margin."""
-LEARNING_BLOCKS = 80
-WHILE_LEARNING = 3
-"""In its first seconds of playback the filter misjudges the room, so the bar is higher."""
 HOLD_BLOCKS = 8
 REVERBERATION = 0.75
 """The share of the echo's power that outlasts the filter's reach by one more block."""
@@ -52,7 +49,6 @@ class DoubleTalk:
         self._modelled = np.zeros(_BANDS, np.float32)
         self._leak = np.repeat(_MOST_LEAK, _BANDS[0], axis=1)
         self._excess = 0.0
-        self._learning = LEARNING_BLOCKS
         self._unproven = self._possible_for = self._clear_for = 0
 
     def follow_noise(self, samples: Samples) -> Spectrum:
@@ -77,9 +73,6 @@ class DoubleTalk:
         echo = (self._leak * sources).sum(axis=0)
 
         excess = float(np.log(np.maximum(power / (MARGIN * (echo + 4 * self._floor)), 1)).mean())
-        if self._learning:
-            self._learning -= bool(sources.any())
-            excess /= WHILE_LEARNING
         lasting, self._excess = min(excess, self._excess), excess
         if excess <= POSSIBLE_EXCESS:
             self._learn_leak(power, sources)

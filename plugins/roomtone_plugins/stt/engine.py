@@ -53,10 +53,7 @@ class Whisper:
 
     def decode(self, context: str, most_tokens: int) -> tuple[str, float]:
         """The text of what was last encoded, and its mean log-probability."""
-        prompt = [*self._task, "<|notimestamps|>"]
-        if context:
-            earlier = self._tokenizer.encode(f" {context}", add_special_tokens=False).tokens
-            prompt = ["<|startofprev|>", *earlier, *prompt]
+        prompt = self._prompt(context)
         # CTranslate2 generates at most half of max_length, and counts the prompt in it.
         length = min(most_tokens + max(most_tokens, len(prompt)), 448)
         (result,) = self._model.generate(
@@ -65,6 +62,22 @@ class Whisper:
         (tokens,), (score,) = result.sequences_ids, result.scores
         # The score includes the end-of-text token, which its own average does not count.
         return self._tokenizer.decode(tokens).strip(), score * len(tokens) / (len(tokens) + 1)
+
+    def opening_chance(self, context: str, word: str) -> float:
+        """The probability that what was last encoded begins with this word of one token."""
+        prompt = self._prompt(context)
+        (result,) = self._model.generate(
+            self._encoded,
+            [prompt],
+            beam_size=1,
+            max_length=len(prompt) + 1,
+            return_logits_vocab=True,
+            suppress_tokens=[],
+        )
+        logits = np.array(result.logits[0][0].to_device(ctranslate2.Device.cpu), np.float32).ravel()
+        chances = np.exp(logits - logits.max())
+        spellings = [self._tokens(f" {spelling}")[0] for spelling in (word.title(), word.lower())]
+        return float(chances[spellings].sum() / chances.sum())
 
     def evidence(self, lead: str, name: str, enough: float) -> float:
         """How much likelier `name` is after `lead` in what was last encoded than in silence.
@@ -87,6 +100,11 @@ class Whisper:
             forced = before + self._tokens(f" {spelling}")
             (alignment,) = self._model.align(encoded, task, [forced], _ALIGNED_FRAMES)
             yield math.prod(alignment.text_token_probs[len(before) :]) + 1e-300
+
+    def _prompt(self, context: str) -> list[str]:
+        earlier = self._tokenizer.encode(f" {context}", add_special_tokens=False).tokens
+        lead = ["<|startofprev|>", *earlier] if context else []
+        return [*lead, *self._task, "<|notimestamps|>"]
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

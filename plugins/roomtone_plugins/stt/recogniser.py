@@ -17,8 +17,9 @@ LEAST_EVIDENCE = 2.75
 """Prompted, Whisper hears the name with confidence in short sounds and half words. Unprompted, it
 finds a real name at least this much likelier than in silence, even where it would misspell it."""
 CLEAR_EVIDENCE = 6
-# "Stop" is no name. It is said alone, and Whisper half expects it even in silence.
-_OTHER_WORDS = {"stop": ("Okay. Stop. Mhm. Yeah. Stop!", 2.0)}
+# "Stop" is no name. It is said alone, so it is enough that it is a likely first word.
+STOP_CONTEXT = "Okay. Stop. Mhm. Yeah. Stop!"
+LEAST_STOP_CHANCE = 0.13
 
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,5}?)(?:,? \1\b){2,}[, ]*\w*\W*$", re.IGNORECASE)
 
@@ -43,8 +44,12 @@ class WhisperRecogniser:
         await self._worker.call("encode", audio.resampled(SAMPLE_RATE).samples)
         if not name:
             return await self._decode(audio, "")
-        context, least = _OTHER_WORDS.get(name, (CONTEXT, LEAST_EVIDENCE))
-        prompted = await self._decode(audio, context.format(name=name.title()))
+        if name == "stop":
+            chance = await self._worker.call("opening_chance", STOP_CONTEXT, name)
+            if chance >= LEAST_STOP_CHANCE:
+                return Transcript("Stop.", chance)
+            return await self._decode(audio, "")
+        prompted = await self._decode(audio, CONTEXT.format(name=name.title()))
         lead, *rest = re.split(rf"\b{re.escape(name)}\b", prompted.text, flags=re.IGNORECASE)
         if not rest:
             return prompted
@@ -52,7 +57,7 @@ class WhisperRecogniser:
         if evidence >= CLEAR_EVIDENCE:
             return prompted
         plain = await self._decode(audio, "")
-        believed = evidence >= least and not _is_other_talk(plain, prompted)
+        believed = evidence >= LEAST_EVIDENCE and not _is_other_talk(plain, prompted)
         return prompted if believed else plain
 
     async def _decode(self, audio: Audio, context: str) -> Transcript:

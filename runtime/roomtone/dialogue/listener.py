@@ -77,7 +77,7 @@ class Listener:
                 self._machine.frame(frame.speech, frame.level_db, busy=busy, audible=frame.audible)
             )
         if not self._machine.hearing_speech:
-            self._around.recognition.maintain()
+            self._around.recognition.transcriber.maintain()
 
     def invite(self, *, audibly: bool) -> None:
         self._machine.invite()

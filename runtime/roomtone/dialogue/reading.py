@@ -10,7 +10,9 @@ from roomtone.dialogue.vocabulary import Meaning, Reading, Recognise
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
 INTERRUPTING_CONFIDENCE = 0.55
+SHORTEST_SYLLABLE_MS = 128
 SHORTEST_WORD_MS = 280
+SHORTEST_REQUEST_MS = 450
 SHORT_WORD_MS = 900
 
 
@@ -55,12 +57,15 @@ class Interpreter:
         if job.over_output:
             if phrases.is_backchannel(text):
                 return Reading(Meaning.NOISE, text, reason="backchannel")
-            sure = utterance.confidence >= INTERRUPTING_CONFIDENCE
+            length = job.last_speech - job.onset
+            sure = utterance.confidence >= INTERRUPTING_CONFIDENCE and length >= SHORTEST_REQUEST_MS
             if job.invited and (
                 (sure and phrases.sounds_like_request(text)) or self._intents.match(text)
             ):
                 return self._request(job, text, named=False)
-            if job.last_speech - job.onset <= SHORT_WORD_MS and not job.crowded:
+            if length < SHORTEST_SYLLABLE_MS:
+                return Reading(Meaning.NOISE, text, reason="no_words")
+            if length <= SHORT_WORD_MS and not job.crowded:
                 return Reading(Meaning.UNCLEAR, text, reason="unclear")
         elif job.invited:
             # Straight after the name, anything as long as a word is the request, however faint.

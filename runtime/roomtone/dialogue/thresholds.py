@@ -48,3 +48,4 @@ class Thresholds:
     canceller_proven: int = 800
     false_pauses: int = 4
     unclear_words: int = 2
+    repeated_after: int = 800

@@ -82,6 +82,7 @@ class TurnMachine:
         self._unheard_playback = 0
         self._false_pauses = 0
         self._unclear_words = 0
+        self._unclear_at = -_NEVER
 
     @property
     def hearing_speech(self) -> bool:
@@ -330,7 +331,10 @@ class TurnMachine:
     def _conclude(self, stretch: _Stretch, reading: Reading, request: str) -> list[Command]:
         limits = self._limits
         commands = self._close()
-        self._unclear_words += reading.meaning is Meaning.UNCLEAR
+        if reading.meaning is Meaning.UNCLEAR:
+            # A person waits to hear whether it worked. A dog barks again at once.
+            self._unclear_words += stretch.onset - self._unclear_at >= limits.repeated_after
+            self._unclear_at = stretch.last_speech
         if reading.meaning is Meaning.CANCEL or self._unclear_words >= limits.unclear_words:
             self.dismiss()
             commands.append(Stop())
