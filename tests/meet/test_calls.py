@@ -1,4 +1,5 @@
 import json
+import sys
 from unittest.mock import AsyncMock
 
 import pytest
@@ -23,6 +24,11 @@ from tests.meet.meeting import LINK, OWNER, controls
         ({"url": LINK}, "--owner"),
         ({"url": LINK, "owner": " (host) "}, "--owner"),
         ({"url": LINK, "owner": "you"}, "cannot be"),
+        pytest.param(
+            {"url": LINK, "owner": OWNER, "show": True},
+            "no screen",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="there is always a screen"),
+        ),
         ({"url": "https://other.example/", "owner": OWNER}, "not a Meet link"),
     ],
 )
@@ -57,8 +63,11 @@ async def test_a_failed_join_leaves_what_it_saw_and_frees_the_room(outside, meet
     assert not folder.exists()
 
 
-async def test_the_owners_own_account_is_mentioned_before_it_asks_to_join(outside, meeting):
-    meeting.show(View(controls("Join here too"), account="Ada Lovelace"))
+@pytest.mark.parametrize(
+    "page", [View(controls("Join now"), account=OWNER), View(controls("Join here too"))]
+)
+async def test_the_owners_own_account_is_mentioned_before_it_asks_to_join(outside, meeting, page):
+    meeting.show(page)
     await outside.join()
     await outside.assistant.until(lambda: meeting.pressed)
     assert "signed in as you" in outside.assistant.texts("meet_call")[-1]

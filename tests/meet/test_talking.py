@@ -51,7 +51,7 @@ async def test_its_own_voice_through_the_owners_microphone_is_not_the_owner(call
 
 
 async def test_the_bare_name_gets_a_greeting(call):
-    assert await call.answer_to(OWNER, "Jarvis.", 3) == "Yes, Ada?"
+    assert await call.answer_to(OWNER, "Jarvis.", 3) == "Hello, Ada."
     assert await call.answer_to("Bob", "Jarvis, hello!", 3) == "Hello, Bob."
     assert not call.model.prompts
 

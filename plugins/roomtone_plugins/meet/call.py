@@ -126,8 +126,11 @@ class Call:
                 await tab.press(control)
 
     def _learn_own_name(self, view: View) -> None:
+        owner = self.record.owner
         self._own_name = view.name or view.account or self._own_name
-        if identity(view.account) == identity(self.record.owner) and not self._is_own_account:
+        if not self._own_name and view.name is None and view.control(self._landmarks.same_account):
+            self._own_name = owner
+        if identity(self._own_name) == identity(owner) and not self._is_own_account:
             self._is_own_account = True
             self._report(Phase.JOINING, OWN_ACCOUNT)
 

@@ -68,7 +68,7 @@ class Etiquette:
         self._greeted_at = -math.inf
         if phrases.is_greeting(text):
             self._greeted, self._greeted_at = identity(remark.speaker), now
-            return Ruling(Act.GREET, role, text)
+            return Ruling(Act.GREET, role)
         ruling = self._request(text, role)
         if ruling.act is Act.REFUSE:
             self._access.refuse(remark.speaker, now)

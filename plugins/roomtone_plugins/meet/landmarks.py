@@ -34,6 +34,7 @@ class Landmarks(Document):
     captions_menu: Phrases = ()
     dismiss: Phrases = ()
     leave: Phrases = ()
+    same_account: Phrases = ()
     afterwards: Phrases = ()
     never: Phrases = ()
 

@@ -84,8 +84,7 @@ class Participant:
             case Act.ANSWER:
                 self.floor.take(role, partial(self._answer, name, ruling))
             case Act.GREET:
-                called = f", {name.split()[0]}" if name else ""
-                self._reply(role, f"Hello{called}." if words else f"Yes{called}?")
+                self._reply(role, f"Hello, {name.split()[0]}." if name else "Hello.")
             case Act.ALLOW:
                 self._reply(role, f"Go ahead, {words}." if words else "Nobody is waiting for that.")
             case Act.REVOKE:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from roomtone import ConflictError, Host, MisuseError, RoomtoneError
-from roomtone_plugins.meet.chrome import Chrome
+from roomtone_plugins.meet.chrome import Chrome, has_display
 from roomtone_plugins.meet.events import CHANNEL, RecordChanged
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.links import meeting_link
@@ -52,6 +52,8 @@ class Switchboard:
             raise MisuseError('Give the owner\'s name as Meet shows it: --owner "Ada Lovelace".')
         if identity(owner) in map(identity, (name, *landmarks.you)):
             raise MisuseError(f"The owner cannot be {owner}: in a call, that is the assistant.")
+        if show and not has_display():
+            raise MisuseError("The assistant has no screen to show the browser on.")
         chrome = Chrome.find(self._host)
         # Playwright takes long to import, and the room is being listened to meanwhile.
         await trio.to_thread.run_sync(import_module, "roomtone_plugins.meet.call")

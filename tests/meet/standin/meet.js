@@ -1,6 +1,8 @@
-// What is known of Meet's page, traps included. `?then=` chooses how the request to join goes.
+// What is known of Meet's page, traps included. `?then=` is admit, open, deny or wait: how the
+// request to join goes. `?notice=TEXT` and `?captcha` stop it at the door.
 
-const then = new URLSearchParams(location.search).get("then") ?? "admit";
+const query = new URLSearchParams(location.search);
+const then = query.get("then") ?? "admit";
 const media = navigator.mediaDevices.getUserMedia({ audio: true, video: true });
 const on = { microphone: false, camera: false, captions: false };
 const rows = [];
@@ -78,7 +80,7 @@ function ask(name) {
     admit: () => admit(name),
     deny: () => notice("Someone in the call denied your request to join"),
   };
-  setTimeout(answers[then], 700);
+  setTimeout(() => answers[then]?.(), 700);
 }
 
 const tiles = h("div", {});
@@ -128,6 +130,8 @@ try {
   document.body.innerHTML = "<p>Trusted Types are not in force.</p>";
 } catch {
   apply();
-  greenRoom();
+  if (query.has("notice")) notice(query.get("notice"));
+  else if (query.has("captcha")) show(h("iframe", { src: "/recaptcha?size=normal" }));
+  else greenRoom();
   receive("meet", orders);
 }
