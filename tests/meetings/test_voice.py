@@ -1,8 +1,15 @@
+import pytest
 import trio
 
 from roomtone_plugins.meetings import room
+from tests.meetings.site import Site
 
 QUESTION = "Would you like to meet Buddy about how the build is going?"
+
+
+@pytest.fixture
+def site(assistant, tmp_path):
+    return Site(assistant, tmp_path / "work")
 
 
 async def asked(assistant, count=1):

@@ -43,9 +43,12 @@ class Plan(Document, forms.SessionOptions):
 
     @model_validator(mode="after")
     def _link_tasks(self) -> Self:
+        titles: dict[str, str] = {}
         for number, task in enumerate(self.tasks, 1):
             task.id = task.id or f"task-{number}"
-        titles = {task.id: task.title for task in self.tasks}
+            if task.id in titles:
+                raise ValueError(f"two tasks have the id {task.id!r}")
+            titles[task.id] = task.title
         for task in self.tasks:
             task.dependencies = [self._id_of(name, task) for name in task.dependencies]
         try:
