@@ -68,7 +68,12 @@ def test_raw_newlines_and_a_code_fence_do_not_lose_a_canvas():
 
 @pytest.mark.parametrize("extra", [DRAFT, DRAFT[:-9], f"[{DRAFT}]", f"```json\n{DRAFT}\n```"])
 def test_chat_never_shows_json(extra):
-    assert drafts.prose(f"Use {{braces}} [here]. {extra}") == "Use {braces} [here]."
+    assert drafts.prose(f"Use {{braces}} [here]. {extra}", 300) == "Use {braces} [here]."
+
+
+def test_chat_shows_no_markup_and_no_sentence_that_the_limit_cut_off():
+    assert drafts.prose("# Dice\nThey **roll**. Then we", 300) == "Dice\nThey roll. Then we"
+    assert drafts.prose("# Dice\nThey **roll**. Then we", 8) == "Dice\nThey roll."
 
 
 async def test_an_edit_made_during_a_model_call_is_kept(site, meeting):

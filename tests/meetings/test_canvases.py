@@ -79,11 +79,11 @@ async def test_a_file_of_the_users_is_replaced_only_on_request(site):
     assert "Third" in poster.read_text()
 
 
-@pytest.mark.parametrize("title", ["../../up", "/etc/x", "..", "a\\..\\b\0", "\u65e5" * 200])
-async def test_no_title_leads_out_of_its_folder(site, tmp_path, title):
+async def test_no_title_leads_out_of_its_folder(site, tmp_path):
     await site.begin()
-    await site.post(f"{await site.meet()}/materialize", data={"title": title})
-    assert [file.parent for file in tmp_path.rglob("*.md")] == [site.workspace / "docs"]
+    for title in ("../../up", str(tmp_path / "x"), "..", "a\\..\\b\0", "\u65e5" * 200):
+        await site.post(f"{await site.meet()}/materialize", data={"title": title})
+    assert [file.parent for file in tmp_path.rglob("*.md")] == [site.workspace / "docs"] * 5
 
 
 @pytest.mark.parametrize("link", ["docs", "docs/a-dice-game.md"])
@@ -135,7 +135,7 @@ async def test_the_live_preview_takes_only_a_server_on_this_machine(site):
 
 
 async def test_the_picker_opens_on_the_current_theme_and_only_the_user_changes_it(start, home):
-    async with start(real={"box"}) as assistant:
+    async with start(f"box.port={home}/none", real={"box"}) as assistant:
         site = Site(assistant, home)
         site.id = "desk"
         await site.call("POST", "box/theme", name="sunset")

@@ -3,6 +3,7 @@ import trio
 
 from roomtone import RoomtoneError
 from roomtone.app import Mode
+from roomtone_plugins.meetings import wording
 from tests.meetings.site import Site
 
 
@@ -70,11 +71,17 @@ async def test_reviews_go_one_at_a_time(site):
     assert not await is_blocked(site)
 
 
-async def test_with_nobody_listening_a_review_holds_nothing(start, tmp_path):
+async def test_with_nobody_listening_a_review_holds_nothing_and_lapses_unseen(
+    start, tmp_path, wall
+):
     async with start(mode=Mode.COMMAND) as assistant:
         await (site := Site(assistant, tmp_path)).begin()
         assert await site.event("task_starting", 3) == ["design-task-agent"]
         assert not await is_blocked(site)
+    wall.jump(301)
+    async with start() as assistant:
+        await assistant.until(lambda: assistant.named("meeting_declined"))
+        assert not assistant.named("card")
 
 
 async def test_a_restart_keeps_meetings_and_shows_an_invite_without_saying_it_again(start, home):
@@ -121,11 +128,16 @@ async def test_a_change_that_cannot_be_stored_is_not_announced(site, monkeypatch
         ("Red it is.", "Are we done?", False),
     ],
 )
-async def test_an_invited_meeting_ends_only_when_the_user_agrees(site, agent_says, user_says, ends):
+def test_only_a_real_agreement_counts_as_being_done(agent_says, user_says, ends):
+    assert wording.agrees_it_is_done(user_says, agent_says) == ends
+
+
+async def test_an_invited_meeting_ends_when_the_user_agrees_and_not_before(site):
     await site.post(f"{(meeting := await review(site))}/accept")
-    site.chat.will_compose(agent_says)
-    await site.tell(meeting, "Make it red.")
-    assert ((await site.tell(meeting, user_says))["status"] == "completed") == ends
+    site.chat.will_compose("Red it is. Are we done?")
+    assert (await site.tell(meeting, "Yes."))["status"] == "active"
+    assert (await site.tell(meeting, "Yes."))["status"] == "completed"
+    assert not await is_blocked(site)
 
 
 async def test_a_meeting_that_the_user_started_never_ends_by_itself(site):

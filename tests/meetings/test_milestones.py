@@ -3,6 +3,7 @@ import pytest
 from roomtone_plugins.meetings import ledger, triggers
 from roomtone_plugins.meetings.agents import BUILT_IN, DESIGN_WORDS
 from roomtone_plugins.meetings.api import Task, Trigger
+from roomtone_plugins.meetings.forms import NewMember
 
 OPT_INS = [member.id for member in BUILT_IN if member.opt_in]
 
@@ -63,9 +64,8 @@ def test_design_words_count_only_whole_or_plural(title, is_design):
         ({"event": "Task-Failed"}, "when a task fails"),
     ],
 )
-async def test_a_custom_members_trigger_is_read_as_people_write_it(site, member, when):
-    await site.begin()
-    assert (await site.post("/team", name="Kim", **member))["when"] == when
+def test_a_custom_members_trigger_is_read_as_people_write_it(member, when):
+    assert triggers.in_words(NewMember(name="Kim", **member).trigger) == when
 
 
 async def test_a_trigger_that_could_never_fire_is_refused(site):
@@ -114,7 +114,7 @@ async def test_months_of_builds_and_talk_are_capped(site, monkeypatch):
     assert len(await site.call("GET", "sessions")) == len(await site.call("GET", "meetings")) == 2
     for _ in range(5):
         await site.post(f"{await site.meet()}/end")
-    assert len(await site.get("/meetings")) == 3
+    assert [m["status"] for m in await site.get("/meetings")] == ["completed"] * 2
     said = (await site.tell(await site.meet(), "Hello"))["messages"]
     assert [message["content"] for message in said] == ["Hello", "Unscripted."]
 

@@ -14,7 +14,7 @@ from tests.real.conftest import SMALLEST_MODEL
 pytestmark = pytest.mark.real
 
 
-async def test_a_meeting_with_the_embedded_model_gets_chat_and_a_valid_canvas(home, caplog):
+async def test_a_meeting_with_the_embedded_model_gets_chat_and_a_valid_canvas(home):
     settings = ["llm.provider=local", SMALLEST_MODEL, "meetings.answer_seconds=120"]
     async with Assistant(home, *settings, real={"llm"}).running() as assistant:
         api, model = assistant.api, await assistant.app.engines.model.get()
@@ -32,7 +32,7 @@ async def test_a_meeting_with_the_embedded_model_gets_chat_and_a_valid_canvas(ho
 
         meeting = (await api.get(route)).json()
         schemas = {canvas["id"]: canvas["schema"] for canvas in (await api.get("canvases")).json()}
-    assert not [record for record in caplog.records if "meetings" in record.name]
+    assert not [text for text in assistant.texts("notice") if "could not" in text]
     assert meeting["messages"][-1]["role"] == "agent"
     assert meeting["canvas"] != first["canvas"]
     jsonschema.validate(meeting["canvas"], schemas["explain-it"])

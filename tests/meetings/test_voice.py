@@ -22,6 +22,8 @@ async def test_an_invite_is_asked_once_and_the_meeting_held_in_the_agents_voice(
     await site.event("task_completed", 1)
     assert await asked(assistant) == QUESTION
     await assistant.hear("yes please")
+    with trio.fail_after(2):
+        await assistant.until(lambda: assistant.state == "speaking")
     assert (await asked(assistant, 2)).startswith("Hi, I'm Buddy")
     assert not site.cards()
 

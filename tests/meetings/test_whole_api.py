@@ -52,7 +52,7 @@ def server_errors(api, operation, ids):
 def test_no_request_gets_a_server_error(home, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)  # Hypothesis keeps files in the working folder.
-    quiet = ["plugins.disabled=['weather']", "tts.provider=none"]
+    quiet = ["plugins.disabled=['weather']", "tts.provider=none", f"box.port={home}/none"]
     with Served(Assistant(home, *quiet, real={"box"})).running() as served:
         schema = schemathesis.openapi.from_dict(served.api.get("openapi.json").json())
         schema.config.update(base_url=served.url)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import trio
 
 from roomtone import Host, Message, Model, RoomtoneError, Turn, describe
+from roomtone.events import Notice
 from roomtone_plugins.meetings import drafts, events, wording
 from roomtone_plugins.meetings.easel import Easel
 from roomtone_plugins.meetings.errands import Errands
@@ -98,14 +99,15 @@ class Answers:
         said: list[str] = []
         try:
             briefing = await self._easel.briefing(meeting)
-            with self._attempt("chat"):
+            with self._attempt(f"{meeting.agent_name} could not answer."):
                 model, limits = await self._model()
                 messages = Prompts(model, meeting, briefing).chat()
                 with self._time_limit(limits):
                     if turn:
                         await _speak(model, messages, limits.chat_tokens, turn, said)
                     else:
-                        said.append(drafts.prose(await model.compose(messages, limits.chat_tokens)))
+                        answer = await model.compose(messages, limits.chat_tokens)
+                        said.append(drafts.prose(answer, limits.chat_tokens))
             if not any(said):
                 said = [wording.fallback(briefing)]
                 if turn:
@@ -119,7 +121,7 @@ class Answers:
             chatted.set()
 
     async def _draw(self, meeting: Meeting, after: trio.Event | None) -> None:
-        with self._attempt("canvas"):
+        with self._attempt(f"{meeting.agent_name} could not update the canvas."):
             model, limits = await self._model()
             if after is not None and model.embedded:
                 await after.wait()
@@ -143,14 +145,15 @@ class Answers:
         return trio.fail_after(seconds * limits.patience)
 
     @contextmanager
-    def _attempt(self, what: str) -> Iterator[None]:
+    def _attempt(self, failure: str) -> Iterator[None]:
         try:
             yield
         except trio.TooSlowError:
-            log.warning("A meeting's %s took too long. See meetings.answer_seconds.", what)
+            self._host.emit(Notice(f"{failure} The model took too long."))
         except Exception as error:
-            expected = isinstance(error, RoomtoneError)
-            log.warning("A meeting's %s failed: %s", what, describe(error), exc_info=not expected)
+            if not isinstance(error, RoomtoneError):
+                log.exception("An agent's model call failed")
+            self._host.emit(Notice(f"{failure} {describe(error)}"))
 
     def _announce(self, call: _Call) -> None:
         self._host.emit(self.activity(call.session_id, call.meeting_id))

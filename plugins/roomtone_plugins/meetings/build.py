@@ -94,6 +94,8 @@ class Build(BuildFacts):
         self.require_running()
         if self.id == DESK:
             raise ConflictError("The desk is no build. Create a session to post events to.")
+        if event.type == "test_result" and not event.tests:
+            raise MisuseError("test_result needs tests, each with a name and a status.")
         results = {test.name: test for test in self.tests}
         results |= {test.name: TestResult(**test.model_dump()) for test in event.tests}
         if len(results) > MOST_TESTS:

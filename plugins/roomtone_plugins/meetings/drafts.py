@@ -67,12 +67,15 @@ def fields_in(answer: str, wanted: Mapping[str, Any]) -> dict[str, Any]:
     raise RoomtoneError("The model did not write the canvas's JSON.")
 
 
-def prose(answer: str) -> str:
-    """Chat without the code blocks and JSON, whole or cut off, that belong on the canvas."""
+def prose(answer: str, max_tokens: int) -> str:
+    """Chat as plain text: no markup, and none of the code or JSON that belongs on the canvas."""
     text = re.sub(r"```.*?(?:```|\Z)", "", answer, flags=re.DOTALL)
     while opening := re.search(r'(?:\[\s*)?\{\s*["}]|\[\s*"', text):
         end = len(text)
         with suppress(ValueError, RecursionError):
             _, end = _LENIENT.raw_decode(text, opening.start())
         text = text[: opening.start()] + text[end:]
+    if len(answer) > 3 * max_tokens:  # The limit may have cut it off in mid-sentence.
+        text = re.sub(r"(?<=[.?!])\s[^.?!]*\Z", "", text)
+    text = re.sub(r"^#+ |\*\*|`", "", text, flags=re.MULTILINE)
     return re.sub(r"\n{3,}", "\n\n", text).strip()

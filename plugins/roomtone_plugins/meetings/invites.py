@@ -40,7 +40,8 @@ class Invites:
 
     async def _settle(self, meeting: Meeting, aloud: bool) -> None:
         lifecycle = self._host.shared(Lifecycle)
-        answer = await self._await_answer(meeting, aloud)
+        lapsed = time.time() >= meeting.expires_at
+        answer = _Answer.NONE_IN_TIME if lapsed else await self._await_answer(meeting, aloud)
         if answer is _Answer.YES:
             self._host.shared(Room).greet(await lifecycle.accept(meeting))
         elif answer is not _Answer.GIVEN_ELSEWHERE:

@@ -95,8 +95,8 @@ class Ledger:
         """Wait until its status is another than it has here, or it is deleted."""
 
         async def has_moved() -> bool:
-            found = await self._meetings("id = ?", meeting.id)
-            return not found or found[0].status != meeting.status
+            query = "SELECT json_extract(body, '$.status') FROM meetings WHERE id = ?"
+            return await self._host.sql(query, meeting.id) != [(meeting.status,)]
 
         await self.until(has_moved)
 
@@ -105,7 +105,7 @@ class Ledger:
             await self._store_meeting(None, meeting)
             await self._host.sql(
                 "DELETE FROM meetings WHERE rowid IN (SELECT rowid FROM meetings"
-                " WHERE build = ? AND NOT is_open ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                " WHERE build = ? ORDER BY is_open DESC, rowid DESC LIMIT -1 OFFSET ?)",
                 meeting.session_id,
                 MEETINGS_KEPT,
             )

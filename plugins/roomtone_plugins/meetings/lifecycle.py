@@ -54,13 +54,13 @@ class Lifecycle:
         return {m.task_id: m.id for m in meetings if m.task_id and m.holds_task}
 
     async def invite(self, build_id: str, member_id: str) -> Meeting:
-        """Whatever the agent's trigger. One who is already waiting or talking is not doubled."""
+        """Whatever the agent's trigger. An invite that is still open is not doubled."""
         async with self._ledger.locked():
             build = await self._ledger.build(build_id)
             member = self._team.member(build, member_id)
-            if meeting := await self._open_meeting(build, member, member.canvas):
-                return meeting
-            await self._ledger.add_meeting(meeting := self._convene(build, member))
+            meeting = await self._open_meeting(build, member, member.canvas)
+            if not (meeting and meeting.status == "invited" and time.time() < meeting.expires_at):
+                await self._ledger.add_meeting(meeting := self._convene(build, member))
             return meeting
 
     async def start(self, build_id: str, member_id: str, canvas_id: str = "") -> Meeting:
@@ -119,7 +119,7 @@ class Lifecycle:
                 await self.invite_due(build, "task_starting", task)
 
     async def _open_meeting(self, build: Build, member: MeetingType, canvas: str) -> Meeting | None:
-        meetings = await self._ledger.open_meetings(build.id)
+        meetings = reversed(await self._ledger.open_meetings(build.id))
         theirs = (m for m in meetings if (m.meeting_type_id, m.canvas_type) == (member.id, canvas))
         return next(theirs, None)
 

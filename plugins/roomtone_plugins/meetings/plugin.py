@@ -55,7 +55,7 @@ def register_tools(host: Host) -> list[Tool]:
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
     wish = "[(let's|lets|can (i|we)|i want to|i'd like to|i would like to)]"
-    anyone = f"{wish} (start|begin|open|have|join|resume) [(a|the)] meeting with [the] {{agent}}"
+    anyone = f"{wish} (start|begin|open|join|resume) [(a|the)] meeting with [the] {{agent}}"
     # "Talk to me" and "start the timer" are not for us, so these take only a built-in's name.
     by_name = [
         f"{wish} (meet [with]|(talk|speak) (to|with)) [the] {{agent}}",
