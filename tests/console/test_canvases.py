@@ -139,6 +139,15 @@ def test_typing_is_not_disturbed_by_updates_nor_lost_by_leaving_at_once(meet, co
     meeting.kept("markdown", "one two three!")
 
 
+def test_an_edit_that_could_not_be_sent_goes_with_the_next_exchange(meet, console):
+    meeting, page = meet("explain-it"), console.page
+    page.route("**/canvas", lambda route: route.abort())
+    with page.expect_event("requestfailed"):
+        page.get_by_label("Title").fill("Written while away")
+    page.unroute("**/canvas")
+    meeting.save("docs/written-while-away.md")
+
+
 def test_drawing_code_draws_but_can_neither_freeze_the_page_nor_reach_out(meet, console, site):
     meeting, page = meet("design-preview"), console.page
     die_is_golden = """() => {

@@ -13,9 +13,9 @@ export class ApiError extends Error {
 
 /** Move a token from the address to this tab's storage, so that no bookmark or history holds it. */
 export function takeToken() {
-  const [route, token] = location.hash.split(/#token=/);
-  if (token === undefined) return false;
-  sessionStorage.setItem("token", token);
+  const [route, given] = location.hash.split(/#token=/);
+  if (given === undefined) return false;
+  sessionStorage.setItem("token", given);
   history.replaceState(null, "", location.pathname + route);
   return true;
 }
@@ -26,12 +26,20 @@ function token() {
 
 async function request(method, route, body) {
   const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
-  const response = await fetch(`/api/${route}`, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const response = await fetch(`/api/${route}`, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+  }).catch(() => {
     throw new ApiError("Roomtone is not answering.", 0);
   });
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
-  throw new ApiError(answer.detail ?? `Roomtone failed (${response.status}).`, response.status, answer);
+  throw new ApiError(
+    answer.detail ?? `Roomtone failed (${response.status}).`,
+    response.status,
+    answer,
+  );
 }
 
 async function json(method, route, body) {
@@ -45,7 +53,10 @@ function socket(route, { onmessage, onopen, onclose }) {
   let delay = FIRST_RETRY_MS;
 
   function connect() {
-    current = new WebSocket(`ws://${location.host}/api/${route}`, ["roomtone", `bearer.${token()}`]);
+    current = new WebSocket(`ws://${location.host}/api/${route}`, [
+      "roomtone",
+      `bearer.${token()}`,
+    ]);
     current.onmessage = ({ data }) => onmessage(typeof data === "string" ? JSON.parse(data) : data);
     current.onopen = () => {
       delay = FIRST_RETRY_MS;
@@ -69,7 +80,8 @@ function socket(route, { onmessage, onopen, onclose }) {
 export const api = {
   get: (route) => json("GET", route),
   /** As `get`, but null if there is no such thing. */
-  find: (route) => json("GET", route).catch((error) => (error.status === 404 ? null : Promise.reject(error))),
+  find: (route) =>
+    json("GET", route).catch((error) => (error.status === 404 ? null : Promise.reject(error))),
   post: (route, body) => json("POST", route, body),
   put: (route, body) => json("PUT", route, body),
   patch: (route, body) => json("PATCH", route, body),

@@ -5,7 +5,7 @@ import { button } from "./parts.js";
 
 const LONGEST_REQUEST = 4000;
 
-/** Stays at its end as it grows, unless the user has scrolled away. Its layout alone sees to that. */
+/** Stays at its end as it grows, unless the user has scrolled away. */
 export function log(label, ...children) {
   return h("div.log", { role: "log", "aria-label": label, tabindex: 0 }, h("div", children));
 }

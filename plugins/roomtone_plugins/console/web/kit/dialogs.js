@@ -32,7 +32,10 @@ export function confirm(title, text, yes = "Yes") {
 /** A form over the page. It stays open, with the reason, for as long as `submit(values)` throws. */
 export function dialog(title, fields, action, submit) {
   const refusal = h("p.refusal", { role: "alert" });
-  const buttons = [button("Cancel", () => element.close()), button(action, null, { kind: "primary" })];
+  const buttons = [
+    button("Cancel", () => element.close()),
+    button(action, null, { kind: "primary" }),
+  ];
   const body = form(attempt, h("h2", title), fields, refusal, h("div.row.end", buttons));
   const element = h("dialog.dialog", { "aria-label": title }, body);
 

@@ -19,7 +19,7 @@ export function fill(parent, ...children) {
   return parent;
 }
 
-/** Returns `show(items)`, which keeps `parent` in step with a list and redraws only what changed. */
+/** Returns `show(items)`, which keeps `parent` in step with a list, redrawing what changed. */
 export function keyed(parent, keyOf, draw) {
   let drawn = new Map();
   return (items) => {
@@ -52,14 +52,18 @@ function build(create, selector, rest) {
 function set(element, name, value) {
   if (value == null) return;
   if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-  else if (name === "style") for (const pair of Object.entries(value)) element.style.setProperty(...pair);
+  else if (name === "style")
+    for (const pair of Object.entries(value)) element.style.setProperty(...pair);
   else if (name === "value") element.value = value;
-  else if (typeof value === "boolean" && !name.startsWith("aria-")) element.toggleAttribute(name, value);
+  else if (typeof value === "boolean" && !name.startsWith("aria-"))
+    element.toggleAttribute(name, value);
   else element.setAttribute(name, value);
 }
 
 function nodes(children) {
-  return children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+  return children
+    .flat(Infinity)
+    .filter((child) => child != null && child !== false && child !== "");
 }
 
 function keepingFocus(parent, change) {
@@ -71,7 +75,9 @@ function keepingFocus(parent, change) {
   const successor = controls[Math.min(place, controls.length - 1)];
   // A different control could take a key press that was meant for the old one.
   const heirs = [focused, successor, ...controls];
-  heirs.find((heir) => heir?.isConnected && nameOf(heir) === nameOf(focused))?.focus({ preventScroll: true });
+  heirs
+    .find((heir) => heir?.isConnected && nameOf(heir) === nameOf(focused))
+    ?.focus({ preventScroll: true });
 }
 
 function nameOf(control) {

@@ -10,7 +10,7 @@ const listeners = new Set();
 let connected = false;
 let status;
 
-/** Call `listener(event)` for each event with one of these names. Some may be missed: see `sync`. */
+/** Call `listener(event)` for events of these names. Some may be missed: see `sync`. */
 export function on(names, listener) {
   const entry = { names: [names].flat(), listener };
   listeners.add(entry);
@@ -70,7 +70,8 @@ export function connect() {
   });
   const onmessage = (next) => announce(STATUS, (status = next));
   // Nothing that it was asking can be answered while it is away.
-  const onclose = () => status && onmessage({ ...status, state: "offline", level: 0, cards: {}, confirmations: {} });
+  const onclose = () =>
+    status && onmessage({ ...status, state: "offline", level: 0, cards: {}, confirmations: {} });
   whileVisible(() => api.socket("status", { onmessage, onclose }));
 }
 

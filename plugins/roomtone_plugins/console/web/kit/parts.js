@@ -50,7 +50,7 @@ export function empty(iconName, title, ...advice) {
   return h("div.empty", icon(iconName), h("h2", title), h("p", advice));
 }
 
-/** A second press waits for nothing and does nothing. `disabled` would cost the control its focus. */
+/** Ignores a second press meanwhile. `disabled` would cost the control its focus. */
 async function perform(control, action) {
   if (busy.has(control)) return;
   busy.add(control);

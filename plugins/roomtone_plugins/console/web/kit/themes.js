@@ -7,19 +7,24 @@ import { capitalised } from "./words.js";
 
 const previews = new Map();
 
-/** Fills `parent`, and returns `show(themes, current)`. A theme has a `name` and a `description`. */
+/** Returns `show(themes, current)`, which fills `parent`. A theme has `name` and `description`. */
 export function themeGallery(parent, choose) {
   function tile({ theme, chosen }) {
     const picture = h("img", { alt: "" });
     preview(theme).then((url) => (picture.src = url));
     const title = h("strong", capitalised(theme.name), chosen && icon("check"));
-    const attributes = { type: "button", "aria-pressed": chosen, onclick: () => choose(theme.name) };
+    const attributes = {
+      type: "button",
+      "aria-pressed": chosen,
+      onclick: () => choose(theme.name),
+    };
     return h("button", attributes, picture, title, h("small", theme.description));
   }
 
   parent.classList.add("gallery");
   const show = keyed(parent, ({ theme }) => theme.name, tile);
-  return (themes, current) => show(themes.map((theme) => ({ theme, chosen: theme.name === current })));
+  return (themes, current) =>
+    show(themes.map((theme) => ({ theme, chosen: theme.name === current })));
 }
 
 async function preview(theme) {

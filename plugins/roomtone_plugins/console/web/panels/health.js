@@ -5,12 +5,22 @@ import { api, badge, card, fill, h, header, icon, keyed, onStatus, plural, sync 
 const STATES = { failed: ["Failed", "bad"], disabled: ["Off"], ok: ["On", "good"] };
 
 export default function mount(root, panel) {
-  const [problems, downloads, plugins] = [h("ul.card.list"), h("ul.card.list"), h("ul.list.plugins")];
+  const [problems, downloads, plugins] = [
+    h("ul.card.list"),
+    h("ul.card.list"),
+    h("ul.list.plugins"),
+  ];
   const tally = h("span");
   const showProblems = keyed(problems, ([part]) => part, problem);
   const showDownloads = keyed(downloads, ([name]) => name, download);
   const showPlugins = keyed(plugins, ({ name }) => name, plugin);
-  fill(root, header("Health", "The microphone, the engines and the plugins."), problems, downloads, card(tally, plugins));
+  fill(
+    root,
+    header("Health", "The microphone, the engines and the plugins."),
+    problems,
+    downloads,
+    card(tally, plugins),
+  );
 
   onStatus((status) => {
     const wrong = Object.entries(status.problems);
@@ -28,16 +38,31 @@ export default function mount(root, panel) {
 }
 
 function problem([part, reason]) {
-  if (!part) return h("li", h("span.emblem.good", icon("check")), h("strong", "Everything is working"));
-  return h("li", h("span.emblem.bad", icon("alert")), h("div", h("strong.part", part), h("p.muted", reason)));
+  if (!part)
+    return h("li", h("span.emblem.good", icon("check")), h("strong", "Everything is working"));
+  return h(
+    "li",
+    h("span.emblem.bad", icon("alert")),
+    h("div", h("strong.part", part), h("p.muted", reason)),
+  );
 }
 
 function download([name, share]) {
-  return h("li", h("p.grow", `Downloading ${name}`), h("progress", { value: share, "aria-label": name }));
+  return h(
+    "li",
+    h("p.grow", `Downloading ${name}`),
+    h("progress", { value: share, "aria-label": name }),
+  );
 }
 
 function plugin({ name, source, hooks, state, reason }) {
   const offers = hooks.map((hook) => hook.replace("register_", "").replaceAll("_", " ")).join(", ");
-  const words = h("div.grow", h("strong", name), " ", h("small", source), h("p.muted", reason || offers));
+  const words = h(
+    "div.grow",
+    h("strong", name),
+    " ",
+    h("small", source),
+    h("p.muted", reason || offers),
+  );
   return h("li", words, badge(...STATES[state]));
 }

@@ -1,14 +1,37 @@
 // What it remembers, to read and to delete.
 
-import { ago, api, button, capitalised, confirm, empty, fill, h, header, keyed, plural, sync } from "../kit.js";
+import {
+  ago,
+  api,
+  button,
+  capitalised,
+  confirm,
+  empty,
+  fill,
+  h,
+  header,
+  keyed,
+  plural,
+  sync,
+} from "../kit.js";
 
 export default function mount(root, panel) {
   let facts = [];
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: draw });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    oninput: draw,
+  });
   const list = h("ul.card.list");
   const note = h("div");
   const show = keyed(list, (fact) => fact.id, row);
-  fill(root, header("Memory", "What you have asked it to remember. It stays on this machine.", search), list, note);
+  fill(
+    root,
+    header("Memory", "What you have asked it to remember. It stays on this machine.", search),
+    list,
+    note,
+  );
 
   const { refresh } = sync(["tool_result", "erased"], async () => {
     if (root.hidden) return;
@@ -19,7 +42,9 @@ export default function mount(root, panel) {
 
   function draw() {
     const words = search.value.toLowerCase().split(/\s+/);
-    const found = (facts ?? []).filter(({ text }) => words.every((word) => text.toLowerCase().includes(word)));
+    const found = (facts ?? []).filter(({ text }) =>
+      words.every((word) => text.toLowerCase().includes(word)),
+    );
     show(found);
     list.hidden = !found.length;
     search.hidden = !facts?.length;
@@ -28,13 +53,25 @@ export default function mount(root, panel) {
 
   function whyNone() {
     if (!facts) return empty("memory", "Memory is turned off", "The memory plugin is not running.");
-    if (facts.length) return empty("memory", "Nothing fits", `It remembers ${plural(facts.length, "other thing")}.`);
-    return empty("memory", "Nothing remembered yet", "Try “Remember that the spare key is under the fern.”");
+    if (facts.length)
+      return empty(
+        "memory",
+        "Nothing fits",
+        `It remembers ${plural(facts.length, "other thing")}.`,
+      );
+    return empty(
+      "memory",
+      "Nothing remembered yet",
+      "Try “Remember that the spare key is under the fern.”",
+    );
   }
 
   function row({ id, text, at }) {
     async function forget() {
-      if (!(await confirm("Forget this?", `“${text}” goes from its memory and its logs.`, "Forget"))) return;
+      if (
+        !(await confirm("Forget this?", `“${text}” goes from its memory and its logs.`, "Forget"))
+      )
+        return;
       await api.post("memory/delete", { ids: [id] });
       await refresh();
     }

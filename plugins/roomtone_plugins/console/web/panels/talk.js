@@ -1,10 +1,27 @@
 // The transcript of every channel, and a box to type in.
 
-import { api, badge, button, composer, empty, fill, h, icon, keyed, log, onStatus, sync } from "../kit.js";
+import {
+  api,
+  badge,
+  button,
+  composer,
+  empty,
+  fill,
+  h,
+  icon,
+  keyed,
+  log,
+  onStatus,
+  sync,
+} from "../kit.js";
 import { capitalised, duration } from "../kit/words.js";
 
 const CHANGES = ["heard", "reply", "spoken", "tool_call", "tool_result", "turn_done", "erased"];
-const EXAMPLES = ["What time is it?", "Set a timer for five minutes", "Add milk to the shopping list"];
+const EXAMPLES = [
+  "What time is it?",
+  "Set a timer for five minutes",
+  "Add milk to the shopping list",
+];
 const MARKS = { running: "circle", done: "check", failed: "alert", unconfirmed: "lock" };
 const STAGES = {
   endpoint_ms: "Waiting for the end of speech",
@@ -24,7 +41,10 @@ export default function mount(root, panel) {
     "div.welcome",
     { hidden: true },
     empty("chat", "Nothing said yet", "Say “", name, "” and ask, or type below."),
-    h("div.row", EXAMPLES.map((text) => button(text, () => tell(text)))),
+    h(
+      "div.row",
+      EXAMPLES.map((text) => button(text, () => tell(text))),
+    ),
   );
   const box = composer("Type a request", tell);
   fill(root, h("h1.unseen", "Talk"), log("Transcript", welcome, turns), box);
@@ -35,7 +55,9 @@ export default function mount(root, panel) {
     show(entries);
   });
   onStatus((status) => (name.textContent = capitalised(status.name)));
-  panel.onOpen((path) => path !== null && matchMedia("(pointer: fine)").matches && box.elements.text.focus());
+  panel.onOpen(
+    (path) => path !== null && matchMedia("(pointer: fine)").matches && box.elements.text.focus(),
+  );
 }
 
 function turn({ heard, reply, calls, outcome, error, ...entry }) {
@@ -44,7 +66,9 @@ function turn({ heard, reply, calls, outcome, error, ...entry }) {
     heard && h("p.bubble.mine", heard),
     calls.map(call),
     reply && h("p.bubble", { class: outcome === "announced" ? "announced" : null }, reply),
-    !outcome && !reply && h("p.bubble.typing", { "aria-label": "Thinking" }, h("i"), h("i"), h("i")),
+    !outcome &&
+      !reply &&
+      h("p.bubble.typing", { "aria-label": "Thinking" }, h("i"), h("i"), h("i")),
     error && error !== reply && h("p.failure", icon("alert"), error),
     outcome && footnote(entry, outcome),
   );
@@ -75,6 +99,9 @@ function footnote({ at, channel, times }, outcome) {
   return h(
     "details.timings",
     h("summary.footnote", line, h("span.took", icon("timer"), duration(took))),
-    h("dl", stages.map(([key, label]) => [h("dt", label), h("dd", duration(times[key]))])),
+    h(
+      "dl",
+      stages.map(([key, label]) => [h("dt", label), h("dd", duration(times[key]))]),
+    ),
   );
 }

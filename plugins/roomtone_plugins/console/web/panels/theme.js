@@ -10,10 +10,15 @@ export default function mount(root, panel) {
   const { refresh } = sync(["box", "box_theme"], async () => {
     if (root.hidden) return;
     const box = await api.find("box");
-    if (!box) return fill(root, heading, empty("smile", "No themes", "The box plugin is turned off."));
+    if (!box)
+      return fill(root, heading, empty("smile", "No themes", "The box plugin is turned off."));
     fill(board, box.connected ? badge("BOX-3 connected", "good") : badge("No BOX-3 connected"));
     show(box.themes, box.theme);
-    fill(notes, box.theme_faults.map((fault) => h("p.refusal", fault)), h("small", box.problem));
+    fill(
+      notes,
+      box.theme_faults.map((fault) => h("p.refusal", fault)),
+      h("small", box.problem),
+    );
     fill(root, heading, gallery, notes);
   });
   panel.onOpen(refresh);

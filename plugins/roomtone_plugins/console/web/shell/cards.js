@@ -7,7 +7,14 @@ import { onStatus } from "../kit/live.js";
 import { button } from "../kit/parts.js";
 import { countdown, plural } from "../kit/words.js";
 
-const ICONS = { timer: "timer", ringing: "bell", invite: "team", approval: "lock", call: "phone", meeting: "team" };
+const ICONS = {
+  timer: "timer",
+  ringing: "bell",
+  invite: "team",
+  approval: "lock",
+  call: "phone",
+  meeting: "team",
+};
 const URGENCY = ["ringing", "confirmation", "approval", "invite"];
 
 const isAsking = (card) => URGENCY.includes(card.kind);
@@ -24,7 +31,11 @@ export function asks() {
   const putOff = new Set();
   const list = h("div.asks", { "aria-live": "polite" });
   const more = h("p.more");
-  const show = keyed(list, (card) => card.id, (card) => ask(card, () => putAside(card)));
+  const show = keyed(
+    list,
+    (card) => card.id,
+    (card) => ask(card, () => putAside(card)),
+  );
   let waiting = [];
 
   function putAside(card) {
@@ -72,12 +83,15 @@ function ask(card, putAside) {
     h("span.emblem", icon(ICONS[card.kind] ?? "alert")),
     h("div", h("h2", card.title), card.text && h("p", card.text), h("div.row", choices)),
     // An invite also waits in its panel. The other kinds have no other place.
-    card.kind === "invite" && button("Later", putAside, { kind: "quiet", icon: "close", bare: true }),
+    card.kind === "invite" &&
+      button("Later", putAside, { kind: "quiet", icon: "close", bare: true }),
   );
 }
 
 function reminder(card) {
-  const choices = card.choices.map((choice) => button(choice, () => choose(card, choice), { kind: "quiet" }));
+  const choices = card.choices.map((choice) =>
+    button(choice, () => choose(card, choice), { kind: "quiet" }),
+  );
   return h(
     "article.reminder",
     { "aria-label": card.title },

@@ -23,7 +23,11 @@ async function start() {
 }
 
 function show(panels) {
-  const offline = h("p.offline", { role: "alert", hidden: true }, "Roomtone is not answering. Reconnecting…");
+  const offline = h(
+    "p.offline",
+    { role: "alert", hidden: true },
+    "Roomtone is not answering. Reconnecting…",
+  );
   fill(
     document.body,
     h("aside.sidebar", presence(), menu, reminders()),
@@ -41,7 +45,11 @@ function show(panels) {
 }
 
 function lockOut() {
-  const advice = ["Run ", h("code", "roomtone console"), " in a terminal. It opens this page with your key."];
+  const advice = [
+    "Run ",
+    h("code", "roomtone console"),
+    " in a terminal. It opens this page with your key.",
+  ];
   fill(document.body, empty("lock", "This tab has no key to Roomtone", advice));
 }
 

@@ -7,7 +7,12 @@ import { empty } from "../kit/parts.js";
 export const menu = h("nav.menu", { "aria-label": "Panels" });
 export const stage = h("main.stage");
 
-const own = (id, title, iconName) => ({ id, title, icon: iconName, module: `/console/panels/${id}.js` });
+const own = (id, title, iconName) => ({
+  id,
+  title,
+  icon: iconName,
+  module: `/console/panels/${id}.js`,
+});
 
 export async function mountPanels(added) {
   const descriptions = [
@@ -18,8 +23,14 @@ export async function mountPanels(added) {
     own("health", "Health", "plug"),
   ];
   const panels = descriptions.map((description) => new Panel(description));
-  fill(menu, panels.map((panel) => panel.link));
-  fill(stage, panels.map((panel) => panel.root));
+  fill(
+    menu,
+    panels.map((panel) => panel.link),
+  );
+  fill(
+    stage,
+    panels.map((panel) => panel.root),
+  );
 
   function follow() {
     const [, id, ...path] = location.hash.split("/");

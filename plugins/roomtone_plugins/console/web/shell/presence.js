@@ -25,7 +25,11 @@ export function presence() {
   const stopSpeech = (by) => api.post("stop", { by });
   const name = h("strong.name");
   const state = h("span.state");
-  const meter = h("div.meter", { role: "meter", "aria-label": "Microphone level", "aria-valuemax": 1 });
+  const meter = h("div.meter", {
+    role: "meter",
+    "aria-label": "Microphone level",
+    "aria-valuemax": 1,
+  });
   const trouble = h("a.trouble", { href: "#/health", hidden: true });
   const mute = button("Mute", () => api.post(status?.muted ? "unmute" : "mute"), { bare: true });
   const stop = button("Stop", () => stopSpeech("console"), {
@@ -53,7 +57,8 @@ export function presence() {
     fill(name, capitalised(status.name));
     fill(state, STATES[status.state]);
     fill(mute, icon(status.muted ? "muted" : "microphone")).ariaPressed = status.muted;
-    fill(trouble, icon("alert"), h("span", status.problems.microphone)).hidden = !status.problems.microphone;
+    fill(trouble, icon("alert"), h("span", status.problems.microphone)).hidden =
+      !status.problems.microphone;
     stop.hidden = status.state !== "speaking";
   }
 
@@ -61,7 +66,8 @@ export function presence() {
   // Whatever the state: it also ends a turn that is still thinking, and speech on other channels.
   addEventListener("keydown", (event) => {
     const closesDialog = document.querySelector("dialog[open]") && status?.state !== "speaking";
-    if (event.key === "Escape" && !event.repeat && !event.isComposing && !closesDialog) stopSpeech("escape");
+    if (event.key === "Escape" && !event.repeat && !event.isComposing && !closesDialog)
+      stopSpeech("escape");
   });
   return root;
 }

@@ -19,7 +19,10 @@ export default function mount(root, panel) {
 
   // Whether it was joined here, by voice or on the BOX-3, the user wants to see it.
   on("meeting_started", ({ sessionId, meetingId }) => panel.open(`${sessionId}/${meetingId}`));
-  sync(["meeting_invite", "meeting_started", "meeting_declined", "meeting_ended", "session_changed"], async () => {
-    panel.badge((await api.get("meetings")).length);
-  });
+  sync(
+    ["meeting_invite", "meeting_started", "meeting_declined", "meeting_ended", "session_changed"],
+    async () => {
+      panel.badge((await api.get("meetings")).length);
+    },
+  );
 }

@@ -7,6 +7,9 @@ export default function view(root, canvas) {
   fill(
     root,
     whole(canvas, ({ notes }) => bullets("Notes", notes, "The agent’s notes will gather here.")),
-    h("small", "A plugin can put a canvas of its own in this place. The manual has a worked example."),
+    h(
+      "small",
+      "A plugin can put a canvas of its own in this place. The manual has a worked example.",
+    ),
   );
 }

@@ -2,17 +2,29 @@ import { badge, capitalised, card, fill, h } from "/console/kit.js";
 import { bullets, remark, whole } from "../parts/live.js";
 import { taskList, testBar, testList } from "../parts/results.js";
 
-const POINTS = { tasks: ["Tasks done", 30], tests: ["Tests passing", 40], retries: ["No retries", 20], budget: ["Within budget", 10] };
+const POINTS = {
+  tasks: ["Tasks done", 30],
+  tests: ["Tests passing", 40],
+  retries: ["No retries", 20],
+  budget: ["Within budget", 10],
+};
 const TONES = { A: "good", B: "good", C: "warn", D: "warn", F: "bad" };
 
 export default function view(root, canvas) {
-  fill(root, whole(canvas, ({ goal, summary, inputs, outputs, tasks, tests, complexity, health }) => [
-    h("div.row", h("h2.title.grow", goal), badge(`${capitalised(complexity)} build`, "accent")),
-    remark(summary),
-    healthCard(health),
-    h("div.columns", card("Tasks", taskList(tasks)), card(null, testBar(tests), testList(tests))),
-    h("div.columns", bullets("Inputs", inputs, "None named yet."), bullets("Outputs", outputs, "None named yet.")),
-  ]));
+  fill(
+    root,
+    whole(canvas, ({ goal, summary, inputs, outputs, tasks, tests, complexity, health }) => [
+      h("div.row", h("h2.title.grow", goal), badge(`${capitalised(complexity)} build`, "accent")),
+      remark(summary),
+      healthCard(health),
+      h("div.columns", card("Tasks", taskList(tasks)), card(null, testBar(tests), testList(tests))),
+      h(
+        "div.columns",
+        bullets("Inputs", inputs, "None named yet."),
+        bullets("Outputs", outputs, "None named yet."),
+      ),
+    ]),
+  );
 }
 
 function healthCard({ score, grade, ...points }) {
@@ -24,7 +36,12 @@ function healthCard({ score, grade, ...points }) {
   return h(
     "section.card.health",
     { "aria-label": "Health" },
-    h("div.dial", { class: TONES[grade], style: { "--score": `${score}%` } }, h("strong", grade), h("small", `${score} / 100`)),
+    h(
+      "div.dial",
+      { class: TONES[grade], style: { "--score": `${score}%` } },
+      h("strong", grade),
+      h("small", `${score} / 100`),
+    ),
     h("div.points", Object.entries(POINTS).map(share)),
   );
 }

@@ -4,14 +4,25 @@ import { filePreview } from "../parts/file-preview.js";
 import { tabs } from "../parts/live.js";
 
 export default function view(root, canvas) {
-  const hashtag = (path, index) => control(canvas, path, "input", { "aria-label": `Hashtag ${index + 1}` });
+  const hashtag = (path, index) =>
+    control(canvas, path, "input", { "aria-label": `Hashtag ${index + 1}` });
   const frame = (path, index) =>
-    h("div.stack", h("span.numeral", index + 1), paragraph(canvas, `${path}.scene`, "Scene"), line(canvas, `${path}.caption`, "Caption"));
+    h(
+      "div.stack",
+      h("span.numeral", index + 1),
+      paragraph(canvas, `${path}.scene`, "Scene"),
+      line(canvas, `${path}.caption`, "Caption"),
+    );
 
   const poster = h(
     "div.columns",
     filePreview(canvas, "marketing/poster.html", "Poster", 800, 1100),
-    h("div.stack", line(canvas, "poster.headline", "Headline"), paragraph(canvas, "poster.tagline", "Tagline"), colours(canvas)),
+    h(
+      "div.stack",
+      line(canvas, "poster.headline", "Headline"),
+      paragraph(canvas, "poster.tagline", "Tagline"),
+      colours(canvas),
+    ),
   );
   const socialCard = h(
     "div.stack",

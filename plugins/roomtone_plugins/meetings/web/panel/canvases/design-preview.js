@@ -3,11 +3,17 @@ import { drawn, SCENE } from "../parts/drawing.js";
 import { code, colour, line, list, paragraph } from "../parts/editors.js";
 import { live } from "../parts/live.js";
 
-const NEW_ELEMENT = { name: "Shape", description: "", color: "#f59e0b", draw: "ctx.fillRect(w / 2 - 30, h / 2 - 30, 60, 60);" };
+const NEW_ELEMENT = {
+  name: "Shape",
+  description: "",
+  color: "#f59e0b",
+  draw: "ctx.fillRect(w / 2 - 30, h / 2 - 30, 60, 60);",
+};
 
 export default function view(root, canvas) {
   // Code is run once typing has paused, not at each key.
-  const sketches = (elements) => (canvas.settled ? elements.map(({ draw, color }) => ({ draw, color })) : undefined);
+  const sketches = (elements) =>
+    canvas.settled ? elements.map(({ draw, color }) => ({ draw, color })) : undefined;
   const scene = live(canvas, h("div.scene"), (data) => sketches(data.elements), layers);
 
   function element(path, index) {
@@ -23,8 +29,14 @@ export default function view(root, canvas) {
         live(canvas, h("span.refusal"), own, fault),
       ),
     );
-    const editors = [line(canvas, `${path}.name`, "Name"), line(canvas, `${path}.description`, "Description")];
-    const drawing = [colour(canvas, `${path}.color`, "Colour"), code(canvas, `${path}.draw`, "Drawing code")];
+    const editors = [
+      line(canvas, `${path}.name`, "Name"),
+      line(canvas, `${path}.description`, "Description"),
+    ];
+    const drawing = [
+      colour(canvas, `${path}.color`, "Colour"),
+      code(canvas, `${path}.draw`, "Drawing code"),
+    ];
     return h("details.element", heading, h("div.stack", h("div.columns", editors), drawing));
   }
 
@@ -40,7 +52,12 @@ export default function view(root, canvas) {
         colour(canvas, "background", "Background"),
       ),
     ),
-    card("Palette", list(canvas, "palette", "colour", "#888888", (path, index) => colour(canvas, path, `Colour ${index + 1}`))),
+    card(
+      "Palette",
+      list(canvas, "palette", "colour", "#888888", (path, index) =>
+        colour(canvas, path, `Colour ${index + 1}`),
+      ),
+    ),
     card("Elements", list(canvas, "elements", "element", NEW_ELEMENT, element)),
   );
   return ({ background }) => root.style.setProperty("--backdrop", background);

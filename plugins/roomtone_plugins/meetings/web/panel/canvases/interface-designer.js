@@ -4,7 +4,12 @@ import { live } from "../parts/live.js";
 
 export default function view(root, canvas) {
   const port = (path) =>
-    h("div.columns.port-fields", line(canvas, `${path}.name`, "Name"), line(canvas, `${path}.type`, "Type"), line(canvas, `${path}.description`, "Description"));
+    h(
+      "div.columns.port-fields",
+      line(canvas, `${path}.name`, "Name"),
+      line(canvas, `${path}.type`, "Type"),
+      line(canvas, `${path}.description`, "Description"),
+    );
   const blank = { name: "", type: "", description: "" };
   fill(
     root,
@@ -16,7 +21,8 @@ export default function view(root, canvas) {
 }
 
 function diagram({ name, provides, requires }) {
-  const port = (each) => h("li", h("span", { title: each.description }, h("strong", each.name), h("small", each.type)));
+  const port = (each) =>
+    h("li", h("span", { title: each.description }, h("strong", each.name), h("small", each.type)));
   const side = (label, ports) => h(`ul.${label}`, { "aria-label": label }, ports.map(port));
   return [
     h("small", "Requires"),

@@ -12,7 +12,12 @@ export default function view(root, canvas) {
     return h("label", input, capitalised(template.replaceAll("-", " ")));
   }
 
-  const feature = (path) => h("div.columns", line(canvas, `${path}.title`, "Feature"), line(canvas, `${path}.text`, "About it"));
+  const feature = (path) =>
+    h(
+      "div.columns",
+      line(canvas, `${path}.title`, "Feature"),
+      line(canvas, `${path}.text`, "About it"),
+    );
   fill(
     root,
     h("div.segments", { role: "radiogroup", "aria-label": "Template" }, TEMPLATES.map(choice)),

@@ -3,7 +3,11 @@ import { bullets, live } from "../parts/live.js";
 
 export default function view(root, canvas) {
   let refreshes = 0;
-  const address = h("input.grow", { name: "url", "aria-label": "Address", placeholder: "http://localhost:8000" });
+  const address = h("input.grow", {
+    name: "url",
+    "aria-label": "Address",
+    placeholder: "http://localhost:8000",
+  });
 
   function load({ url }) {
     refreshes += 1;
@@ -12,9 +16,18 @@ export default function view(root, canvas) {
 
   function page([url]) {
     address.value = url;
-    if (!url) return empty("browser", "Nothing to preview", "Start your project’s server, and enter its address above.");
+    if (!url)
+      return empty(
+        "browser",
+        "Nothing to preview",
+        "Start your project’s server, and enter its address above.",
+      );
     // It keeps its own origin, which is never the console's: the console refuses to be framed.
-    return h("iframe", { src: url, title: "Preview", sandbox: "allow-forms allow-same-origin allow-scripts" });
+    return h("iframe", {
+      src: url,
+      title: "Preview",
+      sandbox: "allow-forms allow-same-origin allow-scripts",
+    });
   }
 
   // Only an address that the assistant has accepted is loaded.
@@ -23,6 +36,11 @@ export default function view(root, canvas) {
     root,
     form(load, h("div.row", address, button("Refresh", null, { icon: "refresh" }))),
     live(canvas, h("div.viewport"), accepted, page),
-    live(canvas, h("div"), (data) => data.notes, (notes) => notes.length > 0 && bullets("Notes", notes)),
+    live(
+      canvas,
+      h("div"),
+      (data) => data.notes,
+      (notes) => notes.length > 0 && bullets("Notes", notes),
+    ),
   );
 }

@@ -3,15 +3,18 @@ import { figure, remark, whole } from "../parts/live.js";
 import { testBar, testList } from "../parts/results.js";
 
 export default function view(root, canvas) {
-  fill(root, whole(canvas, ({ passed, failed, errors, skipped, tests, summary }) => [
-    h(
-      "div.figures",
-      figure(passed, "Passed", passed ? "good" : null),
-      figure(failed, "Failed", failed ? "bad" : null),
-      figure(errors, "Errors", errors ? "warn" : null),
-      figure(skipped, "Skipped"),
-    ),
-    remark(summary),
-    card(null, testBar(tests), testList(tests)),
-  ]));
+  fill(
+    root,
+    whole(canvas, ({ passed, failed, errors, skipped, tests, summary }) => [
+      h(
+        "div.figures",
+        figure(passed, "Passed", passed ? "good" : null),
+        figure(failed, "Failed", failed ? "bad" : null),
+        figure(errors, "Errors", errors ? "warn" : null),
+        figure(skipped, "Skipped"),
+      ),
+      remark(summary),
+      card(null, testBar(tests), testList(tests)),
+    ]),
+  );
 }

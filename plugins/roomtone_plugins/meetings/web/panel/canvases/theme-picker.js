@@ -7,10 +7,25 @@ export default function view(root, canvas) {
 
   function heading([connected, advice, any]) {
     if (!any) return empty("smile", "No themes", "The box plugin is turned off.");
-    const board = connected ? badge("Your choice goes to the BOX-3", "good") : badge("No BOX-3 connected");
+    const board = connected
+      ? badge("Your choice goes to the BOX-3", "good")
+      : badge("No BOX-3 connected");
     return [h("div.row", h("h2.title.grow", "Choose a face"), board), remark(advice)];
   }
 
-  fill(root, live(canvas, h("div.stack"), (data) => [data.connected, data.advice, data.themes.length], heading), gallery);
-  return ({ themes, currentTheme }) => show(themes.map(({ id, description }) => ({ name: id, description })), currentTheme);
+  fill(
+    root,
+    live(
+      canvas,
+      h("div.stack"),
+      (data) => [data.connected, data.advice, data.themes.length],
+      heading,
+    ),
+    gallery,
+  );
+  return ({ themes, currentTheme }) =>
+    show(
+      themes.map(({ id, description }) => ({ name: id, description })),
+      currentTheme,
+    );
 }

@@ -11,8 +11,18 @@ const NUDGES = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], Ar
 export default function view(root, canvas) {
   let color = PENS.Black;
   const wet = svg("g");
-  const dry = live(canvas, svg("g"), (data) => data.strokes, (strokes) => strokes.map(stroke));
-  const paper = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-label": "Drawing", onpointerdown: draw }, dry, wet);
+  const dry = live(
+    canvas,
+    svg("g"),
+    (data) => data.strokes,
+    (strokes) => strokes.map(stroke),
+  );
+  const paper = svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-label": "Drawing", onpointerdown: draw },
+    dry,
+    wet,
+  );
   const notes = h("div");
   const hasRoom = (name) => !(canvas.get(name).length >= canvas.schemaOf(name).maxItems);
 
@@ -50,7 +60,12 @@ export default function view(root, canvas) {
     }
     const element = h(
       "div.note",
-      h("button.grip", { type: "button", "aria-label": `Move note ${index + 1}`, onpointerdown, onkeydown }),
+      h("button.grip", {
+        type: "button",
+        "aria-label": `Move note ${index + 1}`,
+        onpointerdown,
+        onkeydown,
+      }),
       button(`Remove note ${index + 1}`, remove, { kind: "quiet", icon: "close", bare: true }),
       control(canvas, `${path}.text`, "textarea", { "aria-label": `Note ${index + 1}`, rows: 1 }),
     );
@@ -67,7 +82,14 @@ export default function view(root, canvas) {
   }
 
   const pen = ([name, ink]) =>
-    h("input.pen", { type: "radio", name: "pen", "aria-label": name, checked: ink === color, style: { color: ink }, onchange: () => (color = ink) });
+    h("input.pen", {
+      type: "radio",
+      name: "pen",
+      "aria-label": name,
+      checked: ink === color,
+      style: { color: ink },
+      onchange: () => (color = ink),
+    });
   const add = button("Add a note", addNote, { icon: "plus" });
   canvas.watch(notes, (data) => {
     while (notes.children.length > data.notes.length) notes.lastChild.remove();
@@ -80,7 +102,11 @@ export default function view(root, canvas) {
       "div.row",
       h("div.row.grow", { role: "radiogroup", "aria-label": "Pen" }, Object.entries(PENS).map(pen)),
       add,
-      button("Undo the last stroke", () => canvas.edit({ strokes: canvas.data.strokes.slice(0, -1) }), { icon: "undo", bare: true }),
+      button(
+        "Undo the last stroke",
+        () => canvas.edit({ strokes: canvas.data.strokes.slice(0, -1) }),
+        { icon: "undo", bare: true },
+      ),
     ),
     h("div.board", paper, notes),
   );

@@ -42,7 +42,7 @@ export class Canvas {
     this.update();
   }
 
-  /** Call `show(data)` now and on each update, while `element` is in the view. Returns `element`. */
+  /** Call `show(data)` now and on each update, while `element` is in the view. Returns it. */
   watch(element, show) {
     this.#watchers.set(element, show);
     show(this.data);
@@ -69,8 +69,13 @@ export class Canvas {
   /** The part of the JSON schema that describes a path, for its limits. */
   schemaOf(path) {
     const whole = this.#kind.schema;
-    const resolved = (schema) => (schema?.$ref ? whole.$defs[schema.$ref.split("/").at(-1)] : schema);
-    return path.split(".").reduce((schema, key) => resolved(schema?.items ?? schema?.properties?.[key]), whole) ?? {};
+    const resolved = (schema) =>
+      schema?.$ref ? whole.$defs[schema.$ref.split("/").at(-1)] : schema;
+    return (
+      path
+        .split(".")
+        .reduce((schema, key) => resolved(schema?.items ?? schema?.properties?.[key]), whole) ?? {}
+    );
   }
 }
 

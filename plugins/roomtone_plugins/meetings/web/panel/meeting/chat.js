@@ -4,14 +4,29 @@ import { button, composer, dialog, field, fill, h, icon, keyed, log } from "/con
 
 export function chat(agentName, say, decide) {
   const [messages, outcomes] = [h("div.messages"), h("ul.outcomes", { "aria-label": "Outcomes" })];
-  const typing = h("p.bubble.typing", { "aria-label": `${agentName} is answering` }, h("i"), h("i"), h("i"));
-  const showMessages = keyed(messages, ([index]) => index, ([, message]) => bubble(message));
+  const typing = h(
+    "p.bubble.typing",
+    { "aria-label": `${agentName} is answering` },
+    h("i"),
+    h("i"),
+    h("i"),
+  );
+  const showMessages = keyed(
+    messages,
+    ([index]) => index,
+    ([, message]) => bubble(message),
+  );
   const box = composer(`Message ${agentName}`, say);
-  const decision = () => field("What was decided?", h("textarea", { name: "text", rows: 3, required: true }));
-  const note = button("Note a decision", () => dialog("Note a decision", [decision()], "Keep", decide), {
-    kind: "quiet",
-    icon: "plus",
-  });
+  const decision = () =>
+    field("What was decided?", h("textarea", { name: "text", rows: 3, required: true }));
+  const note = button(
+    "Note a decision",
+    () => dialog("Note a decision", [decision()], "Keep", decide),
+    {
+      kind: "quiet",
+      icon: "plus",
+    },
+  );
 
   function show(meeting) {
     showMessages([...meeting.messages.entries()]);

@@ -21,7 +21,11 @@ const CHANGES = [
 /** Returns the function that closes it. The meeting itself goes on. */
 export function meetingWindow(root, panel, sessionId, id) {
   const route = meetingRoute({ sessionId, id });
-  const back = h("a.button.bare.quiet", { href: `#/team/${sessionId}`, "aria-label": "Back to the team" }, icon("back"));
+  const back = h(
+    "a.button.bare.quiet",
+    { href: `#/team/${sessionId}`, "aria-label": "Back to the team" },
+    icon("back"),
+  );
   const draft = new Draft(route, () => refresh());
   let show;
   let closed = false;
@@ -49,8 +53,10 @@ export function meetingWindow(root, panel, sessionId, id) {
     const saved = await post("materialize", {}).catch(async (error) => {
       const existing = error.answer?.existing;
       if (!existing) throw error;
-      const text = `The workspace already has ${existing.join(" and ")}. Saving would replace what is there.`;
-      return (await confirm("Replace it?", text, "Replace")) && post("materialize", { replace: true });
+      const text = `The workspace has a different ${existing.join(" and ")} already.`;
+      return (
+        (await confirm("Replace it?", text, "Replace")) && post("materialize", { replace: true })
+      );
     });
     if (saved) toast(`Saved ${saved.files.join(" and ")} in ${saved.workspace}`);
   }
@@ -108,7 +114,10 @@ export function meetingWindow(root, panel, sessionId, id) {
 
 function badges({ status, drawing, blocking }) {
   if (status !== "active") return badge("Ended");
-  return [drawing && badge("Updating the canvas…", "accent"), blocking && badge("A task waits for this", "warn")];
+  return [
+    drawing && badge("Updating the canvas…", "accent"),
+    blocking && badge("A task waits for this", "warn"),
+  ];
 }
 
 /** Shown only where there is no room for both. */
@@ -122,8 +131,16 @@ function sideSwitch(root) {
 }
 
 function doorstep(meeting) {
-  if (!meeting) return empty("team", "There is no such meeting", "Its build may have been deleted.");
+  if (!meeting)
+    return empty("team", "There is no such meeting", "Its build may have been deleted.");
   const { agentName, title, description, status, expired } = meeting;
-  if (status === "declined") return empty("team", title, `The invite ${expired ? "expired" : "was declined"}.`);
-  return h("div.empty", avatar(agentName), h("h2", title), h("p", description), h("div.row", inviteButtons(meeting)));
+  if (status === "declined")
+    return empty("team", title, `The invite ${expired ? "expired" : "was declined"}.`);
+  return h(
+    "div.empty",
+    avatar(agentName),
+    h("h2", title),
+    h("p", description),
+    h("div.row", inviteButtons(meeting)),
+  );
 }

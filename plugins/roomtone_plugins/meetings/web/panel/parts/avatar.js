@@ -4,5 +4,9 @@ import { h } from "/console/kit.js";
 export function avatar(name) {
   const letters = [...name];
   const hue = letters.reduce((sum, letter) => (sum * 309 + letter.codePointAt(0)) % 360, 0);
-  return h("span.avatar", { "aria-hidden": true, style: { "--hue": hue } }, letters[0]?.toUpperCase());
+  return h(
+    "span.avatar",
+    { "aria-hidden": true, style: { "--hue": hue } },
+    letters[0]?.toUpperCase(),
+  );
 }

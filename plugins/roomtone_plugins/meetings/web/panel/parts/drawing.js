@@ -27,7 +27,12 @@ function run(code, color) {
     worker.onerror = () => resolve({ error: "The sandbox could not be started." });
     answers.onmessage = ({ data }) => {
       if (data === "started") timer ??= setTimeout(giveUp, PATIENCE_MS);
-      else resolve(data?.picture instanceof ImageBitmap ? { picture: data.picture } : { error: `${data?.error}` });
+      else
+        resolve(
+          data?.picture instanceof ImageBitmap
+            ? { picture: data.picture }
+            : { error: `${data?.error}` },
+        );
     };
     worker.postMessage({ code, color, ...SCENE }, [port2]);
   }).finally(() => {

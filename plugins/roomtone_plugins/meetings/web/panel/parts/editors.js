@@ -5,7 +5,11 @@ import { button, capitalised, field, h } from "/console/kit.js";
 /** A bare control. `tag` is "input", "textarea" or "select". */
 export function control(canvas, path, tag, attributes, ...children) {
   const oninput = () => canvas.set(path, element.value);
-  const element = h(tag, { maxlength: canvas.schemaOf(path).maxLength, oninput, ...attributes }, children);
+  const element = h(
+    tag,
+    { maxlength: canvas.schemaOf(path).maxLength, oninput, ...attributes },
+    children,
+  );
   return canvas.watch(element, () => {
     const value = canvas.get(path) ?? "";
     if (element.value !== value) element.value = value;
@@ -30,7 +34,10 @@ export function colour(canvas, path, label) {
 
 export function colours(canvas) {
   const names = ["background", "text", "accent"];
-  return h("div.row.colours", names.map((name) => colour(canvas, `colors.${name}`, capitalised(name))));
+  return h(
+    "div.row.colours",
+    names.map((name) => colour(canvas, `colors.${name}`, capitalised(name))),
+  );
 }
 
 /** The items of an array, with `draw(itemPath, index)` for each. A new one starts as `blank`. */
@@ -46,10 +53,17 @@ export function list(canvas, path, noun, blank, draw) {
   function item(index) {
     const remove = () => change((old) => old.toSpliced(index, 1));
     const options = { kind: "quiet", icon: "close", bare: true };
-    return h("li", h("div.grow", draw(`${path}.${index}`, index)), button(`Remove ${noun} ${index + 1}`, remove, options));
+    return h(
+      "li",
+      h("div.grow", draw(`${path}.${index}`, index)),
+      button(`Remove ${noun} ${index + 1}`, remove, options),
+    );
   }
 
-  const add = button(`Add ${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`, append, { kind: "quiet", icon: "plus" });
+  const add = button(`Add ${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`, append, {
+    kind: "quiet",
+    icon: "plus",
+  });
   return canvas.watch(h("div.editable-list", { "data-noun": noun }, items, add), () => {
     const { length } = canvas.get(path);
     while (items.children.length > length) items.lastChild.remove();

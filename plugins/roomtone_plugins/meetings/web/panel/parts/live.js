@@ -39,7 +39,15 @@ export function whole(canvas, draw) {
 }
 
 export function bullets(title, lines, none) {
-  return card(title, lines.length ? h("ul.bullets", lines.map((line) => h("li", line))) : h("p.muted", none));
+  return card(
+    title,
+    lines.length
+      ? h(
+          "ul.bullets",
+          lines.map((line) => h("li", line)),
+        )
+      : h("p.muted", none),
+  );
 }
 
 /** The agent's words about the canvas, if it has any. */
@@ -53,7 +61,10 @@ export function figure(number, label, tone) {
 
 /** Buttons that each send their words to the agent. */
 export function prompts(canvas, lines) {
-  return h("div.row.prompts", lines.map((line) => button(line, () => canvas.say(line))));
+  return h(
+    "div.row.prompts",
+    lines.map((line) => button(line, () => canvas.say(line))),
+  );
 }
 
 /** One of several named parts at a time. They are no form controls, so they outlast the meeting. */
@@ -67,7 +78,10 @@ export function tabs(parts) {
   function open(wanted) {
     const chosen = handles.at(wanted % handles.length);
     handles.forEach((handle, index) => {
-      Object.assign(handle, { ariaSelected: handle === chosen, tabIndex: handle === chosen ? 0 : -1 });
+      Object.assign(handle, {
+        ariaSelected: handle === chosen,
+        tabIndex: handle === chosen ? 0 : -1,
+      });
       panes[index].hidden = handle !== chosen;
     });
     return chosen;

@@ -19,5 +19,7 @@ export async function markdown(text) {
 }
 
 function linking(href) {
-  return /^https?:\/\//i.test(href) ? { href, target: "_blank", rel: "noreferrer", title: href } : {};
+  return /^https?:\/\//i.test(href)
+    ? { href, target: "_blank", rel: "noreferrer", title: href }
+    : {};
 }

@@ -31,21 +31,39 @@ export function taskList(tasks, held = () => null) {
 export function testList(tests) {
   if (!tests.length) return h("p.muted", "No test results yet.");
   const row = ({ name, status, message }) =>
-    h("li", mark(status), h("div.grow", name, status !== "passed" && message && h("p.muted", message)));
-  const more = tests.length > TESTS_SHOWN && h("li.muted", `And ${tests.length - TESTS_SHOWN} more.`);
-  return h("ul.results.tests", { "aria-label": "Tests", tabindex: 0 }, tests.slice(0, TESTS_SHOWN).map(row), more);
+    h(
+      "li",
+      mark(status),
+      h("div.grow", name, status !== "passed" && message && h("p.muted", message)),
+    );
+  const more =
+    tests.length > TESTS_SHOWN && h("li.muted", `And ${tests.length - TESTS_SHOWN} more.`);
+  return h(
+    "ul.results.tests",
+    { "aria-label": "Tests", tabindex: 0 },
+    tests.slice(0, TESTS_SHOWN).map(row),
+    more,
+  );
 }
 
 export function testBar(tests) {
   const count = (status) => tests.filter((test) => test.status === status).length;
   const share = (status) => h("i", { class: MARKS[status][1], style: { flex: count(status) } });
   return [
-    h("h3", "Tests ", tests.length > 0 && h("small", `${count("passed")} of ${tests.length} passing`)),
+    h(
+      "h3",
+      "Tests ",
+      tests.length > 0 && h("small", `${count("passed")} of ${tests.length} passing`),
+    ),
     h("div.shares", ["passed", "failed", "error", "skipped"].filter(count).map(share)),
   ];
 }
 
 function mark(status) {
   const [name, tone] = MARKS[status];
-  return h("span.mark", { class: tone, role: "img", "aria-label": status, "data-status": status }, icon(name));
+  return h(
+    "span.mark",
+    { class: tone, role: "img", "aria-label": status, "data-status": status },
+    icon(name),
+  );
 }

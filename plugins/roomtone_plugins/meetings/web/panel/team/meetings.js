@@ -15,20 +15,28 @@ export function inviteButtons(meeting) {
 }
 
 export function openMeeting(meeting) {
-  if (meeting.status === "invited") return row(meeting, meeting.description, inviteButtons(meeting));
+  if (meeting.status === "invited")
+    return row(meeting, meeting.description, inviteButtons(meeting));
   return row(meeting, `In progress with ${meeting.agentName}`, link(meeting, "Return"));
 }
 
 export function pastMeeting(meeting) {
   const { agentName, createdAt, outcomes, status, expired } = meeting;
   const facts = [agentName, ago(createdAt), outcomes.length && plural(outcomes.length, "outcome")];
-  const end = status === "completed" ? link(meeting, "View") : badge(expired ? "Expired" : "Declined");
+  const end =
+    status === "completed" ? link(meeting, "View") : badge(expired ? "Expired" : "Declined");
   return row(meeting, facts.filter(Boolean).join(" · "), end);
 }
 
 function row({ agentName, title }, note, actions) {
   const words = h("div.grow", h("strong", title), h("p.muted", note));
-  return h("li.meeting-row", { "aria-label": agentName }, avatar(agentName), words, h("div.row", actions));
+  return h(
+    "li.meeting-row",
+    { "aria-label": agentName },
+    avatar(agentName),
+    words,
+    h("div.row", actions),
+  );
 }
 
 function link({ sessionId, id }, label) {

@@ -19,25 +19,37 @@ const CHANGES = [
 /** With no `wanted` build, it follows the newest. Returns the function that closes it. */
 export function overview(root, panel, wanted) {
   const [picker, build, team] = [h("div"), h("div"), h("section.stack")];
-  const [open, past] = [h("ul.card.list.open", { "aria-label": "Open meetings" }), h("ul.card.list")];
+  const [open, past] = [
+    h("ul.card.list.open", { "aria-label": "Open meetings" }),
+    h("ul.card.list"),
+  ];
   const history = h("section.stack", h("h2", "Past meetings"), past);
   const show = {
     picker: single(picker, ([builds, id]) => buildPicker(builds, id, panel)),
-    build: single(build, ([session, any]) => (session.id === DESK ? noBuild(any) : buildCard(session))),
+    build: single(build, ([session, any]) =>
+      session.id === DESK ? noBuild(any) : buildCard(session),
+    ),
     team: roster(team, panel),
     open: keyed(open, ({ id }) => id, openMeeting),
     past: keyed(past, ({ id }) => id, pastMeeting),
   };
-  const heading = header("Team", "Agents who join a build at its milestones, or whenever you ask.", picker);
+  const heading = header(
+    "Team",
+    "Agents who join a build at its milestones, or whenever you ask.",
+    picker,
+  );
 
   return sync(CHANGES, async () => {
     const builds = await api.get("sessions");
-    const id = wanted === DESK ? DESK : ((builds.find((each) => each.id === wanted) ?? builds[0])?.id ?? DESK);
+    const id =
+      wanted === DESK
+        ? DESK
+        : ((builds.find((each) => each.id === wanted) ?? builds[0])?.id ?? DESK);
     const routes = [`sessions/${id}`, `sessions/${id}/meetings`, "meetings"];
     const [session, held, waiting] = await Promise.all(routes.map(api.find));
     if (!session || !held) return; // It was deleted meanwhile, and that event will call again.
     const over = held.filter(({ status }) => status === "completed" || status === "declined");
-    show.picker([builds.map(({ id, goal }) => ({ id, goal })), id]);
+    show.picker([builds.map((each) => [each.id, each.goal]), id]);
     show.build([session, builds.length > 0]);
     show.team(session);
     show.open(waiting);
@@ -59,13 +71,21 @@ function buildPicker(builds, value, panel) {
   return h(
     "select.picker",
     { "aria-label": "Build", value, onchange, hidden: !builds.length },
-    builds.map(({ id, goal }) => h("option", { value: id }, goal || "Untitled build")),
+    builds.map(([id, goal]) => h("option", { value: id }, goal || "Untitled build")),
     h("option", { value: DESK }, "Outside any build"),
   );
 }
 
 function noBuild(anyBuilds) {
-  if (anyBuilds) return h("p.muted", "These meetings belong to no build. Their files go to Roomtone’s own folder.");
-  const advice = ["Run ", h("code", "roomtone build run plan.toml"), " and follow it here. Or meet anyone below now."];
+  if (anyBuilds)
+    return h(
+      "p.muted",
+      "These meetings belong to no build. Their files go to Roomtone’s own folder.",
+    );
+  const advice = [
+    "Run ",
+    h("code", "roomtone build run plan.toml"),
+    " and follow it here. Or meet anyone below now.",
+  ];
   return h("div.card", empty("team", "No builds yet", advice));
 }

@@ -21,7 +21,11 @@ export function roster(root, panel) {
   const members = h("ul.members");
   const add = button("Add a member", addMember, { icon: "plus" });
   const show = keyed(members, ({ member }) => member.id, memberCard);
-  fill(root, h("div.row", h("h2.grow", "Agents"), button("Open a canvas", openCanvas), add), members);
+  fill(
+    root,
+    h("div.row", h("h2.grow", "Agents"), button("Open a canvas", openCanvas), add),
+    members,
+  );
 
   async function meet(choice) {
     const { sessionId, id } = await api.post(route("meetings/start"), choice);
@@ -29,8 +33,17 @@ export function roster(root, panel) {
   }
 
   async function openCanvas() {
-    const agents = h("select", { name: "meetingTypeId" }, session.team.map(({ id, name }) => option(id, name)));
-    await dialog("Open a canvas", [await canvasField("canvasType"), field("With", agents)], "Start", meet);
+    const agents = h(
+      "select",
+      { name: "meetingTypeId" },
+      session.team.map(({ id, name }) => option(id, name)),
+    );
+    await dialog(
+      "Open a canvas",
+      [await canvasField("canvasType"), field("With", agents)],
+      "Start",
+      meet,
+    );
   }
 
   async function addMember() {
@@ -40,10 +53,17 @@ export function roster(root, panel) {
       personaField(""),
       await canvasField("canvas", "explain-it"),
       field("Invites you", h("select", { name: "event" }, events)),
-      field("Condition", h("input", { name: "condition" }), "Optional: “at 40%”, or keywords such as “logo, icon”."),
+      field(
+        "Condition",
+        h("input", { name: "condition" }),
+        "Optional: “at 40%”, or keywords such as “logo, icon”.",
+      ),
     ];
     await dialog("Add a member to this build", fields, "Add", (values) => {
-      return api.post(route("team"), Object.fromEntries(Object.entries(values).filter(([, value]) => value)));
+      return api.post(
+        route("team"),
+        Object.fromEntries(Object.entries(values).filter(([, value]) => value)),
+      );
     });
   }
 
@@ -51,14 +71,20 @@ export function roster(root, panel) {
     const { id, name, role, persona, when, enabled } = member;
     const change = (fields) => api.patch(route(`team/${id}`), fields);
     const edit = () => dialog(name, [personaField(persona)], "Keep", change);
-    const quiet = (label, icon, action) => button(label, action, { kind: "quiet", icon, bare: true });
+    const quiet = (label, icon, action) =>
+      button(label, action, { kind: "quiet", icon, bare: true });
 
     function toggle(event) {
       event.preventDefault(); // It moves when the change has been made.
       return change({ enabled: !enabled });
     }
 
-    const invited = { type: "checkbox", role: "switch", "aria-label": `${name} sends invites`, checked: enabled };
+    const invited = {
+      type: "checkbox",
+      role: "switch",
+      "aria-label": `${name} sends invites`,
+      checked: enabled,
+    };
     return h(
       "li.card.member",
       { "aria-label": name },
@@ -66,12 +92,17 @@ export function roster(root, panel) {
         "div.who",
         avatar(name),
         h("div.grow", h("strong", name), h("small", capitalised(role))),
-        changeable && member.opt_in && !member.custom && h("input.switch", { ...invited, onclick: toggle }),
+        changeable &&
+          member.opt_in &&
+          !member.custom &&
+          h("input.switch", { ...invited, onclick: toggle }),
       ),
       h(
         "div.who",
         h("small.grow", enabled ? capitalised(when) : "Only when you ask"),
-        changeable && member.custom && quiet(`Remove ${name}`, "trash", () => api.delete(route(`team/${id}`))),
+        changeable &&
+          member.custom &&
+          quiet(`Remove ${name}`, "trash", () => api.delete(route(`team/${id}`))),
         changeable && quiet(`Change ${name}’s persona`, "pencil", edit),
         button("Meet", () => meet({ meetingTypeId: id }), { "aria-label": `Meet ${name}` }),
       ),
@@ -88,7 +119,14 @@ export function roster(root, panel) {
 
 async function canvasField(name, value) {
   const canvases = await api.get("canvases");
-  return field("Canvas", h("select", { name, value }, canvases.map(({ id, title }) => option(id, title))));
+  return field(
+    "Canvas",
+    h(
+      "select",
+      { name, value },
+      canvases.map(({ id, title }) => option(id, title)),
+    ),
+  );
 }
 
 function personaField(value) {
