@@ -115,15 +115,13 @@ async def test_only_static_pages_need_no_token(served):
         assert (await get(served, path)).status_code == 401
 
 
-@pytest.mark.parametrize(
-    "body",
-    [rb'{"text": "\ud800"}', b'{"text": NaN}', b'{"text": 1e999}', b"[" * 9999, b"\xff", b""],
-)
-async def test_a_body_that_cannot_be_used_gets_one_line_and_no_500(assistant, body):
+async def test_a_body_that_cannot_be_used_gets_one_line_and_no_500(assistant):
     headers = {"Content-Type": "application/json"}
-    response = await assistant.api.post("tell", content=body, headers=headers)
-    assert response.status_code in {400, 422}
-    assert isinstance(response.json()["detail"], str)
+    texts = [b'{"text": %s}' % text for text in (rb'"\ud800"', b"NaN", b"1e999")]
+    for body in [*texts, b"[" * 9999, b"\xff", b""]:
+        response = await assistant.api.post("tell", content=body, headers=headers)
+        assert response.status_code in {400, 422}, body
+        assert isinstance(response.json()["detail"], str)
 
 
 async def test_a_card_that_was_answered_elsewhere_is_a_conflict(assistant):

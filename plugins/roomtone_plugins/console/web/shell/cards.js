@@ -34,12 +34,12 @@ export function asks() {
   const show = keyed(
     list,
     (card) => card.id,
-    (card) => ask(card, () => putAside(card)),
+    (card) => ask(card, putInvitesOff),
   );
   let waiting = [];
 
-  function putAside(card) {
-    putOff.add(card.id);
+  function putInvitesOff() {
+    for (const card of waiting) if (card.kind === "invite") putOff.add(card.id);
     draw();
   }
 
@@ -73,7 +73,7 @@ function choose(card, choice) {
   return api.post("choose", { id: card.id, choice });
 }
 
-function ask(card, putAside) {
+function ask(card, later) {
   const choices = card.choices.map((choice, index) =>
     button(choice, () => choose(card, choice), { kind: index ? null : "primary" }),
   );
@@ -84,7 +84,7 @@ function ask(card, putAside) {
     h("div", h("h2", card.title), card.text && h("p", card.text), h("div.row", choices)),
     // An invite also waits in its panel. The other kinds have no other place.
     card.kind === "invite" &&
-      button("Later", putAside, { kind: "quiet", icon: "close", bare: true }),
+      button("Later", later, { kind: "quiet", icon: "close", bare: true }),
   );
 }
 
