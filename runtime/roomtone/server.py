@@ -21,7 +21,7 @@ STALLED_MS = 5000
 _POLICY = [
     "default-src 'self'",
     "img-src 'self' blob: data:",
-    "frame-src http://127.0.0.1:* http://localhost:*",
+    "frame-src 127.0.0.1:* localhost:*",
     "frame-ancestors 'none'",
     "object-src 'none'",
     "base-uri 'none'",

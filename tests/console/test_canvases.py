@@ -26,7 +26,8 @@ class Meeting:
         meetings = f"sessions/{console.build}/meetings"
         self.route = f"{meetings}/{console.api.post(f'{meetings}/start', json=start).json()['id']}"
         self.view = self.page.locator(f'[data-canvas="{canvas}"]')
-        self.until(lambda meeting: not meeting["drawing"])
+        for name, value in agents.DRAFTS[canvas].items():
+            self.kept(name, value)
         expect(self.view).to_be_visible()
         expect(self.page.get_by_text("Updating the canvas")).to_be_hidden()
 
@@ -215,6 +216,7 @@ def test_code_is_highlighted_and_annotated_and_another_file_opens(meet):
 
 def test_strokes_and_notes_on_the_whiteboard_are_kept(meet, console):
     meeting, page = meet("whiteboard"), console.page
+    expect(page.get_by_label("Note 1", exact=True)).to_have_value("What about three players?")
     board = page.get_by_label("Drawing").bounding_box()
     page.get_by_label("Red").check()
     page.mouse.move(board["x"] + board["width"] / 10, board["y"] + board["height"] / 2)

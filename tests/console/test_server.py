@@ -89,10 +89,18 @@ async def test_a_client_that_missed_events_is_told_to_catch_up(served):
 
 
 @pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="only Linux can drop one")
-async def test_a_client_that_never_reads_holds_up_neither_a_turn_nor_the_exit(home, monkeypatch):
+async def test_a_client_that_never_reads_holds_up_neither_a_turn_nor_the_exit(
+    home, monkeypatch, nursery
+):
+    async def give_up_on(client):
+        await trio.sleep(60)
+        client.close()  # Or the failure would be a hang.
+        raise AssertionError("The server is still waiting for its client.")
+
     monkeypatch.setattr(server, "STALLED_MS", 300)
     assistant = Assistant(home)
     with trio.socket.socket() as stalled:
+        nursery.start_soon(give_up_on, stalled)
         async with assistant.running(), assistant.serving() as (url, token):
             host = url.removeprefix("http://")
             await stalled.connect(("127.0.0.1", assistant.app.port))

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+__all__ = ["Panel"]
+
 
 @dataclass(frozen=True)
 class Panel:

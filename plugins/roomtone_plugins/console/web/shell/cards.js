@@ -83,8 +83,7 @@ function ask(card, later) {
     h("span.emblem", icon(ICONS[card.kind] ?? "alert")),
     h("div", h("h2", card.title), card.text && h("p", card.text), h("div.row", choices)),
     // An invite also waits in its panel. The other kinds have no other place.
-    card.kind === "invite" &&
-      button("Later", later, { kind: "quiet", icon: "close", bare: true }),
+    card.kind === "invite" && button("Later", later, { kind: "quiet", icon: "close", bare: true }),
   );
 }
 
