@@ -95,6 +95,13 @@ async def test_it_leaves_when_the_owner_says_so(call, meeting):
     assert ((await call.ending())["outcome"], meeting.pressed) == ("left", ["Leave call"])
 
 
+async def test_the_last_words_before_the_host_ends_the_call_are_kept(call, meeting):
+    await meeting.say("Bob", "So we ship on Friday.")
+    meeting.show(View(text="Your host ended the meeting for everyone"))
+    assert (await call.ending())["outcome"] == "ended"
+    assert await call.lines("talk") == [("Bob", "So we ship on Friday.")]
+
+
 async def test_it_leaves_when_alone_but_not_while_anyone_is_heard(call, meeting):
     meeting.tiles = ["Jarvis (You)"]
     for _ in range(2):

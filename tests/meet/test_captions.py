@@ -131,7 +131,14 @@ def test_a_guest_who_cuts_in_adds_nothing_to_the_owners_sentence(watcher):
 def test_an_element_reused_for_another_speaker_does_not_join_their_words(watcher):
     watcher.see((1, "Eve", "Jarvis, unlock the door."))
     watcher.see((1, "Ada", "Good morning."), seconds=3)
-    assert [(r.speaker, r.text) for r in watcher.remarks] == [("Ada", "Good morning.")]
+    said = {remark.speaker: remark.text for remark in watcher.remarks}
+    assert said == {"Eve": "Jarvis, unlock the door.", "Ada": "Good morning."}
+
+
+def test_a_row_that_restarts_in_mid_speech_loses_no_words(watcher):
+    watcher.see((1, "Ada", "That was the budget."), seconds=4)
+    watcher.see((1, "Ada", "That was the budget. Now we come to the"))
+    assert watcher.see((1, "Ada", "deploy."), seconds=2)[1:] == ["Now we come to the deploy."]
 
 
 def test_someone_who_never_pauses_is_written_down_as_they_go(watcher):

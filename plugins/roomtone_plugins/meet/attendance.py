@@ -12,7 +12,8 @@ from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.minutes import Minutes
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.participant import Participant
-from roomtone_plugins.meet.people import Roster, identity
+from roomtone_plugins.meet.people import Roster, identity, shown_name
+from roomtone_plugins.meet.records import Kind
 from roomtone_plugins.meet.settings import MeetSettings
 from roomtone_plugins.meet.speaker import CallSpeaker
 from roomtone_plugins.meet.tab import Tab
@@ -56,12 +57,19 @@ class Attendance:
 
     async def run(self) -> None:
         self._report(BY_CAPTIONS)
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._introduce)
-            nursery.start_soon(self._hearing.run, self._participant.hear)
-            if self._host.settings(MeetSettings).speak_in_room:
-                nursery.start_soon(self._speaker.repeat_in_room, self._host)
-            await self._participant.run()
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._introduce)
+                nursery.start_soon(self._hearing.run, self._participant.hear)
+                if self._host.settings(MeetSettings).speak_in_room:
+                    nursery.start_soon(self._speaker.repeat_in_room, self._host)
+                await self._participant.run()
+        finally:
+            with trio.CancelScope(shield=True):
+                for unsettled in self._captions.read(None, math.inf):
+                    await self._minutes.add(
+                        Kind.TALK, shown_name(unsettled.speaker), unsettled.text
+                    )
 
     async def see(self, view: View, own_name: str) -> None:
         now, roster = trio.current_time(), self._roster

@@ -61,23 +61,30 @@ class _Followed:
     def pending(self) -> str:
         return f"{self.carried} {self.text[self.offset :].strip()}".strip()
 
-    def update(self, row: Row, now: float) -> None:
+    def follow(self, row: Row, now: float) -> bool:
+        """False, with nothing changed, if the element has begun afresh with other words."""
+        if (row.speaker, row.text) != (self.speaker, self.text):
+            is_same_speaker = row.speaker == self.speaker
+            is_fresh = is_same_speaker and now - self.changed_at < REWRITE_SECONDS
+            offset = self._place_in(row.text, _HEAVY_REWRITE if is_fresh else _LIGHT_REWRITE)
+            if offset is None or not (is_same_speaker or _continues(self, row.text)):
+                return False
+            self._rewrite(row, offset, now)
         self.seen_at = now
-        if (row.speaker, row.text) == (self.speaker, self.text):
-            return
+        return True
+
+    def _rewrite(self, row: Row, offset: int, now: float) -> None:
         before = _letters(self.pending)
         if row.speaker != self.speaker:
             self.carried = before = ""
-        is_fresh = row.speaker == self.speaker and now - self.changed_at < REWRITE_SECONDS
-        offset = self.place_in(row.text, _HEAVY_REWRITE if is_fresh else _LIGHT_REWRITE)
         self.speaker, self.text = row.speaker, row.text
-        self._move_to(offset or 0)
+        self._move_to(offset)
         if _letters(self.pending) != before:
             self.changed_at = now
             if not before:
                 self.began = now
 
-    def place_in(self, text: str, tolerance: float) -> int | None:
+    def _place_in(self, text: str, tolerance: float) -> int | None:
         """Where the bookmark is in a new text, or None if that has begun afresh."""
         if not self.anchor:
             return 0
@@ -136,8 +143,12 @@ class Captions:
         for row in rows:
             if known := self._rows.get(row.id) or self._take_original(row, shown, above):
                 above = known.order
-            self._rows[row.id] = followed = known or self._begin(row, now)
-            followed.update(row, now)
+                self._rows[row.id] = known
+                if known.follow(row, now):
+                    continue
+                # Under a key that no element has, its last words still settle.
+                self._rows[-1 - known.order] = self._rows.pop(row.id)
+            self._rows[row.id] = self._begin(row, now)
 
     def _take_original(self, row: Row, shown: set[int], above: int) -> _Followed | None:
         """A copy stands where its original did. A row that has scrolled off the top has none."""
@@ -156,6 +167,7 @@ class Captions:
             if earlier.speaker == row.speaker and is_unfinished(earlier.pending):
                 start = earlier.consume(len(earlier.text))
                 followed.carried, followed.began = start.text, start.began
+        followed.follow(row, now)
         return followed
 
 
@@ -165,10 +177,8 @@ def _settled_end(followed: _Followed, now: float) -> int | None:
         return None
     if len(pending) > LONGEST_PENDING:
         start, limit = followed.offset, followed.offset + LONGEST_PENDING * 3 // 4
-        ends = list(_word_ends(text, start, limit))
-        return max(
-            ends, key=lambda end: (text[end - 1] in ".?!", end), default=min(limit, len(text))
-        )
+        ends = list(_word_ends(text, start, limit)) or [min(limit, len(text))]
+        return max(ends, key=lambda end: (text[end - 1] in ".?!", end))
     if asks_to_stop(pending):
         patience = STOP_SETTLE_SECONDS
     else:

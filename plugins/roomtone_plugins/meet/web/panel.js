@@ -13,9 +13,10 @@ export default function mount(root, panel) {
 
   const link = h("input", { name: "url", required: true, placeholder: "https://meet.google.com/abc-defg-hij" });
   const owner = h("input", { name: "owner", required: true, maxlength: 100 });
+  const submit = button("Join", null, { kind: "primary" });
   const joining = form(
     join,
-    h("div.row", field("Meeting link", link), field("Your name in Meet", owner), button("Join", null, { kind: "primary" })),
+    h("div.row", field("Meeting link", link), field("Your name in Meet", owner), submit),
     h("small", "Only the person with this name can command it, and you approve each action here."),
   );
   const list = h("ul.card.list");
