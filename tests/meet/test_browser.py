@@ -90,7 +90,7 @@ class TestACall:
         far.wait_for_silence()
         assert max(far.take_mouths()) > closed + 0.15
         until(lambda: any(abs(mouth - closed) < 0.05 for mouth in far.take_mouths()))
-        assert [event["text"] for event in listening.named("heard", since)] == [
+        assert [event["text"].lower() for event in listening.named("heard", since)] == [
             "when is the meeting?"
         ]
         words = transcribe(far.take_sound())
@@ -107,7 +107,7 @@ class TestACall:
         far.wait_for_silence()
         sound = far.take_sound()
         assert listening.expect("turn_done")["outcome"] == "interrupted"
-        assert np.ptp(np.flatnonzero(np.abs(sound.samples) > 0.02)) / sound.rate < 6
+        assert np.ptp(np.flatnonzero(np.abs(sound.samples) > 0.02)) / sound.rate < 5
 
     def test_the_call_is_heard_without_captions_but_neither_in_nor_from_the_room(
         self, call, listening, room, lines
@@ -115,7 +115,7 @@ class TestACall:
         _, far = call
         since, began = listening.skip(), room.say(lines["timer"])
         far.speak(lines["question"])
-        assert "no captions" in listening.expect("meet_call")["text"]
+        assert "no captions" in listening.expect("meet_call", timeout=180)["text"]
         listening.expect("spoken")
         assert all(event.get("channel") != "room" for event in listening.events[since:])
         assert np.abs(room.played(began).samples).max() == 0

@@ -86,6 +86,7 @@ class StandIn:
     def __init__(self, server):
         self.url = server.url
         self._boxes = server.boxes = defaultdict(queue.Queue)
+        self._row = "", ""
 
     def order(self, *message):
         self._boxes["meet"].put(message)
@@ -94,11 +95,11 @@ class StandIn:
         return [value for kind, value in list(self._boxes["test"].queue) if kind == name]
 
     def caption(self, speaker, text):
-        """A row that grows, and is then rewritten and replaced with only its looks changed."""
-        words = text.split()
-        self.order("caption", speaker, words[0].lower(), "new")
-        for said in [" ".join(words[:count]) for count in range(2, len(words), 3)]:
-            self.order("caption", speaker, said.lower(), "rewrite")
+        """The speaker's row grows, or a new one begins. Then its looks, and its element, change."""
+        grows = self._row[0] == speaker
+        text = f"{self._row[1]} {text}" if grows else text
+        self._row = speaker, text
+        self.order("caption", speaker, text.lower(), "rewrite" if grows else "new")
         self.order("caption", speaker, text.upper(), "rewrite")
         self.order("caption", speaker, text, "copy")
 
