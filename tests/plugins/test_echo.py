@@ -87,3 +87,11 @@ def test_a_person_over_the_playback_is_neither_hidden_nor_garbled():
     for_detector, for_recogniser = cancel(AcousticCanceller(), heard, played)
     assert decibels(for_detector[during]) > decibels(person) - 3
     assert decibels(for_recogniser[during] - person) < decibels(person) - 12
+
+
+def test_a_person_is_noticed_in_the_first_second_that_it_ever_plays():
+    played, person = reply(3, seed=1), 0.5 * babble(1, seed=3)[: SAMPLE_RATE // 2]
+    heard, during = echo_of(played), slice(2 * SAMPLE_RATE, 5 * SAMPLE_RATE // 2)
+    heard[during] += person
+    for_detector, _ = cancel(AcousticCanceller(), heard, played)
+    assert decibels(for_detector[during]) > decibels(person) - 3

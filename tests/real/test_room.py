@@ -57,10 +57,10 @@ def test_the_embedded_model_answers_a_question_aloud(answer, lines, transcribe):
 def test_a_recording_of_a_person_is_answered(answer, recordings):
     parts = [
         min(recordings.glob("wake/jarvis*")),
-        recordings / "commands/home_what_time_is_it.flac",
+        recordings / "commands/home_cancel_all_timers.flac",
     ]
     events, _ = answer(Audio(np.concatenate([read_file(part).samples for part in parts])))
-    assert events["tool_call"]["name"] == "get_time"
+    assert events["tool_call"]["name"] == "cancel_timer", events["heard"]
 
 
 def test_open_speakers_start_no_second_turn(answer, listening, lines):
