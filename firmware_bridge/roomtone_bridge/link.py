@@ -137,7 +137,7 @@ class Link:
         self, connection: Connection, mirror: Mirror, agreed: dict[Kind, Order]
     ) -> None:
         """What is lost is not sent again as it was: it is only known to be out of date."""
-        patches = list(mirror.patches(self._frame)) if self._frame else []
+        patches = mirror.patches(self._frame) if self._frame else []
         changes = [order for order in self._settings.values() if agreed.get(order.kind) != order]
         agreed |= self._settings
         lost = await connection.deliver([patch.order for patch in patches] + changes)

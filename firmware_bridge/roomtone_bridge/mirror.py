@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 WIDTH, HEIGHT = 320, 240
+STRIP = MOST_PIXELS // WIDTH
 ROW_GAP, COLUMN_GAP = 8, 48
 """Changes that lie further apart than this are sent separately."""
 
-_COLOUR, _UNKNOWN = 0xFFFFFF, 1 << 24
 Pixels = NDArray[np.uint32]
 
 
@@ -26,20 +26,26 @@ class Patch(NamedTuple):
 
 class Mirror:
     def __init__(self) -> None:
-        self._shown: Pixels = np.full((HEIGHT, WIDTH), _UNKNOWN, "<u4")
+        self._shown: Pixels = np.zeros((HEIGHT, WIDTH), "<u4")
+        self._unknown = [(slice(HEIGHT), slice(WIDTH))]
 
-    def patches(self, image: "Image") -> Iterator[Patch]:
+    def patches(self, image: "Image") -> list[Patch]:
         """Each is taken to have arrived, unless it is then called `lost`."""
         wanted = np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(HEIGHT, WIDTH)
-        wanted = wanted & _COLOUR  # The fourth byte is whatever Pillow left there.
-        changed = wanted != self._shown
+        changed, self._shown = wanted != self._shown, wanted
+        while self._unknown:
+            changed[self._unknown.pop()] = True
+        patches: list[Patch] = []
         for rows in _runs(changed.any(axis=1), ROW_GAP):
-            for columns in _runs(changed[rows].any(axis=0), COLUMN_GAP):
-                self._shown[rows, columns] = wanted[rows, columns]
-                yield from _pack(wanted, rows, columns)
+            # In strips, so that a ring does not take along all that is inside it.
+            for top in range(rows.start, rows.stop, STRIP):
+                strip = slice(top, min(top + STRIP, rows.stop))
+                for columns in _runs(changed[strip].any(axis=0), COLUMN_GAP):
+                    patches += _pack(wanted, strip, columns)
+        return patches
 
     def lost(self, patch: Patch) -> None:
-        self._shown[patch.area] = _UNKNOWN
+        self._unknown.append(patch.area)
 
 
 def _runs(marks: NDArray[np.bool_] | np.bool_, gap: int) -> Iterator[slice]:
@@ -56,12 +62,11 @@ def _runs(marks: NDArray[np.bool_] | np.bool_, gap: int) -> Iterator[slice]:
 def _pack(pixels: Pixels, rows: slice, columns: slice) -> Iterator[Patch]:
     part = pixels[rows, columns]
     height, width = part.shape
-    if part.size <= MOST_PIXELS:
-        rgb565 = (part << 8 & 0xF800) | (part >> 5 & 0x07E0) | (part >> 19 & 0x001F)
-        packed = rgb565.astype(">u2").tobytes()
-        if order := rectangle_order(columns.start, rows.start, width, height, packed):
-            yield Patch(order, (rows, columns))
-            return
-    cut = rows.start + (MOST_PIXELS // width if part.size > MOST_PIXELS else height // 2)
-    yield from _pack(pixels, slice(rows.start, cut), columns)
-    yield from _pack(pixels, slice(cut, rows.stop), columns)
+    rgb565 = (part << 8 & 0xF800) | (part >> 5 & 0x07E0) | (part >> 19 & 0x001F)
+    packed = rgb565.astype(">u2").tobytes()
+    if order := rectangle_order(columns.start, rows.start, width, height, packed):
+        yield Patch(order, (rows, columns))
+    else:  # A photograph, say. One row always fits.
+        middle = rows.start + height // 2
+        yield from _pack(pixels, slice(rows.start, middle), columns)
+        yield from _pack(pixels, slice(middle, rows.stop), columns)

@@ -21,8 +21,8 @@ _SAMPLES = {
     ),
     "muted": Activity("muted"),
     "cannot_hear": Activity("cannot_hear", caption="The microphone was unplugged."),
-    "timer": Activity(card=Card("timer", "Pizza", ends_at=_TIMER_SECONDS)),
-    "ringing": Activity(card=Card("ringing", "Pizza", choices=("Stop",))),
+    "timer": Activity(card=Card("timer", "Pizza timer", ends_at=_TIMER_SECONDS)),
+    "ringing": Activity(card=Card("ringing", "Your pizza timer is done.", choices=("Stop",))),
     "invite": Activity(
         card=Card("invite", "Pixel", "Shall we pick a new look?", choices=("Join", "Later"))
     ),

@@ -91,6 +91,22 @@ async def test_an_update_borrows_the_port_from_the_assistant_and_gives_it_back(
 
 
 @real
+async def test_a_first_flash_beside_the_assistant_ends_with_pixels_invite(
+    plug_in, box, image, home
+):
+    board = plug_in(blank=True)
+    assistant = Assistant(home, f"box.port={board.port}", real={"box"})
+    async with assistant.running(), assistant.serving():
+        words = ["flash", "--image", image, "--no-backup", "--yes", "--json"]
+        result = await trio.to_thread.run_sync(box, board, *words)
+        assert result.returncode == 0, result.stderr
+        assert "Pixel" in json.loads(result.stdout.splitlines()[-1])["text"]
+        await until(lambda: assistant.named("box") and assistant.status.cards)
+        (meeting,) = (await assistant.api.get("meetings")).json()
+        assert meeting["canvasType"] == "theme-picker"
+
+
+@real
 async def test_a_backup_puts_back_exactly_what_was_there(plug_in, tmp_path, monkeypatch):
     board = plug_in(blank=True)
     size = 128 << 10  # esptool takes minutes to read all 16 MB.

@@ -112,7 +112,7 @@ def test_rectangles_fit_the_boards_limits_and_rebuild_the_frame_despite_losses(f
     image, screen = Image.new("RGB", (320, 240)), np.ones((240, 320), np.uint16)
 
     def send(loss):
-        for patch in list(mirror.patches(image)):
+        for patch in mirror.patches(image):
             x, y, width, height = np.frombuffer(patch.order.payload[:8], ">u2").tolist()
             assert width * height <= MOST_PIXELS
             assert (
@@ -130,4 +130,4 @@ def test_rectangles_fit_the_boards_limits_and_rebuild_the_frame_despite_losses(f
         send(loss=0.3)
     send(loss=0)
     assert np.array_equal(screen, rgb565(image))
-    assert not list(mirror.patches(image))
+    assert not mirror.patches(image)

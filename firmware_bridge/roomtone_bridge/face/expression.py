@@ -38,10 +38,12 @@ def expression_of(scene: Scene) -> Expression:
         halo = min(1, scene.level + _wave(scene.time, 1.6, steps=3) / 4)
     elif scene.card and scene.card.kind == "ringing":
         eyes, gape, halo = "glad", gape or 0.75, _wave(scene.time, 0.8, steps=6)
+    if scene.card and scene.card.is_question:
+        halo = None  # It would run into the title.
     if scene.blink and eyes in ("open", "wide", "up"):
         eyes = "shut"
     # Loudness alone would make one shape grow and shrink. Vowels also differ in width.
-    pucker = _wave(scene.time, 0.37, steps=5) if scene.mouth else 0
+    pucker = _wave(scene.time, 0.43, steps=7) if scene.mouth else 0
     troubled = scene.state == "cannot_hear"
     return Expression(eyes, "open" if gape else lips, gape, pucker, halo, troubled)
 

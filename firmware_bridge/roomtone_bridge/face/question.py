@@ -7,33 +7,38 @@ from roomtone_bridge.face.text import shorten, wrap
 from roomtone_bridge.scene import Card, Scene
 from roomtone_bridge.touch import NO_BUTTON, YES_BUTTON
 
-FACE = (46, 40, 0.42)
+FACE = (50, 43, 0.5)
 """Where the face goes, and its size."""
 PAGE_SECONDS = 4
-LINES = 4
+LINES, LINE_HEIGHT = 4, 22
+TITLE_WIDTH = 184
 
 
 def draw_question(canvas: Canvas, style: Style, scene: Scene, card: Card) -> None:
     colours = style.colours
-    # A short question is set large.
-    font = style.medium if len(wrap(card.text, style.medium, 296)) <= LINES else style.small
+    font = style.medium
     lines = wrap(card.text, font, 296)
     pages = max(1, -(-len(lines) // LINES))
     page = int(scene.card_age // PAGE_SECONDS) % pages
+    top = 103 + LINE_HEIGHT * max(LINES - len(lines), 0) // 2
     for number, line in enumerate(lines[page * LINES :][:LINES]):
-        canvas.text(colours.text, 12, 100 + 22 * number, line.text, font, align=0)
+        canvas.text(colours.text, 160, top + LINE_HEIGHT * number, line.text, font)
 
-    guarded = card.kind == "approval"
-    hint = "Hold to agree" if guarded else "Invites you"
+    hint = "Hold to agree" if card.kind == "approval" else "Touch to accept"
     hint += f" · {page + 1} of {pages}" if pages > 1 else ""
-    canvas.text(colours.text, 90, 38, shorten(card.title, style.medium, 186), style.medium, align=0)
-    canvas.text(colours.faint, 90, 58, hint, style.small, align=0)
+    title = wrap(card.title, font, TITLE_WIDTH)
+    if len(title) > 1:
+        canvas.text(colours.text, 98, 26, title[0].text, font, align=0)
+    last = shorten(" ".join(line.text for line in title[1:] or title), font, TITLE_WIDTH)
+    baseline = 48 if len(title) > 1 else 40
+    canvas.text(colours.text, 98, baseline, last, font, align=0)
+    canvas.text(colours.faint, 98, baseline + 21, hint, style.small, align=0)
 
     style.plate(canvas, colours.accent, YES_BUTTON)
     if scene.hold:
         left, top, right, bottom = YES_BUTTON
         done, place = canvas.window((left, top, left + (right - left) * scene.hold, bottom))
-        style.plate(done, mix(colours.accent, colours.text, 0.5), YES_BUTTON)
+        style.plate(done, mix(colours.accent, colours.text, 0.3), YES_BUTTON)
         canvas.image.paste(done.image, place)
     _label(canvas, style, YES_BUTTON, card.choices[0], on_accent=True)
     if len(card.choices) > 1:

@@ -10,16 +10,22 @@ from PIL import Image, ImageDraw, ImageFont
 
 _FONTS = Path(__file__).with_name("fonts")
 _MEASURING_SIZE = 256
-# Four shades of edge look as smooth as 256, and take half as long to reach the board.
-_FEW_SHADES = [round(shade / 85) * 85 for shade in range(256)]
+_ZEROS = str.maketrans("123456789", "0" * 9)
+_FOUR_SHADES = [round(shade / 85) * 85 for shade in range(256)]
 
 
 class Font(NamedTuple):
     file: str
     size: float
+    smear: float = 0
+    """How far each letter is dragged sideways, to make a bold of a font that has none."""
+    tabular: bool = False
+    """All digits are equally wide, so that a countdown does not jiggle."""
 
     def width(self, text: str) -> float:
-        return sum(_advance(self.file, character) for character in text) * self.size
+        measured = text.translate(_ZEROS) if self.tabular else text
+        advances = sum(_advance(self.file, character) for character in measured)
+        return advances * self.size + self.smear * len(text)
 
 
 class Line(NamedTuple):
@@ -31,16 +37,20 @@ class Line(NamedTuple):
 @lru_cache(16)
 def wrap(text: str, font: Font, width: float) -> tuple[Line, ...]:
     """Lines break between words, and within one only if it would not fit on a line by itself."""
-    lines, line, start = [], "", 0
+    lines: list[Line] = []
+    room, start = 0.0, 0
     for word in _plain(text).split():
-        if line and font.width(f"{line} {word}") > width:
-            lines.append(Line(line, start))
-            line, start = "", start + len(line) + 1
-        line = f"{line} {word}".lstrip()
-        while (fitting := _fitting(line, font, width)) < len(line):
-            lines.append(Line(line[:fitting], start))
-            line, start = line[fitting:], start + fitting
-    return (*lines, Line(line, start)) if line else tuple(lines)
+        if lines and (needed := _word_width(f" {word}", font)) <= room:
+            lines[-1] = Line(f"{lines[-1].text} {word}", lines[-1].start)
+            room, start = room - needed, start + len(word)
+        else:
+            while word:
+                piece = word[: _fitting(word, font, width)]
+                lines.append(Line(piece, start))
+                word, start = word[len(piece) :], start + len(piece)
+            room = width - font.width(piece)
+        start += 1
+    return tuple(lines)
 
 
 @lru_cache(32)
@@ -60,9 +70,16 @@ def lettering(text: str, font: Font, scale: float) -> tuple[Image.Image, int]:
     mask = Image.new("L", (math.ceil(font.width(text) * scale) + 1, math.ceil(1.45 * size)))
     draw, face, x = ImageDraw.Draw(mask), _typeface(font.file, max(size, 1)), 0.0
     for character in text:  # One by one, so that it is as wide at every size as it was measured.
-        draw.text((x, baseline), character, 255, face, anchor="ls")
-        x += _advance(font.file, character) * size
-    return mask.point(_FEW_SHADES) if scale <= 1 else mask, baseline
+        slack = font.width(character) - font._replace(tabular=False).width(character)
+        for shift in {0, font.smear}:
+            draw.text((x + (slack / 2 + shift) * scale, baseline), character, 255, face, "ls")
+        x += font.width(character) * scale
+    return thrifty(mask, scale), baseline
+
+
+def thrifty(mask: Image.Image, scale: float) -> Image.Image:
+    """On the board's small pixels, four shades of edge look as good as 256, in half the bytes."""
+    return mask.point(_FOUR_SHADES) if scale == 1 else mask
 
 
 def _plain(text: str) -> str:
@@ -73,10 +90,16 @@ def _plain(text: str) -> str:
 def _fitting(text: str, font: Font, width: float) -> int:
     """How many characters fit, and always at least one."""
     for count, character in enumerate(text):
-        width -= _advance(font.file, character) * font.size
+        width -= font.width(character)
         if width < 0:
             return max(count, 1)
     return len(text)
+
+
+@lru_cache(1024)
+def _word_width(word: str, font: Font) -> float:
+    """A caption is wrapped afresh with each clause that it gains."""
+    return font.width(word)
 
 
 @lru_cache(2048)

@@ -11,7 +11,7 @@ from roomtone_bridge.face.text import shorten, wrap
 from roomtone_bridge.scene import Card, Scene
 
 BAND = (0, 180, 320, 234)
-LINE_WIDTH = 304
+LINE_WIDTH = 300
 LINE_HEIGHT = 26
 SCROLL_STEPS = 3
 
@@ -53,29 +53,31 @@ def _card(canvas: Canvas, style: Style, card: Card, time: float) -> None:
     if card.kind == "ringing":
         _heading(canvas, style, card.title, "Touch to stop")
     elif card.kind == "call":
-        _heading(canvas, style, "In a call", card.title)
-        _badge(canvas, style, LIVE, "Live")
+        _heading(canvas, style, "In a call", card.text or card.title)
+        _badge(canvas, style, LIVE, "Call")
     elif card.ends_at is None:
         _heading(canvas, style, card.title, card.text)
     else:
-        canvas.text(style.colours.text, 160, 213, _countdown(card.ends_at, time), style.large)
+        left = _countdown(card.ends_at, time)
+        style.timer(canvas.at(156 - round(style.large.width(left) / 2), 199), style.colours.accent)
+        canvas.text(style.colours.text, 177, 213, left, style.large)
         title = shorten(card.title, style.small, LINE_WIDTH)
         canvas.text(style.colours.faint, 160, 233, title, style.small)
 
 
 def _card_badge(canvas: Canvas, style: Style, card: Card, time: float) -> None:
     if card.kind == "call":
-        _badge(canvas, style, LIVE, "Live")
+        _badge(canvas, style, LIVE, "Call")
     elif card.ends_at is not None:
         _badge(canvas, style, style.colours.accent, _countdown(card.ends_at, time))
 
 
 def _badge(canvas: Canvas, style: Style, light: Colour, text: str) -> None:
     corner = canvas.at(*canvas.edges[:2])
-    width = style.small.width("".join("0" if c.isdigit() else c for c in text))
-    style.plate(corner, style.colours.panel, (8, 8, 40 + width, 34))
+    font = style.small._replace(tabular=True)
+    style.plate(corner, style.colours.panel, (8, 8, 40 + font.width(text), 34))
     style.dot(corner, light, 21, 21, 4)
-    corner.text(style.colours.text, 30, 26, text, style.small, align=0)
+    corner.text(style.colours.text, 30, 26, text, font, align=0)
 
 
 def _countdown(ends_at: float, time: float) -> str:

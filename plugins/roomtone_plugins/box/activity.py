@@ -1,5 +1,6 @@
 """Reads the assistant's status as what the face should show."""
 
+import math
 from dataclasses import dataclass
 
 import trio
@@ -60,7 +61,7 @@ def read(status: Status) -> Reading:
 def _urgency(card: Card) -> tuple[int, float]:
     known = card.kind in _MOST_PRESSING_FIRST
     rank = _MOST_PRESSING_FIRST.index(card.kind) if known else len(_MOST_PRESSING_FIRST)
-    return rank, card.ends_at or 0
+    return rank, card.ends_at or math.inf
 
 
 def _caption(status: Status) -> str:

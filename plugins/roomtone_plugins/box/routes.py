@@ -2,18 +2,19 @@
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import trio
 from fastapi import APIRouter, Body, Query, Response, WebSocket, WebSocketDisconnect
 
-from roomtone import Host
+from roomtone import Host, Status
 from roomtone_bridge import Animator, Connected, Theme, Welcome
 from roomtone_plugins.box.activity import Watch, read
 from roomtone_plugins.box.box import Box
 
 VIEWER_FRAME_SECONDS = 1 / 20
+QUESTIONS = ("invite", "approval")
 
 Width = Annotated[int, Query(ge=32, le=1280)]
 
@@ -89,6 +90,12 @@ def router(host: Host) -> APIRouter:
     return routes
 
 
+def _without_questions(status: Status) -> Status:
+    """A viewer has buttons of its own for them, and drawn ones could not be pressed."""
+    cards = {key: card for key, card in status.cards.items() if card.kind not in QUESTIONS}
+    return replace(status, cards=cards, confirmations={})
+
+
 async def _show(host: Host, watch: Watch, viewer: WebSocket, width: int) -> None:
     """Send a PNG whenever the picture changes."""
     from roomtone_plugins.box.pictures import png
@@ -97,7 +104,7 @@ async def _show(host: Host, watch: Watch, viewer: WebSocket, width: int) -> None
     with suppress(WebSocketDisconnect):
         while True:
             theme = await box.theme()
-            scene = animator.scene(read(host.status()).activity, time.time())
+            scene = animator.scene(read(_without_questions(host.status())).activity, time.time())
             next_frame = trio.current_time() + VIEWER_FRAME_SECONDS
             if (scene, theme) != shown:
                 shown = scene, theme

@@ -17,7 +17,7 @@ class Style(ABC):
 
     colours: Palette
 
-    large = Font("inter.otf", 36)
+    large = Font("inter.otf", 36, tabular=True)
     medium = Font("inter.otf", 19)
     small = Font("inter.otf", 15)
 
@@ -43,6 +43,11 @@ class Style(ABC):
         canvas.line(colour, arc(0, -1, 6.5, 7, 0, 180), 1.6)
         canvas.line(colour, ((0, 6), (0, 9)), 1.6)
         canvas.line(colour, ((-8, -8), (8, 8)), 2)
+
+    def timer(self, canvas: Canvas, colour: Colour) -> None:
+        canvas.ring(colour, 0, 1, 12, 3)
+        canvas.line(colour, ((0, 2), (4, -3)), 3)
+        canvas.line(colour, ((-3, -14), (3, -14)), 3)
 
 
 def lid(canvas: Canvas, colour: Colour, x: float, y: float, radius: float, glad: bool) -> None:

@@ -1,5 +1,7 @@
 """A robot on a coarse grid, with level meters for ears."""
 
+import math
+
 from roomtone_bridge.face.canvas import Box, Canvas
 from roomtone_bridge.face.expression import Expression
 from roomtone_bridge.face.palette import ALERT, Colour, mix
@@ -21,9 +23,9 @@ _HEAD = " ".join(
     ]
 )
 _EYES = {
-    "open": "..... .###. .##.. .###. .###. .....",
-    "wide": ".###. ###.# ##### ##### ##### .###.",
-    "up": "..### ..##. ..### ..... ..... .....",
+    "open": "..... .###. .###. .###. .###. .....",
+    "wide": ".###. ##### ##.## ##.## ##### .###.",
+    "up": "..### ..### ..### ..... ..... .....",
     "shut": "..... ..... ..... #...# .###. .....",
     "glad": "..... ..#.. .#.#. #...# ..... .....",
     "sad": "..... #...# .#.#. ..#.. .#.#. #...#",
@@ -38,11 +40,13 @@ _CROSSED_MICROPHONE = (
     "#...##.... .#.####... ..#.###... ...#.##... .#..#.#.#. "
     ".#.#.#..#. ..#...##.. ...###.#.. ....##..#. ..######.#"
 )
+_HOURGLASS = "####### .#...#. .#####. ..###.. ...#... ..#.#.. .#...#. .#.#.#. #######"
 
 
 class Pixel(Style):
-    large = Font("unifont.otf", 48)
-    medium = small = Font("unifont.otf", 16)
+    large = Font("unifont.otf", 48, smear=3)
+    medium = Font("unifont.otf", 16, smear=1)
+    small = Font("unifont.otf", 16)
 
     def head(self, canvas: Canvas, troubled: bool) -> None:
         canvas.sprite(self._light(troubled), 0, 12, CELL, _HEAD)
@@ -56,13 +60,10 @@ class Pixel(Style):
             if look.halo is not None:
                 self._meter(canvas, side, look.halo)
         if look.lips == "open":
-            across, rows = 8 - 2 * round(2 * look.pucker), 1 + round(3 * look.gape)
-            mouth = " ".join(["#" * across] * rows + [f".{'#' * (across - 2)}."])
-            canvas.sprite(self.colours.accent, 0, 27 + 3 * (rows + 1), CELL, mouth)
+            self._voice(canvas, look)
         else:
-            canvas.sprite(
-                light if look.troubled else self.colours.accent, 0, 42, CELL, _LIPS[look.lips]
-            )
+            colour = light if look.troubled else self.colours.accent
+            canvas.sprite(colour, 0, 42, CELL, _LIPS[look.lips])
 
     def plate(self, canvas: Canvas, colour: Colour, box: Box) -> None:
         left, top, right, bottom = box
@@ -74,6 +75,16 @@ class Pixel(Style):
 
     def crossed_microphone(self, canvas: Canvas, colour: Colour) -> None:
         canvas.sprite(colour, 0, 0, 2, _CROSSED_MICROPHONE)
+
+    def timer(self, canvas: Canvas, colour: Colour) -> None:
+        canvas.sprite(colour, 0, 0, 3, _HOURGLASS)
+
+    def _voice(self, canvas: Canvas, look: Expression) -> None:
+        """A mouth of bars, as on a spectrum display, whose peaks wander with the vowel."""
+        for bar in range(-3, 4):
+            peak = 0.7 + 0.3 * math.cos(2.1 * bar + 11 * look.pucker) - abs(bar) / 12
+            cells = 1 + round((1.2 + 3.4 * look.gape) * peak)
+            canvas.sprite(self.colours.accent, 9 * bar, 40, CELL, "# " * cells)
 
     def _meter(self, canvas: Canvas, side: int, halo: float) -> None:
         unlit = mix(self.colours.background, self.colours.accent, 0.2)

@@ -2,7 +2,7 @@
 
 import math
 
-from roomtone_bridge.face.canvas import Canvas
+from roomtone_bridge.face.canvas import Canvas, arc
 from roomtone_bridge.face.expression import Expression
 from roomtone_bridge.face.palette import ALERT, WHITE, Colour, mix
 from roomtone_bridge.face.styles.base import SIDES, Style, lid, lips
@@ -51,9 +51,9 @@ def _eye(canvas: Canvas, ink: Colour, side: int, look: Expression) -> None:
     size = {"wide": 1.25, "sad": 0.8}.get(look.eyes, 1)
     canvas.oval(ink, x, y, 7 * size, 10 * size)
     canvas.oval(WHITE, x + 2 * size, y - 4 * size, 2.6 * size)
-    lift, slant = {"wide": (4, 1), "sad": (-2, 4), "up": (2 + 2 * side, -side)}.get(
-        look.eyes, (0, 1.5)
-    )
-    brow = y - 19 - lift
-    canvas.line(ink, ((x - 6 * side, brow - slant), (x + 8 * side, brow + slant)), 3)
+    brow = y - 14 - {"wide": 4, "up": 2 + 2 * side}.get(look.eyes, 0)
+    if look.eyes == "sad":
+        canvas.line(ink, ((x - 6 * side, brow - 6), (x + 8 * side, brow + 1)), 3)
+    else:
+        canvas.line(ink, arc(x + side, brow, 9, 6, 220, 320), 3)
     return None
