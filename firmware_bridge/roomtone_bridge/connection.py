@@ -14,6 +14,7 @@ from roomtone_bridge.errors import BoardError
 from roomtone_bridge.flashing import firmware
 from roomtone_bridge.protocol import (
     HELLO,
+    VERSION,
     Acknowledgement,
     Answer,
     Decoder,
@@ -175,7 +176,8 @@ async def visit(port: str = "", theme: Theme | None = None) -> Connected:
         try:
             async with connect(path) as connection:
                 welcome = await connection.greet()
-                if await connection.deliver([theme_order(theme)] if theme else []):
+                orders = [theme_order(theme)] if theme and welcome.protocol == VERSION else []
+                if await connection.deliver(orders):
                     raise BoardError(f"The board on {path} missed that. Try again.")
                 return Connected(path, welcome)
         except BoardError as error:

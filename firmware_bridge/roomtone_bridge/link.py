@@ -1,5 +1,6 @@
 """Keeps whichever board is plugged in showing the newest frame."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 LOOK_SECONDS = 2
 PING_SECONDS = 1
+MOST_SNUBS = 3
+"""After this many, a board is left alone until it restarts: someone may be at work on it."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Link:
         self._settings: dict[Kind, Order] = {}
         self._behind = False
         self._resting = trio.CancelScope()
-        self._strangers: set[tuple[str, int]] = set()
+        self._snubs = Counter[tuple[str, int]]()
 
     def show(self, frame: "Image | None") -> None:
         """Takes the place of any frame that has not been sent. None leaves the screen as it is."""
@@ -99,9 +102,9 @@ class Link:
         if self._port:
             return [self._port]
         if not (found := await ports.find(ports.MICROPYTHON)):
-            self._strangers.clear()
+            self._snubs.clear()
             self._become(Disconnected(await ports.why_none()))
-        return [path for path in found if ports.plugging(path) not in self._strangers]
+        return [path for path in found if self._snubs[ports.plugging(path)] < MOST_SNUBS]
 
     async def _serve(self, path: str) -> None:
         try:
@@ -110,13 +113,14 @@ class Link:
                     board = await connection.greet()
                     if board.protocol != VERSION:
                         raise StrangerError(
-                            f"The board on {path} has other firmware. Run `roomtone box flash`."
+                            f"The board on {path} has another version of Roomtone's firmware. "
+                            "Run `roomtone box flash`."
                         )
                     self._become(Connected(path, board))
                     await self._keep_up(connection)
         except BoardError as error:
-            if isinstance(error, StrangerError):  # Someone may be at work on that board.
-                self._strangers.add(ports.plugging(path))
+            if isinstance(error, StrangerError):
+                self._snubs[ports.plugging(path)] += 1
             self._become(Disconnected(str(error)))
 
     async def _keep_up(self, connection: Connection) -> None:

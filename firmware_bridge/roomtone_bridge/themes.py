@@ -25,7 +25,7 @@ class Theme:
 
     def __post_init__(self) -> None:
         if len(self.name) > 32 or not re.fullmatch(r"[a-z0-9]+( [a-z0-9]+)*", self.name):
-            raise ValueError(f"the name {self.name!r} is not 1 to 32 lower-case letters or digits")
+            raise ValueError(f"the name {self.name!r} is not 1 to 32 of a to z, digits and spaces")
         if self.style not in STYLES:
             raise ValueError(f"there is no style {self.style!r}. Use {', '.join(STYLES)}")
         colours = {"background": self.background, "text": self.text, "accent": self.accent}

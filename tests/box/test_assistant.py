@@ -124,7 +124,7 @@ async def test_only_holding_yes_approves_and_never_a_stray_touch(running, board,
             await until(lambda: done)
 
 
-async def test_a_hold_answers_the_approval_that_it_began_on_and_no_other(running, board):
+async def test_a_finger_that_was_down_before_an_approval_came_does_not_answer_it(running, board):
     first, second = (Card("approval", t, choices=("Once", "Always", "No")) for t in ("A", "B"))
     async with running() as assistant:
         with board.pressing(FINGER, *YES):

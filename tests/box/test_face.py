@@ -86,12 +86,12 @@ def test_a_long_caption_scrolls_to_its_end_and_the_next_reply_starts_at_its_top(
     assert scenes[-1].scroll == 0
 
 
-@given(st.text(max_size=200) | st.text("Wi é", max_size=200))
+@given(st.text("WWii  é\n\t\0你", max_size=200))
 def test_wrapping_loses_no_letter_and_no_line_overflows(text):
     lines = wrap(text, FONT, 100)
     assert all(FONT.width(line.text) <= 100.001 for line in lines)
-    if set(text) <= set("Wi é"):
-        assert "".join(line.text for line in lines).replace(" ", "") == text.replace(" ", "")
+    letters = list(filter(str.isalpha, "".join(line.text for line in lines)))
+    assert letters == list(filter(str.isalpha, text))
 
 
 @pytest.mark.parametrize("file", ["inter.otf", "unifont.otf"])

@@ -1,23 +1,29 @@
 """The real esptool against a stand-in for the loader, whose flash the firmware then boots from."""
 
+import fcntl
 import hashlib
+import itertools
 import json
+import os
+import pty
 import random
 import stat
 import struct
+import termios
 from functools import partial
 
 import pytest
 import trio
 
 from roomtone.testing import Assistant
-from roomtone_bridge import BoardError, fetch_micropython, open_loader, read_backup
+from roomtone_bridge import BoardError, fetch_micropython, open_loader, ports, read_backup
 from roomtone_bridge.flashing import firmware, images
 from tests.box.board import until
 from tests.box.rom import ESP32_C3, Rom
 from tests.servers import Answer, refusing, serving
 
 real = pytest.mark.real
+DTR, RTS = termios.TIOCM_DTR, termios.TIOCM_RTS
 
 
 def micropython(chip=9, files_at=0x200000):
@@ -144,6 +150,33 @@ async def test_a_board_that_cannot_be_flashed_is_told_apart(plug_in, rom, messag
 
     with pytest.raises(BoardError, match=message):
         await write()
+
+
+@real
+async def test_micropython_is_brought_into_its_loader_which_has_another_port(board, monkeypatch):
+    """The ids and the lines are faked, since a pty has neither."""
+    device, other_port = pty.openpty()
+    lines, real_ioctl = [], fcntl.ioctl
+
+    def ioctl(descriptor, request, *arguments):
+        if request not in (termios.TIOCMBIS, termios.TIOCMBIC, termios.TIOCMSET):
+            return real_ioctl(descriptor, request, *arguments)
+        (bits,), now = struct.unpack("I", *arguments), lines[-1] if lines else DTR | RTS
+        return lines.append(
+            {termios.TIOCMBIS: now | bits, termios.TIOCMBIC: now & ~bits}.get(request, bits)
+        )
+
+    async def find(ids):
+        if (RTS, DTR) in itertools.pairwise(lines):
+            return [board.port] if ids is ports.LOADER else []
+        return [os.ttyname(other_port)] if ids is ports.MICROPYTHON else []
+
+    monkeypatch.setattr(fcntl, "ioctl", ioctl)
+    monkeypatch.setattr(ports, "find", find)
+    async with open_loader(os.ttyname(other_port)) as loader:
+        assert loader.port == board.port
+    os.close(device)
+    os.close(other_port)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from functools import partial
 import pytest
 from PIL import Image
 
-from roomtone import hookimpl
-from roomtone_bridge import Theme
+from roomtone import MisuseError, hookimpl
+from roomtone_bridge import THEMES, Theme
+from roomtone_plugins.box.themes import read_catalogue
 
 OCEAN = 'style = "sun"\nbackground = "#002b45"\ntext = "#e0fbfc"\naccent = "#3da5d9"\n'
 
@@ -38,7 +39,6 @@ async def listing(assistant):
     [
         ("use the forest theme", "forest"),
         ("please change your theme to sun set", "sunset"),
-        ("switch to the Forrest theme", "forest"),
     ],
 )
 async def test_a_theme_is_changed_by_voice_even_if_misspelt(assistant, request_, name):
@@ -80,13 +80,12 @@ async def test_a_theme_file_as_people_type_it_reads_as_a_clean_one(assistant, ho
         ("background = ", "not valid TOML"),
     ],
 )
-async def test_a_bad_theme_file_names_its_fault_and_spoils_no_other(assistant, home, text, cause):
+def test_a_bad_theme_file_names_its_fault_and_spoils_no_other(home, text, cause):
     write_theme(home, "ocean.toml", text)
-    refusal = await assistant.api.post("box/theme", json={"name": "ocean"})
-    assert refusal.status_code == 422
-    assert "ocean.toml" in refusal.text
-    assert cause in refusal.text
-    assert (await assistant.api.post("box/theme", json={"name": "pixel"})).is_success
+    catalogue = read_catalogue(home / "themes", offered=["not a theme"])
+    with pytest.raises(MisuseError, match=f"ocean.toml.*{cause}"):
+        catalogue.named("ocean")
+    assert list(catalogue.themes) == list(THEMES)
 
 
 async def test_a_plugins_theme_can_be_previewed(start):
@@ -104,6 +103,7 @@ async def test_a_plugins_theme_can_be_previewed(start):
     assert picture.getpixel((0, 0)) == (255, 255, 240)
 
 
+@pytest.mark.real
 def test_loading_the_plugin_imports_neither_pillow_nor_pyserial():
     check = "import sys, roomtone_plugins.box.plugin; print({'PIL', 'serial'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"

@@ -97,7 +97,12 @@ async def _only_board() -> str:
         raise MisuseError(
             f"There are boards on {' and '.join(found)}. Choose, as with --set box.port={found[0]}."
         )
-    return found[0] if found else (await bridge.visit()).port  # Raises, saying where to plug it in.
+    if not found:
+        raise RoomtoneError(
+            "No board was found. Use a data cable, and the USB-C port on the box itself: the "
+            "dock's only gives power. If that is so, hold Boot, press Reset, and try again."
+        )
+    return found[0]
 
 
 async def _greet(port: str) -> Connected | None:

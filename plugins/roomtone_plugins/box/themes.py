@@ -48,9 +48,14 @@ class Catalogue:
         return self.themes[name]
 
 
-def read_catalogue(folder: Path, offered: Iterable[Theme]) -> Catalogue:
-    """One bad file costs only its own theme."""
-    catalogue = Catalogue(THEMES | {theme.name: theme for theme in offered})
+def read_catalogue(folder: Path, offered: Iterable[object]) -> Catalogue:
+    """A bad file or offer costs only its own theme."""
+    catalogue = Catalogue(dict(THEMES))
+    for theme in offered:
+        if isinstance(theme, Theme):
+            catalogue.themes[theme.name] = theme
+        else:
+            catalogue.faults[repr(theme)] = f"A plugin offered {theme!r}, which is not a Theme."
     for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
         name = spelt(path.stem)
         try:
