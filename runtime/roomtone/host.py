@@ -11,7 +11,6 @@ from roomtone import downloads
 from roomtone.audio.pcm import Audio
 from roomtone.cards import Card, Showing
 from roomtone.controls import LocalControls
-from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Rejection, Utterance, consult
 from roomtone.dialogue.output import Playback, Priority
 from roomtone.events import Event
@@ -163,18 +162,16 @@ class Host:
 
     async def ask(self, question: str, *, expires_in: float = 60, character: int = 0) -> str | None:
         """Say a notice, and return the answer, which needs no name. None if none comes."""
-        return await self._app.room.ask(question, bool, expires_in, character)
+        return (await self._app.room.ask(question, bool, expires_in, character)).answer
 
     async def ask_yes_or_no(
-        self, question: str, *, expires_in: float = 60, character: int = 0
+        self, question: str, *, risky: bool = False, expires_in: float = 60, character: int = 0
     ) -> bool | None:
-        """As `ask`. Anything else that is said is taken as an ordinary request."""
+        """As `ask`. Anything else that is said is taken as an ordinary request.
 
-        def fits(text: str) -> bool:
-            return phrases.agrees(text) or phrases.declines(text)
-
-        answer = await self._app.room.ask(question, fits, expires_in, character)
-        return None if answer is None else phrases.agrees(answer)
+        With `risky`, a spoken yes must be a phrase such as "go ahead", said clear of playback.
+        """
+        return await self._app.room.ask_yes_or_no(question, expires_in, character, risky)
 
     def hold_room(self) -> AbstractContextManager[None]:
         """While the block lasts, speech in the room is ignored, and announcements wait."""

@@ -8,6 +8,7 @@ import numpy as np
 import trio
 
 from roomtone.audio.pcm import Audio, Capture, Samples
+from roomtone.dialogue import phrases
 from roomtone.dialogue.conversation import Conversation
 from roomtone.dialogue.ear import Ear
 from roomtone.dialogue.history import OpenQuestion
@@ -56,10 +57,10 @@ class Room:
 
     async def ask(
         self, text: str, fits: Callable[[str], bool], expires_in: float, character: int
-    ) -> str | None:
-        if not (await self.announce([text], Priority.NOTICE, expires_in, character)).finished:
-            return None
+    ) -> OpenQuestion:
         history, question = self.conversation._history, OpenQuestion(fits)
+        if not (await self.announce([text], Priority.NOTICE, expires_in, character)).finished:
+            return question
         history.take_question()
         history.question = question
         if self._listener and self._is_open:
@@ -70,7 +71,21 @@ class Room:
         finally:
             if history.question is question:
                 history.take_question()
-        return question.answer
+        return question
+
+    async def ask_yes_or_no(
+        self, text: str, expires_in: float, character: int, risky: bool
+    ) -> bool | None:
+        def fits(answer: str) -> bool:
+            return phrases.agrees(answer) or phrases.declines(answer)
+
+        while (asked := await self.ask(text, fits, expires_in, character)).answer:
+            if not phrases.agrees(asked.answer):
+                return False
+            if asked.sure or not risky:
+                return True
+            text = "Say go ahead, or cancel."
+        return None
 
     def summon(self) -> None:
         if self._listener and self._is_open:

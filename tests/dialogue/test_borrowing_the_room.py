@@ -1,6 +1,7 @@
 """What plugins may do with the room: announce, ask, hold it, take it over, and show cards."""
 
 from datetime import datetime
+from functools import partial
 
 import pytest
 import trio
@@ -45,6 +46,15 @@ async def test_only_a_yes_or_no_answers_a_question(assistant, host, said, answer
     await assistant.hear(said, then=3)
     assert results == [answer]
     assert bool(assistant.calls()) == (answer is None)
+
+
+async def test_a_lone_spoken_yes_does_not_settle_a_risky_question(assistant, host):
+    results = in_background(assistant, partial(host.ask_yes_or_no, risky=True), "Send it?")
+    await assistant.until(lambda: assistant.texts("spoken"))
+    await assistant.hear("Yes.", then=4)
+    assert (results, assistant.texts("spoken")[-1]) == ([], "Say go ahead, or cancel.")
+    await assistant.hear("Go ahead.", then=2)
+    assert results == [True]
 
 
 async def test_an_unanswered_question_does_not_swallow_a_later_request(assistant, host):

@@ -3,9 +3,6 @@
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from functools import partial
-
-import trio
 
 from roomtone import client
 from roomtone.cli.invocation import Invocation
@@ -25,8 +22,7 @@ async def ask(invocation: Invocation, text: str | None) -> None:
         if text is not None:
             await take_turn(checked_request(text))
         else:
-            read_line = partial(invocation.stdin.readline, LONGEST_REQUEST + 1)
-            while line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True):
+            while line := await invocation.read_line(LONGEST_REQUEST + 1):
                 if line.strip():
                     await take_turn(checked_request(line.removesuffix("\n")))
     if printer.failure:

@@ -51,8 +51,13 @@ class Invocation:
 
         return Configuration.load(self.paths, self.overrides)
 
+    async def read_line(self, longest: int = 4096) -> str:
+        import trio
+
+        return await trio.to_thread.run_sync(self._stdin.readline, longest, abandon_on_cancel=True)
+
     @cached_property
-    def stdin(self) -> io.TextIOWrapper:
+    def _stdin(self) -> io.TextIOWrapper:
         # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
         return io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
 

@@ -65,6 +65,10 @@ class Command:
 
         return await self._client.request(method, route, body, PATIENT)
 
+    async def read_line(self) -> str:
+        """A line of standard input, or "" at its end. Ctrl-C ends the wait."""
+        return await self._invocation.read_line()
+
     def report(self, event: str, text: str, /, **fields: object) -> None:
         """Print a result: the fields under `--json`, and otherwise the text."""
         if self._own_app and self._own_app.mode.live and not self.json:

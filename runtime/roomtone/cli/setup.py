@@ -4,8 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-import trio
-
 from roomtone.app import App, Mode
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
@@ -96,7 +94,7 @@ async def _app(invocation: Invocation, *changes: str) -> AsyncIterator[App]:
 async def _read(invocation: Invocation, prompt: str) -> str:
     if not invocation.json:
         invocation.out.write(prompt)
-    line = await trio.to_thread.run_sync(invocation.stdin.readline, 4096, abandon_on_cancel=True)
+    line = await invocation.read_line()
     if not line:
         raise EOFError
     return line.strip()

@@ -60,22 +60,24 @@ async def _choose(turn: Turn) -> None:
     elif call := turn._faculties.intents.match(turn.request):
         await _run(turn, call)
     elif question and question.fits(turn.request):
-        question.answer = turn.request
+        question.answer, question.sure = turn.request, _is_sure(turn)
         if question.then:
             await turn.say(await question.then(turn.request))
     else:
         await _respond(turn)
 
 
+def _is_sure(turn: Turn) -> bool:
+    """A lone word is misheard one time in two, and words over playback may be its own."""
+    spoken_clearly = turn._manner is Manner.SPOKEN and phrases.confirms(turn.request)
+    return spoken_clearly or turn._manner is Manner.TYPED
+
+
 async def _confirm(turn: Turn, pending: Confirmation) -> None:
-    # A lone word is misheard one time in two, and words over playback may be the playback's own.
-    sure = turn._manner is Manner.TYPED or (
-        turn._manner is Manner.SPOKEN and phrases.confirms(turn.request)
-    )
     call = ToolCall(pending.name, pending.arguments)
     if pending.expired:
         await turn.say(TOO_LATE)
-    elif not sure:
+    elif not _is_sure(turn):
         turn._ask(pending)
     elif pending.composed:
         await turn._call([call], composed=True, confirmed=True)

@@ -23,6 +23,8 @@ class OpenQuestion:
     then: Callable[[str], Awaitable[str]] | None = None
     """Gives the reply to the answer."""
     answer: str | None = None
+    sure: bool = False
+    """The answer would do to confirm a risky action."""
     asked_at: float = field(default_factory=lambda: time.time())
     closed: trio.Event = field(default_factory=trio.Event)
 
