@@ -100,7 +100,7 @@ async def test_a_slow_answer_does_not_arrive_after_a_newer_one(site, meeting):
     await site.tell(meeting, "Two")
     await trio.sleep(5)
     assert site.assistant.named("meeting_message")[-1]["content"] == "New."
-    assert [message.role for message in site.chat.briefs[-1]] == ["system", "user"]
+    assert site.chat.briefs[-1][-1].text == "One\nTwo"
 
 
 async def test_the_embedded_model_chats_first_has_longer_and_keeps_off_edits(site, meeting):

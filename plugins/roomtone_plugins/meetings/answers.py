@@ -121,7 +121,8 @@ class Answers:
             chatted.set()
 
     async def _draw(self, meeting: Meeting, after: trio.Event | None) -> None:
-        with self._attempt(f"{meeting.agent_name} could not update the canvas."):
+        failure = f"{meeting.agent_name} could not update the canvas."
+        with self._attempt(failure, asked_for=after is not None):
             model, limits = await self._model()
             if after is not None and model.embedded:
                 await after.wait()
@@ -145,15 +146,15 @@ class Answers:
         return trio.fail_after(seconds * limits.patience)
 
     @contextmanager
-    def _attempt(self, failure: str) -> Iterator[None]:
+    def _attempt(self, failure: str, *, asked_for: bool = True) -> Iterator[None]:
         try:
             yield
-        except trio.TooSlowError:
-            self._host.emit(Notice(f"{failure} The model took too long."))
         except Exception as error:
-            if not isinstance(error, RoomtoneError):
-                log.exception("An agent's model call failed")
-            self._host.emit(Notice(f"{failure} {describe(error)}"))
+            slow = isinstance(error, trio.TooSlowError)
+            text = f"{failure} {'The model took too long.' if slow else describe(error)}"
+            log.warning("%s", text, exc_info=not (slow or isinstance(error, RoomtoneError)))
+            if asked_for:
+                self._host.emit(Notice(text))
 
     def _announce(self, call: _Call) -> None:
         self._host.emit(self.activity(call.session_id, call.meeting_id))

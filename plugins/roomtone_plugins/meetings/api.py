@@ -7,6 +7,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
+__all__ = ["Briefing", "Canvas", "MeetingType", "Milestone", "Task", "TestResult", "Trigger"]
+
 Data = TypeVar("Data", bound=BaseModel)
 
 Milestone = Literal[

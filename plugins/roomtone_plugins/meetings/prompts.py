@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import dropwhile, groupby
+from itertools import groupby
 from typing import Any
 
 from roomtone import Message, Model
@@ -38,7 +38,9 @@ class Prompts:
             parts.append(f"You also keep up a canvas, which shows: {self._canvas(())}")
         messages = [Message("system", "\n".join(filter(None, parts)), foreign=True)]
         # Chat templates want the user first, and then each in turn.
-        talk = dropwhile(lambda remark: remark.role != "user", self._talk())
+        talk = self._talk()
+        if talk[0].role != "user":
+            talk.insert(0, Remark(role="user", content="Hello."))
         for role, remarks in groupby(talk, lambda remark: remark.role):
             text = "\n".join(remark.content for remark in remarks)
             messages.append(Message("user" if role == "user" else "assistant", text))
@@ -46,11 +48,14 @@ class Prompts:
 
     def canvas(self, guidance: str, schema: Mapping[str, Any]) -> list[Message]:
         fields = list(schema["properties"])
+        talk = self._talk()
+        wishes = [remark.content for remark in talk if remark.role == "user"]
         parts = [
-            *(f"{remark.role.capitalize()}: {remark.content}" for remark in self._talk()),
+            *(f"{remark.role.capitalize()}: {remark.content}" for remark in talk),
             f"\nThe canvas now: {self._canvas(fields)}\n",
             f"Update the canvas to suit the talk, and keep what still holds. {guidance}",
             f"Answer with one JSON object that has these keys: {', '.join(fields)}.",
+            *(f"Change it for what the user said last: {wish}" for wish in wishes[-1:]),
         ]
         return [Message("system", self._agent(), foreign=True), Message("user", "\n".join(parts))]
 
@@ -60,7 +65,7 @@ class Prompts:
             f"You are {meeting.agent_name}, the user's {meeting.role}. {meeting.persona}",
             f"You are meeting the user about {meeting.topic}.",
             _FOR_A_CHILD if self.briefing.audience == "kid" else "",
-            "\n".join(self._build())[: self.share],
+            " ".join(self._build())[: self.share],
         ]
         return "\n".join(filter(None, parts))
 
@@ -75,8 +80,10 @@ class Prompts:
             yield f"Tests: {', '.join(f'{count} {status}' for status, count in tally.items())}."
         for test in [test for test in build.tests if test.status in {"failed", "error"}][:3]:
             yield f"Failing: {test.name}: {test.message}"[: quarter // 2]
-        for task in build.tasks:
-            yield f"Task, {task.status}: {task.title}"
+        # In sentences, since a small model takes a run of like lines as one to go on with.
+        for status in dict.fromkeys(task.status for task in build.tasks):
+            titles = ", ".join(task.title for task in build.tasks if task.status == status)
+            yield f"These tasks are {status}: {titles[: 2 * quarter]}."
 
     def _canvas(self, whole: Collection[str]) -> str:
         """The fields in `whole`, and as much of the others as there is room for."""
