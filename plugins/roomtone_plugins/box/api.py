@@ -7,6 +7,8 @@ from typing import Protocol
 from roomtone.events import Event
 from roomtone_bridge import Theme
 
+__all__ = ["BoardChanged", "Face", "ThemeChanged"]
+
 
 class Face(Protocol):
     @property

@@ -50,7 +50,7 @@ def router(host: Host) -> APIRouter:
             theme_faults=list(catalogue.faults.values()),
         )
 
-    @routes.get("/theme")
+    @routes.get("/theme", include_in_schema=False)
     async def theme_named(name: str = "") -> Theme:
         return (await box.catalogue()).named(name) if name else await box.theme()
 
