@@ -39,7 +39,7 @@ class Meeting:
 
     def save(self, path):
         self.page.get_by_role("button", name="Save").click()
-        expect(self.page.get_by_role("status")).to_contain_text(path)
+        expect(self.page.get_by_role("list", name="Outcomes")).to_contain_text(path)
         return (self.console.workspace / path).read_text()
 
 

@@ -1,4 +1,4 @@
-import { badge, capitalised, card, fill, h } from "/console/kit.js";
+import { badge, capitalised, card, empty, fill, h } from "/console/kit.js";
 import { bullets, remark, whole } from "../parts/live.js";
 import { taskList, testBar, testList } from "../parts/results.js";
 
@@ -11,20 +11,20 @@ const POINTS = {
 const TONES = { A: "good", B: "good", C: "warn", D: "warn", F: "bad" };
 
 export default function view(root, canvas) {
-  fill(
-    root,
-    whole(canvas, ({ goal, summary, inputs, outputs, tasks, tests, complexity, health }) => [
-      h("div.row", h("h2.title.grow", goal), badge(`${capitalised(complexity)} build`, "accent")),
-      remark(summary),
-      healthCard(health),
-      h("div.columns", card("Tasks", taskList(tasks)), card(null, testBar(tests), testList(tests))),
-      h(
-        "div.columns",
-        bullets("Inputs", inputs, "None named yet."),
-        bullets("Outputs", outputs, "None named yet."),
-      ),
-    ]),
-  );
+  fill(root, whole(canvas, blueprint));
+}
+
+function blueprint({ goal, summary, inputs, outputs, tasks, tests, complexity, health }) {
+  if (!goal && !tasks.length)
+    return empty("file", "No build to grade", "Run one, and its health shows here.");
+  const none = "None named yet.";
+  return [
+    h("div.row", h("h2.title.grow", goal), badge(`${capitalised(complexity)} build`, "accent")),
+    remark(summary),
+    healthCard(health),
+    h("div.columns", card("Tasks", taskList(tasks)), card(null, testBar(tests), testList(tests))),
+    h("div.columns", bullets("Inputs", inputs, none), bullets("Outputs", outputs, none)),
+  ];
 }
 
 function healthCard({ score, grade, ...points }) {
