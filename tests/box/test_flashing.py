@@ -18,7 +18,7 @@ import trio
 from roomtone.testing import Assistant
 from roomtone_bridge import BoardError, fetch_micropython, open_loader, ports, read_backup
 from roomtone_bridge.flashing import firmware, images
-from tests.box.board import until
+from tests.box.board import until, wait_for
 from tests.box.rom import ESP32_C3, Rom
 from tests.servers import Answer, refusing, serving
 
@@ -66,13 +66,12 @@ def test_a_new_board_is_flashed_boots_from_that_and_takes_a_theme(plug_in, box, 
 @real
 def test_nothing_is_written_without_a_yes_and_the_board_starts_again(board, box):
     before = board.flash.read_bytes()
-    result = box(board, "flash", stdin="")
-    assert (result.returncode, result.stderr.splitlines()[-1]) == (
-        1,
-        "roomtone: Nothing was written.",
-    )
+    result = box(board, "flash", stdin="maybe\n")
+    assert result.returncode == 1
+    assert result.stderr.count("[Y/n]") == 2
+    assert result.stderr.endswith("roomtone: Nothing was written.\n")
     assert board.flash.read_bytes() == before
-    assert board.rom is None
+    wait_for(lambda: board.rom is None)
 
 
 @real

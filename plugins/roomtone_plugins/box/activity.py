@@ -1,6 +1,7 @@
 """Reads the assistant's status as what the face should show."""
 
 import math
+import re
 from dataclasses import dataclass
 
 import trio
@@ -68,7 +69,8 @@ def _caption(status: Status) -> str:
     if status.state == "speaking":
         return status.caption
     if status.state == "cannot_hear":
-        return status.problems.get("microphone") or next(iter(status.problems.values()), "")
+        problem = status.problems.get("microphone") or next(iter(status.problems.values()), "")
+        return re.split(r"[:.] ", problem)[0]  # There is room for the cause, but not the remedy.
     if status.state == "starting":
         for share in status.downloads.values():
             return "Downloading" if share is None else f"Downloading, {share:.0%}"

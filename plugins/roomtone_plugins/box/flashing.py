@@ -34,10 +34,10 @@ async def flash(command: Command, image: Path | None, backup: bool | None, yes: 
                 micropython = await bridge.fetch_micropython(folder, advance)
         async with bridge.open_loader(port) as loader:
             if is_ours:
-                await _agree(yes, f"Update Roomtone's firmware on {port}?", default=True)
+                await _agree(command, yes, f"Update Roomtone's firmware on {port}?", default=True)
             else:
-                await _agree(yes, f"{WARNING.format(port=port)}\nGo on?")
-            if await _wants_backup(backup, yes, is_ours):
+                await _agree(command, yes, f"{WARNING.format(port=port)}\nGo on?")
+            if await _wants_backup(command, backup, yes, is_ours):
                 await _back_up(command, loader, folder)
             with progress(command, "Writing") as advance:
                 await loader.install(micropython, advance)
@@ -56,7 +56,7 @@ async def restore(command: Command, file: Path | None, yes: bool) -> None:
         backup = bridge.read_backup(file)
         port = command.settings("box", BoxSettings).port or await _only_board()
         async with bridge.open_loader(port) as loader:
-            await _agree(yes, f"Replace all that is on the board on {port} with {file}?")
+            await _agree(command, yes, f"Replace all that is on the board on {port} with {file}?")
             with progress(command, "Restoring") as advance:
                 await loader.restore(backup, advance)
     text = "Restored and verified. If the screen stays dark, press the board's Reset button."
@@ -111,18 +111,18 @@ async def _greet(port: str) -> Connected | None:
     return None
 
 
-async def _agree(yes: bool, question: str, *, default: bool = False) -> None:
-    if not (yes or await confirm(question, default=default)):
+async def _agree(command: Command, yes: bool, question: str, *, default: bool = False) -> None:
+    if not (yes or await confirm(command, question, default=default)):
         raise RoomtoneError("Nothing was written.")
 
 
-async def _wants_backup(backup: bool | None, yes: bool, is_ours: bool) -> bool:
+async def _wants_backup(command: Command, backup: bool | None, yes: bool, is_ours: bool) -> bool:
     if backup is not None:
         return backup
     if is_ours or yes:
         return not is_ours
     question = "Back it up first, so that `roomtone box restore` can undo this? It takes minutes."
-    return await confirm(question, default=True) is not False
+    return await confirm(command, question, default=True) is not False
 
 
 async def _back_up(command: Command, loader: Loader, folder: Path) -> None:
@@ -160,7 +160,7 @@ async def _offer_themes(command: Command, *, may_ask: bool) -> None:
             return
     found = await command.api("GET", "box")
     names = [theme["name"] for theme in found["themes"]]
-    if may_ask and (name := await pick("Which theme?", names, found["theme"])):
+    if may_ask and (name := await pick(command, "Which theme?", names, found["theme"])):
         await command.api("POST", "box/theme", {"name": name})
         command.report("box_theme", f"The theme is {name}. Start `roomtone` to see it.", name=name)
     else:

@@ -1,28 +1,27 @@
 """Questions and progress at the terminal. Both use stderr, and leave stdout to results."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import TypeVar
 
 import click
-import trio
 from rich.console import Console
 from rich.progress import Progress
 
 from roomtone import Command
 
-T = TypeVar("T")
+_YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
 
-async def confirm(question: str, *, default: bool) -> bool | None:
+async def confirm(command: Command, question: str, *, default: bool) -> bool | None:
     """None if the input has ended."""
-    return await _ask(partial(click.confirm, question, default, err=True))
+    hint = "Y/n" if default else "y/N"
+    answer = await _ask(command, f"{question} [{hint}]", _YES_OR_NO)
+    return None if answer is None else _YES_OR_NO.get(answer, default)
 
 
-async def pick(question: str, choices: Sequence[str], default: str) -> str | None:
-    among = click.Choice(choices, case_sensitive=False)
-    return await _ask(partial(click.prompt, question, default, type=among, err=True))
+async def pick(command: Command, question: str, choices: Sequence[str], default: str) -> str | None:
+    answer = await _ask(command, f"{question} ({', '.join(choices)}) [{default}]", choices)
+    return None if answer is None else answer or default
 
 
 @contextmanager
@@ -49,9 +48,12 @@ def progress(command: Command, title: str) -> Iterator[Callable[[float], None]]:
             bar.stop()
 
 
-async def _ask(prompt: Callable[[], T]) -> T | None:
-    try:
-        return await trio.to_thread.run_sync(prompt, abandon_on_cancel=True)
-    except click.Abort:
-        click.echo(err=True)
-        return None
+async def _ask(command: Command, prompt: str, answers: Collection[str]) -> str | None:
+    """Asks until it gets one of the answers or an empty line."""
+    while True:
+        click.echo(f"{prompt}: ", nl=False, err=True)
+        if not (line := await command.read_line()):
+            click.echo(err=True)
+            return None
+        if (answer := " ".join(line.lower().split())) in answers or not answer:
+            return answer
