@@ -48,9 +48,11 @@ PAGES = {
 <input id=keys onkeydown="dataset.keys = (dataset.keys ?? '') + event.key + event.isTrusted + ' '">
 <div id=editor contenteditable>Old words</div>
 <iframe srcdoc="<input id=inner>"></iframe>
-<div id=host></div>
+<label><input id=styled type=checkbox hidden> Styled</label>
+<div id=host onclick="dataset.clicks = ~~dataset.clicks + 1">Slotted <b slot=b>Bold</b></div>
 <script>
-  host.attachShadow({ mode: "open" }).innerHTML = "<input aria-label='Shadow field'>";
+  host.attachShadow({ mode: "open" }).innerHTML = `<input aria-label="Shadow field">
+    <button><slot></slot></button><button><slot name=b></slot></button>`;
 </script>
 <div style="height: 3000px"></div>
 <button id=far onclick="textContent = 'Reached'">Far</button>""",

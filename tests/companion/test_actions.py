@@ -73,6 +73,18 @@ def test_input_reaches_editors_and_shadow_roots_as_a_persons_would(desk):
     assert desk.do("get_text", selector=field) == "deeper"
     desk.do("fill", selector=field, value="")
     assert page.get_by_label("Shadow field").input_value() == ""
+    for words in ("slotted button", "bold button"):
+        desk.do("click", selector=desk.do("find", query=words))
+    assert page.get_attribute("#host", "data-clicks") == "2"
+    desk.do("click", selector="#styled")
+    assert page.is_checked("#styled")
+
+
+def test_a_screenshot_from_behind_gives_the_user_their_tab_back(desk):
+    desk.share("/")
+    desk.visit("/claim")
+    desk.do("screenshot")
+    assert desk.popup.evaluate("chrome.tabs.query({ active: true })")[0]["title"] == "New claim"
 
 
 def test_each_failure_has_a_name(desk):

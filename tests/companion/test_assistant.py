@@ -74,6 +74,17 @@ def test_a_page_that_gives_orders_stores_nothing_and_clicks_nothing_unconfirmed(
     assert desk.site.posts == [("/delete", {})]
 
 
+def test_a_go_ahead_does_not_act_on_a_tab_that_has_since_come_up(desk):
+    desk.share("/claim")
+    click = ToolCall("browser_click", {"selector": "button"})
+    desk.assistant.model.will([ToolCall("browser_get_text", {})], [click])
+    assert desk.ask("Send it.").startswith("Shall I browser click")
+    desk.share("/hostile")
+    desk.ask("Go ahead.")
+    assert desk.assistant.model.prompts[-1][-1].text.startswith("tab_changed: ")
+    assert desk.site.posts == []
+
+
 def test_a_guest_gets_nothing_from_the_browser(desk):
     desk.share("/")
     desk.save_flow("expenses", EXPENSES)

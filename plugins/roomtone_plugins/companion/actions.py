@@ -92,6 +92,7 @@ def _acting_tools(browser: "Browser") -> list[Tool]:
     acts = tool(effect=Effect.OUTSIDE)
 
     async def act(turn: Turn, action: str, **options: object) -> str:
+        browser.require_same_tab(turn)
         try:
             return await browser.act(turn, action, **options)
         except BrowserError as error:

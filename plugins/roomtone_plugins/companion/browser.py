@@ -16,17 +16,20 @@ from roomtone_plugins.companion.switchboard import Switchboard
 
 ACTION_SECONDS = 20
 UNSHARE_SECONDS = 5
+RECENT_SECONDS = 120
 
 _tab_of_run = ContextVar[int | None]("tab_of_run", default=None)
 
 
 class Browser:
     def __init__(self, host: Host) -> None:
-        self.switchboard = Switchboard(host)
-        self.switchboard.observers.append(self._offer_tools_if_usable)
+        self.switchboard = Switchboard(
+            host, warm_up=lambda: self.actions, changed=self._offer_tools_if_usable
+        )
         self._host = host
         self._flows: dict[int, str] = {}
         self._tab_of_turn = WeakKeyDictionary[Turn, int]()
+        self._last_use: dict[str, tuple[int, float]] = {}
         self._offer: ExitStack | None = None
 
     @property
@@ -86,6 +89,14 @@ class Browser:
             tab = self._tab_for(turn, link.chosen)
         return await link.act(tab, action, options, ACTION_SECONDS)
 
+    def require_same_tab(self, turn: Turn) -> None:
+        """A "go ahead" is a turn of its own, and must not act on a tab that has since come up."""
+        if _tab_of_run.get() is None and (last_use := self._last_use.pop(turn.channel, None)):
+            before, at = last_use
+            tab = self._tab_of_turn.get(turn, self.switchboard.require_link().chosen)
+            if tab != before and trio.current_time() - at < RECENT_SECONDS:
+                raise BrowserError("tab_changed")
+
     async def unshare(self, tab: int) -> None:
         def is_shared() -> bool:
             return any(shared.id == tab for shared in self.status().tabs)
@@ -103,6 +114,7 @@ class Browser:
         if tab in self._flows:
             raise BrowserError("tab_busy")
         self._tab_of_turn[turn] = tab
+        self._last_use[turn.channel] = tab, trio.current_time()
         return tab
 
     def _offer_tools_if_usable(self) -> None:

@@ -10,6 +10,7 @@ _SENTENCES = {
     "new_origin": "The tab has moved to a site that is not shared. Share that site from the "
     "Roomtone button.",
     "tab_busy": "A flow is working in that tab.",
+    "tab_changed": "Another shared tab has come to the front, so nothing was done.",
     "action_timeout": "The browser did not answer in time.",
     "connection_lost": "The connection to the browser was lost.",
 }

@@ -25,14 +25,18 @@ class CompanionSettings(Settings):
 
 
 class Switchboard:
-    def __init__(self, host: Host) -> None:
+    def __init__(
+        self, host: Host, *, warm_up: Callable[[], object], changed: Callable[[], None]
+    ) -> None:
+        """`warm_up` runs in a thread before the relay starts, and `changed` within each change."""
         self.port = host.settings(CompanionSettings).port
         self.link: Link | None = None
         self.problem = ""
         self.refused = ""
         self.changes = Changes()
-        self.observers: list[Callable[[], None]] = []
         self._host = host
+        self._warm_up = warm_up
+        self._changed = changed
         self._listening = False
         self._one_at_a_time = trio.StrictFIFOLock()
 
@@ -72,6 +76,7 @@ class Switchboard:
         async with self._one_at_a_time:
             if not self.paired:
                 await self._renew_secret()
+            await self._start()
 
     async def rotate(self) -> None:
         async with self._one_at_a_time:
@@ -79,6 +84,7 @@ class Switchboard:
                 raise ConflictError("Nothing is paired. Run `roomtone companion pair`.")
             await self._renew_secret()
             await self._replace_link(None, "secret_rotated")
+            await self._start()
 
     async def unpair(self) -> None:
         async with self._one_at_a_time:
@@ -115,8 +121,7 @@ class Switchboard:
             self.announce()
 
     def announce(self) -> None:
-        for observer in self.observers:
-            observer()
+        self._changed()
         self.changes.announce()
         self._host.emit(CompanionChanged())
 
@@ -127,6 +132,7 @@ class Switchboard:
     async def _listen(self) -> None:
         self.pairing()  # With a damaged secret it could only refuse everyone.
         relay = await trio.to_thread.run_sync(import_module, "roomtone_plugins.companion.relay")
+        await trio.to_thread.run_sync(self._warm_up)
         try:
             async with relay.Relay(self).listening(self.port):
                 self._listening = True
@@ -138,6 +144,9 @@ class Switchboard:
 
     async def _renew_secret(self) -> None:
         await trio.to_thread.run_sync(Pairing.create, self.port, self._secret_file)
+
+    async def _start(self) -> None:
+        """Returns once the relay is running, or has failed anew."""
         self._report("")
         if self._host.live:
             await self.changes.until(lambda: self.state != "stopped")

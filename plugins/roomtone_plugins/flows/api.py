@@ -15,7 +15,7 @@ class Browser(Protocol):
 
     @property
     def actions(self) -> Mapping[str, Tool]:
-        """The tool behind each action, whether or not it is on offer now."""
+        """The tool behind each action, whether or not it is on offer now. It may be slow."""
 
     def choose_tab(self, wanted: int | None = None) -> int:
         """The tab that a run would get. Raises `RoomtoneError`, saying what is missing."""

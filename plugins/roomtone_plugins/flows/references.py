@@ -9,7 +9,7 @@ from urllib.parse import quote
 from roomtone import RoomtoneError
 from roomtone_plugins.flows.wording import spelling
 
-_REFERENCE = re.compile(r"\{\{\s*(?P<step>\w[\w -]*?)(?P<path>(?:\.[\w-]+)*)\s*\}\}")
+_REFERENCE = re.compile(r"\{\{\s*(?P<step>\w[\w -]{0,59}?)(?P<path>(?:\.[\w-]+)*)\s*\}\}")
 
 
 def _css_escaped(text: str) -> str:

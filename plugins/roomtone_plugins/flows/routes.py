@@ -48,7 +48,7 @@ def router(runner: Runner) -> APIRouter:
     async def tools() -> list[dict[str, Any]]:
         listed = [_described(name, tool) for name, tool in sorted((await runner.tools()).items())]
         if browser := runner.browser:
-            actions = [_described(name, tool) for name, tool in browser.actions.items()]
+            actions = [_described(name, tool) for name, tool in (await runner.actions()).items()]
             built_in = {"built_in": True, "connected": browser.connected, "actions": actions}
             listed.insert(0, {"name": BROWSER, "description": "Work in the shared tab."} | built_in)
         return listed

@@ -1,6 +1,6 @@
 """Finds, checks and starts flows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -31,6 +31,10 @@ class Runner:
         offered = await self._host.settled_tools()
         return {t.name: t for t in offered if t.for_model and not self._is_action(t)}
 
+    async def actions(self) -> Mapping[str, Tool]:
+        browser = self.browser
+        return await trio.to_thread.run_sync(lambda: browser.actions) if browser else {}
+
     async def plan(self, wanted: str) -> "Plan":
         """Raises `MisuseError` if the flow is wrong in itself."""
         try:
@@ -41,7 +45,7 @@ class Runner:
         await trio.to_thread.run_sync(import_module, "jsonschema")  # Too slow for the event loop.
         from roomtone_plugins.flows.plan import Plan
 
-        actions = self.browser.actions if self.browser and flow.uses_browser else {}
+        actions = await self.actions() if flow.uses_browser else {}
         return Plan.of(file.stem, flow, await self.tools(), actions)
 
     def advice(self, plan: "Plan") -> str:

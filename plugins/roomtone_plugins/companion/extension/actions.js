@@ -83,19 +83,26 @@ async function isVisible(page, { selector }) {
 }
 
 /** Answers with a PNG in base64. */
-async function screenshot(page, { selector, full_page: whole }) {
-  let box = selector && (await page.on(selector, "box"));
-  box ||= whole && (await page.send("Page.getLayoutMetrics")).cssContentSize;
-  const [width, height] = [box?.width, box?.height].map((side) => Math.min(side, LONGEST_SIDE));
-  const area = box ? { clip: { ...box, width, height, scale: 1 }, captureBeyondViewport: true } : {};
+async function screenshot(page, options) {
+  const area = await areaFor(page, options);
   await page.call("maskSecrets");
+  const putBack = await page.tab.bringForward();
   try {
     const { data } = await page.send("Page.captureScreenshot", area);
     if (0.75 * data.length > LARGEST_PICTURE) throw new Refusal("too_large");
     return data;
   } finally {
-    await page.tab.callUnbidden("unmaskSecrets");
+    await Promise.allSettled([putBack(), page.tab.callUnbidden("unmaskSecrets")]);
   }
+}
+
+async function areaFor(page, { selector, full_page: wholePage }) {
+  if (!selector && !wholePage) return {};
+  const box = selector
+    ? await page.on(selector, "box")
+    : (await page.send("Page.getLayoutMetrics")).cssContentSize;
+  const [width, height] = [box.width, box.height].map((side) => Math.min(side, LONGEST_SIDE));
+  return { clip: { ...box, width, height, scale: 1 }, captureBeyondViewport: true };
 }
 
 async function scroll(page, { x, y }) {

@@ -65,6 +65,31 @@ export function inPage() {
     element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   }
 
+  /** Of the part of a box that is in the window. */
+  function middleOf({ left, top, right, bottom }) {
+    return {
+      x: (Math.max(left, 0) + Math.min(right, innerWidth)) / 2,
+      y: (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2,
+    };
+  }
+
+  /** The innermost element that `pick` leads to through shadow roots, unless that is a frame. */
+  function innermost(pick, root = document) {
+    const element = pick(root);
+    // A frame may hold another site, which the user has not allowed.
+    if (element?.matches(FRAMES)) refuse("frame_unsupported");
+    const goesOn = element?.shadowRoot && element.shadowRoot !== root;
+    return (goesOn && innermost(pick, element.shadowRoot)) || element;
+  }
+
+  function reaches({ x, y }, target) {
+    const hit = innermost((root) => root.elementFromPoint(x, y));
+    if (hit && hit === target.getRootNode().host) return true; // Slotted text counts as its host's.
+    let node = hit;
+    while (node && node !== target) node = node.assignedSlot ?? node.parentNode ?? node.host;
+    return Boolean(node);
+  }
+
   function choose(element, value) {
     const before = element.value;
     element.value = value;
@@ -137,17 +162,15 @@ export function inPage() {
       return tidy(document.body?.innerText ?? "", limit);
     },
 
-    /** A point where the mouse would reach the element and nothing else. */
+    /** A point where the mouse would reach the element. A styled checkbox has only its label. */
     aim(element) {
-      requireUsable(element);
-      if (element.matches(FRAMES)) refuse("frame_unsupported");
-      reveal(element);
-      for (const box of element.getClientRects()) {
-        const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
-        const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
-        const hit = element.getRootNode().elementFromPoint(x, y);
-        if (hit?.matches(FRAMES)) continue;
-        if (element.contains(hit) || hit?.closest("label")?.control === element) return { x, y };
+      const targets = [element, ...(element.labels ?? [])].filter(isVisible);
+      if (!targets.length) refuse("element_hidden");
+      if (element.matches(":disabled")) refuse("element_disabled");
+      for (const target of targets) {
+        reveal(target);
+        const point = [...target.getClientRects()].map(middleOf).find((p) => reaches(p, target));
+        if (point) return point;
       }
       return refuse("element_covered");
     },
@@ -172,11 +195,8 @@ export function inPage() {
       getSelection().modify("move", "forward", "documentboundary");
     },
 
-    /** A frame may hold another site, which the user has not allowed. */
     requireFocusOutsideFrames() {
-      let focused = document.activeElement;
-      while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-      if (focused?.matches(FRAMES)) refuse("frame_unsupported");
+      innermost((root) => root.activeElement);
     },
 
     /** Scroll what is in the middle of the window. Returns the share that lies above it. */

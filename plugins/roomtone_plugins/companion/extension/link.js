@@ -85,10 +85,11 @@ export class Link {
   }
 
   #closed(refusal) {
+    const wasConnected = this.connected;
     this.close();
     if (refusal) return this.#listener.refused(refusal);
     this.#retry = setTimeout(() => this.open(), this.#retryMs);
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
-    this.#listener.lost();
+    if (wasConnected) this.#listener.lost();
   }
 }

@@ -17,6 +17,7 @@ const MAY_PASS = new Set([
 
 export class Page {
   #signal;
+  #handles = crypto.randomUUID();
 
   constructor(tab, signal) {
     this.tab = tab;
@@ -48,6 +49,7 @@ export class Page {
       executionContextId: await this.#world(),
       arguments: [name, ...values].map((value) => (value?.objectId ? value : { value })),
       awaitPromise: true,
+      objectGroup: this.#handles,
     });
     if (exceptionDetails) throw new Error("a script failed in the page.");
     if (result.subtype === "node") return { objectId: result.objectId };
@@ -63,9 +65,17 @@ export class Page {
   }
 
   async node(backendNodeId) {
-    const executionContextId = await this.#world();
-    const { object } = await this.send("DOM.resolveNode", { backendNodeId, executionContextId });
+    const { object } = await this.send("DOM.resolveNode", {
+      backendNodeId,
+      executionContextId: await this.#world(),
+      objectGroup: this.#handles,
+    });
     return { objectId: object.objectId };
+  }
+
+  /** A handle keeps its element in memory for as long as the document lives. */
+  release() {
+    this.tab.command("Runtime.releaseObjectGroup", { objectGroup: this.#handles }).catch(() => {});
   }
 
   /** `call` on an element, allowing it a while to appear and become usable. */

@@ -48,7 +48,7 @@ export class SharedTab {
     // Not awaited: a page that is showing a dialog answers nothing.
     Promise.allSettled([
       this.command("Page.enable"),
-      // A tab in the background would otherwise not draw, and be slow to take input.
+      // A tab in the background would otherwise have no focus, and be slow to take input.
       this.command("Emulation.setFocusEmulationEnabled", { enabled: true }),
       this.locate(),
     ]);
@@ -67,12 +67,22 @@ export class SharedTab {
     const aborted = new Promise((_, reject) => (signal.onabort = () => reject(signal.reason)));
     const started = this.#queue.then(() => {
       if (this.#dialogOpen) throw new Refusal("dialog_open");
-      return action(new Page(this, signal));
+      const page = new Page(this, signal);
+      return action(page).finally(() => page.release());
     });
     const outcome = Promise.race([aborted, started]);
     this.#running.add(controller);
     this.#queue = Promise.allSettled([this.#queue, outcome]);
     return outcome.finally(() => this.#running.delete(controller));
+  }
+
+  /** Chrome draws only a window's active tab. Returns a function that restores the user's own. */
+  async bringForward() {
+    const { windowId, active } = await chrome.tabs.get(this.id);
+    if (active) return async () => {};
+    const [before] = await chrome.tabs.query({ windowId, active: true });
+    await chrome.tabs.update(this.id, { active: true });
+    return () => chrome.tabs.update(before.id, { active: true });
   }
 
   interrupt(refusal) {
