@@ -65,7 +65,9 @@ def test_input_reaches_editors_and_shadow_roots_as_a_persons_would(desk):
     assert page.get_attribute("#keys", "data-keys") == "atrue 1true Atrue Backspacetrue "
     assert page.input_value("#keys") == ""
 
-    desk.do("fill", selector="#editor", value="New words")
+    desk.do(
+        "fill", selector=re.search(r'@.*"Old words"', desk.do("snapshot"))[0], value="New words"
+    )
     assert page.inner_text("#editor") == "New words"
     field = desk.do("find", query="shadow field")
     desk.do("fill", selector=field, value="deep")
@@ -123,7 +125,7 @@ def test_a_long_page_is_cut_short_and_says_so(desk):
         assert len(text) < limit
         assert "Cut short" in text.splitlines()[-1]
     assert len(desk.do("find", query="link").splitlines()) == 21
-    assert desk.do("find", query="link 1199").startswith("@link-1199-")
+    assert desk.do("find", query="link 899").startswith("@link-899-")
 
 
 def test_a_password_is_never_read_out_even_when_the_page_shows_it(desk):

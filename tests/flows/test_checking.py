@@ -1,34 +1,30 @@
-import pytest
-
-
 async def check(assistant, flow):
     return await assistant.api.post("flows/check", json={"flow": str(flow)})
 
 
-@pytest.mark.parametrize(
-    ("step", "fault"),
-    [
-        ('tool = "sned"', "no tool sned. Did you mean send?"),
-        ('tool = "run_flow"', "no tool run_flow"),
-        ('tool = "send", action = "click"', "only the tool browser takes an action"),
-        ('tool = "send", arguments.txt = "a"', "no argument txt. Did you mean text?"),
-        ('tool = "send", arguments.copies = "two"', "copies: 'two' is not of type 'integer'"),
-        ('tool = "send", arguments = { text = "a", Text = "b" }', "text is given twice"),
-        ('tool = "echo"', "'text' is a required property"),
-        ('tool = "echo", arguments.text = "{{one}}"', "no earlier step one"),
-        ('tool = "browser"', "needs an action: snapshot"),
-        ('tool = "browser", action = "clik"', "no action clik. Did you mean click?"),
-        ('tool = "browser", action = "close", arguments.url = "a"', "no argument url"),
-        (f'tool = "browser", action = "type", arguments.text = "{"a" * 501}"', "limit of 500"),
-    ],
-    ids=lambda value: value[:30],
-)
-async def test_a_wrong_step_is_rejected_by_name(assistant, save, step, fault):
-    save("f", f'steps = [{{ name = "one", {step} }}]')
-    refusal = await check(assistant, "f")
-    assert refusal.status_code == 422
-    assert "Step one: " in refusal.json()["detail"]
-    assert fault in refusal.json()["detail"]
+WRONG_STEPS = [
+    ('tool = "sned"', "no tool sned. Did you mean send?"),
+    ('tool = "run_flow"', "no tool run_flow"),
+    ('tool = "send", action = "click"', "only the tool browser takes an action"),
+    ('tool = "send", arguments.txt = "a"', "no argument txt. Did you mean text?"),
+    ('tool = "send", arguments.copies = "two"', "copies: 'two' is not of type 'integer'"),
+    ('tool = "send", arguments = { text = "a", Text = "b" }', "text is given twice"),
+    ('tool = "echo"', "'text' is a required property"),
+    ('tool = "echo", arguments.text = "{{one}}"', "no earlier step one"),
+    ('tool = "browser"', "needs an action: snapshot"),
+    ('tool = "browser", action = "clik"', "no action clik. Did you mean click?"),
+    ('tool = "browser", action = "close", arguments.url = "a"', "no argument url"),
+    (f'tool = "browser", action = "type", arguments.text = "{"a" * 501}"', "limit of 500"),
+]
+
+
+async def test_a_wrong_step_is_rejected_by_name(assistant, save):
+    for step, fault in WRONG_STEPS:
+        save("f", f'steps = [{{ name = "one", {step} }}]')
+        refusal = await check(assistant, "f")
+        assert refusal.status_code == 422, step
+        assert "Step one: " in refusal.json()["detail"]
+        assert fault in refusal.json()["detail"]
 
 
 async def test_a_fault_in_the_last_step_keeps_the_first_from_running(assistant, save, sent):

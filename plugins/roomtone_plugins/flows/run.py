@@ -62,14 +62,12 @@ class Run:
 
     async def perform(self, ask_aloud: Asker | None = None) -> Report:
         """A step that needs the owner's word is put on a card, and to `ask_aloud`."""
-        report = self._stopped()
+        report, venue = self._stopped(), Venue(approve=partial(self._approve, ask_aloud))
         try:
             with self._scope, self._host.subscribe() as happenings:
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(self._stop_on_escape, happenings)
-                    report = await self._take_steps(
-                        Venue(approve=partial(self._approve, ask_aloud))
-                    )
+                    report = await self._take_steps(venue)
                     nursery.cancel_scope.cancel()
             return report
         finally:

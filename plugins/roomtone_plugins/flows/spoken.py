@@ -81,7 +81,7 @@ class SpokenFlows:
     ) -> None:
         async def ask_aloud(question: str) -> bool | None:
             request.released.set()  # The room cannot be asked until its request has been answered.
-            return await self._host.ask_yes_or_no(question) if request.in_room else None
+            return await self._host.ask_yes_or_no(question, risky=True) if request.in_room else None
 
         with self._runner.prepare(plan) as run:
             task_status.started()

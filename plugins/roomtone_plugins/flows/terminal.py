@@ -1,6 +1,5 @@
 """`roomtone flow run`: shows each step as it ends, and passes on the user's approvals."""
 
-import io
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
@@ -51,8 +50,6 @@ class _Answers:
         self._command = command
         self._card: Record = {}
         self._reading = False
-        # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
-        self._stdin = io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
 
     def expect(self, nursery: trio.Nursery, card: Record) -> None:
         self._card = card
@@ -61,7 +58,7 @@ class _Answers:
             nursery.start_soon(self._pass_on)
 
     async def _pass_on(self) -> None:
-        line = await trio.to_thread.run_sync(self._stdin.readline, 100, abandon_on_cancel=True)
+        line = await self._command.read_line()
         self._reading = False
         if line or not self._command.attached:  # With no input, only another screen can answer.
             choice = self._card["choices"][0 if line.strip().lower() in _AGREEMENTS else -1]

@@ -122,7 +122,10 @@ function refer(references, node) {
 }
 
 function roleOf(node) {
-  return PLAIN_ROLES[node.role?.value] ?? node.role?.value;
+  const role = node.role?.value;
+  const has = (property) => node.properties?.some(({ name }) => name === property);
+  const isEditor = role === "generic" && has("editable") && has("focusable");
+  return isEditor ? "textbox" : (PLAIN_ROLES[role] ?? role);
 }
 
 function nameOf(node) {

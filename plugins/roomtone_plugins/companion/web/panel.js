@@ -63,11 +63,9 @@ export default function mount(root, panel) {
 }
 
 function instructions(folder, code) {
-  return h(
-    "ol",
-    h("li", "At chrome://extensions, turn on Developer mode and load this folder unpacked.", copyable("Folder", folder)),
-    h("li", "Click the Roomtone button in the toolbar, and paste this. Keep it to yourself.", copyable("Pairing code", code)),
-  );
+  const load = "At chrome://extensions, turn on Developer mode and load this folder unpacked.";
+  const paste = "Click the Roomtone button in the toolbar, and paste this. Keep it to yourself.";
+  return h("ol", h("li", load, copyable("Folder", folder)), h("li", paste, copyable("Pairing code", code)));
 }
 
 function copyable(label, value) {
@@ -85,7 +83,8 @@ function tabs({ tabs, chosen, flows }) {
     h(
       "li",
       h("div.grow", h("p", title), h("small", url)),
-      id in flows ? badge(`Running ${flows[id]}`, "accent") : id === chosen && tabs.length > 1 && badge("Current", "good"),
+      id in flows && badge(`Running ${flows[id]}`, "accent"),
+      id === chosen && tabs.length > 1 && badge("Current", "good"),
       button("Stop sharing", () => api.delete(`companion/tabs/${id}`)),
     );
   return card(
@@ -107,5 +106,6 @@ function flowList({ folder, flows }) {
       h("div.grow", h("p", name), problem ? h("p.trouble", problem) : h("small", description || plural(steps, "step"))),
       !problem && button("Run", () => run(name)),
     );
-  return card("Flows", flows.length ? h("ul.list", flows.map(row)) : h("p.muted", `None. Save one as NAME.toml in ${folder}.`));
+  const none = h("p.muted", `None. Save one as NAME.toml in ${folder}.`);
+  return card("Flows", flows.length ? h("ul.list", flows.map(row)) : none);
 }
