@@ -77,9 +77,11 @@ async def test_a_spoken_flow_asks_aloud(assistant, save, sent):
     save("forward", FORWARD)
     assert await assistant.exchange("Jarvis, start my forward flow.") == "Running the forward flow."
     await assistant.until(lambda: "Shall I send" in assistant.texts("spoken")[-1])
+    await trio.sleep(1)
     await assistant.hear("Yes.")  # A lone word is too easily misheard.
     await assistant.until(lambda: assistant.texts("spoken")[-1] == "Say go ahead, or cancel.")
     assert sent == []
+    await trio.sleep(1)  # Sooner, it could be the echo of the question.
     await assistant.hear("Go ahead.")
     await assistant.until(lambda: assistant.texts("spoken")[-1] == "The forward flow is done.")
     assert len(sent) == 1
