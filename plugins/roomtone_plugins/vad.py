@@ -13,6 +13,9 @@ from roomtone import SAMPLE_RATE, Audio, Providers, Samples, Settings, VoiceDete
 
 THRESHOLD = 0.35
 """Silero's usual 0.5 misses one lone "stop" in ten in a reverberant room."""
+THRESHOLD_AFTER_ZEROS = 0.18
+FRAMES_AFTER_ZEROS = 16
+"""Sound after exact silence has got past the echo canceller, which also clipped its beginning."""
 GATE_HOLD_FRAMES = 16
 RUN_UP_FRAMES = 8
 """Silero is recurrent, so it is shown what came just before the gate opened."""
@@ -44,7 +47,7 @@ class GatedSilero:
         import webrtcvad
 
         self._gate = webrtcvad.Vad(1)
-        self._hold = 0
+        self._hold = self._after_zeros = 0
         self._speaking = False
         self._unseen.clear()
         self._clear_memory()
@@ -53,12 +56,15 @@ class GatedSilero:
         if len(self._unseen) == RUN_UP_FRAMES:
             self._clear_memory()
         self._unseen.append(frame)
+        self._after_zeros = max(self._after_zeros - 1, 0) if frame.any() else FRAMES_AFTER_ZEROS
         gate_open = self._gate.is_speech(Audio(frame[:_GATE_SAMPLES]).to_pcm16(), SAMPLE_RATE)
         self._hold = GATE_HOLD_FRAMES if gate_open or self._speaking else max(self._hold - 1, 0)
         if self._hold:
             while self._unseen:
                 probability = self._probability(self._unseen.popleft())
-            self._speaking = probability > THRESHOLD
+            self._speaking = probability > (
+                THRESHOLD_AFTER_ZEROS if self._after_zeros else THRESHOLD
+            )
         return self._speaking
 
     def _clear_memory(self) -> None:

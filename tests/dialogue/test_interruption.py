@@ -61,6 +61,14 @@ async def test_a_second_unclear_word_stops_it(assistant):
     assert await outcome(assistant) == "interrupted"
 
 
+async def test_two_barks_in_a_row_are_not_a_person_insisting(assistant):
+    await begin(assistant)
+    await assistant.hear("Wolf.", then=0.6)
+    await assistant.hear("Roof.")
+    assert await outcome(assistant) == "answered"
+    assert len(assistant.named("resumed")) == 2
+
+
 async def test_a_request_that_shares_words_with_the_reply_interrupts_it(assistant):
     await begin(assistant, ["Deleting the staging files from the build server right now."])
     await assistant.hear("Delete the file.", then=2)

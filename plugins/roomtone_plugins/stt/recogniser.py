@@ -19,7 +19,7 @@ finds a real name at least this much likelier than in silence, even where it wou
 CLEAR_EVIDENCE = 6
 # "Stop" is no name. It is said alone, so it is enough that it is a likely first word.
 STOP_CONTEXT = "Okay. Stop. Mhm. Yeah. Stop!"
-LEAST_STOP_CHANCE = 0.13
+LEAST_STOP_CHANCE = 0.16
 
 _LOOP = re.compile(r"\b(\w+(?: \w+){0,5}?)(?:,? \1\b){2,}[, ]*\w*\W*$", re.IGNORECASE)
 
@@ -46,9 +46,7 @@ class WhisperRecogniser:
             return await self._decode(audio, "")
         if name == "stop":
             chance = await self._worker.call("opening_chance", STOP_CONTEXT, name)
-            if chance >= LEAST_STOP_CHANCE:
-                return Transcript("Stop.", chance)
-            return await self._decode(audio, "")
+            return Transcript("Stop." if chance >= LEAST_STOP_CHANCE else "", chance)
         prompted = await self._decode(audio, CONTEXT.format(name=name.title()))
         lead, *rest = re.split(rf"\b{re.escape(name)}\b", prompted.text, flags=re.IGNORECASE)
         if not rest:

@@ -79,7 +79,7 @@ def cancel_words(text: str) -> set[str]:
 def mentions_stop(text: str) -> bool:
     """The one cancel word that is worth picking out of a garble, with its usual mishearings."""
     words = plain(text).split()
-    return "stop" in words or bool(re.fullmatch(r"(?:st[aou]\w{0,3} ?)+", " ".join(words)))
+    return "stop" in words or bool(re.fullmatch(r"(?:(?:st[aou]\w{0,3}|so) ?)+", " ".join(words)))
 
 
 def is_backchannel(text: str) -> bool:

@@ -45,12 +45,21 @@ class Interpreter:
     def _cancels(self, job: Recognise, heard: Utterance, verdict: Utterance | Rejection) -> bool:
         words = phrases.cancel_words(heard.text)
         # "Stop the timer" is a request, and a television may say "stop" in any sentence.
-        a_sentence = isinstance(verdict, Utterance) and phrases.sounds_like_request(verdict.text)
-        brief = job.last_speech - job.onset <= 2 * SHORT_WORD_MS
+        a_sentence = isinstance(verdict, Utterance) and self._interrupts(job, verdict)
+        brief = SHORTEST_SYLLABLE_MS <= job.last_speech - job.onset <= 2 * SHORT_WORD_MS
         if brief and not job.crowded and not a_sentence and phrases.mentions_stop(heard.text):
             words.add("stop")
         said = f" {phrases.plain(heard.playback)} "
         return any(job.person or f" {word} " not in said for word in words)
+
+    def _interrupts(self, job: Recognise, heard: Utterance) -> bool:
+        """It is a request, surely enough to give up a reply for."""
+        sayable_in = max(SHORTEST_REQUEST_MS, SHORTEST_SYLLABLE_MS * len(heard.text.split()))
+        long_enough = job.last_speech - job.onset >= sayable_in
+        sure = long_enough and heard.confidence >= INTERRUPTING_CONFIDENCE
+        return bool(
+            (sure and phrases.sounds_like_request(heard.text)) or self._intents.match(heard.text)
+        )
 
     def _nameless(self, job: Recognise, utterance: Utterance) -> Reading:
         text = utterance.text
@@ -58,10 +67,7 @@ class Interpreter:
             if phrases.is_backchannel(text):
                 return Reading(Meaning.NOISE, text, reason="backchannel")
             length = job.last_speech - job.onset
-            sure = utterance.confidence >= INTERRUPTING_CONFIDENCE and length >= SHORTEST_REQUEST_MS
-            if job.invited and (
-                (sure and phrases.sounds_like_request(text)) or self._intents.match(text)
-            ):
+            if job.invited and self._interrupts(job, utterance):
                 return self._request(job, text, named=False)
             if length < SHORTEST_SYLLABLE_MS:
                 return Reading(Meaning.NOISE, text, reason="no_words")

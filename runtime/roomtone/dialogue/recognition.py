@@ -11,6 +11,7 @@ from roomtone.dialogue.judging import Transcript
 from roomtone.dialogue.reading import (
     SHORT_WORD_MS,
     SHORTEST_REQUEST_MS,
+    SHORTEST_SYLLABLE_MS,
     SHORTEST_WORD_MS,
     Interpreter,
 )
@@ -116,7 +117,7 @@ def _may_be_murmur(job: Recognise, transcript: Transcript, reading: Reading) -> 
 def _may_be_stop(job: Recognise, reading: Reading) -> bool:
     """Over its own echo, a lone "stop" is misheard two times in five unless it is listened for."""
     ended = job.last_speech < job.end
-    brief = ended and job.last_speech - job.onset <= SHORT_WORD_MS
+    brief = ended and SHORTEST_SYLLABLE_MS <= job.last_speech - job.onset <= SHORT_WORD_MS
     understood = reading.meaning in {Meaning.CANCEL, Meaning.COMPLETE}
     few_words = not reading.meaning.addressed or len(reading.text.split()) <= 2
     return job.over_output and brief and few_words and not (understood or job.crowded)

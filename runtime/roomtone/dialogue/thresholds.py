@@ -47,5 +47,6 @@ class Thresholds:
     echo_suspected: int = 2000
     canceller_proven: int = 800
     false_pauses: int = 4
+    shortest_over_reply: int = 448
     unclear_words: int = 2
     repeated_after: int = 800

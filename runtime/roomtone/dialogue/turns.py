@@ -251,6 +251,8 @@ class TurnMachine:
             pause = limits.recognise_after_in_crowd
         else:
             pause = limits.recognise_after
+        if self._paused and self.now - stretch.onset < limits.shortest_over_reply:
+            return []  # The detector often loses a word over playback before its end.
         if silence >= pause or (silence == 0 and self.now >= stretch.next_check):
             stretch.job = self._job(stretch)
             return [stretch.job]
