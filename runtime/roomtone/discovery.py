@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -22,12 +23,11 @@ class Loader:
 
 def installed(group: str = "roomtone") -> dict[str, Loader]:
     loaders: dict[str, Loader] = {}
-    entries = [
-        (entry.dist.name if entry.dist else "", entry) for entry in entry_points(group=group)
-    ]
+    entries = entry_points(group=group)
+    packages = {dist: dist.name if dist else "" for dist in {entry.dist for entry in entries}}
     # Built-ins go first, so that a clash of names is laid at the newcomer's door.
-    for package, entry in sorted(entries, key=lambda e: (e[0] != "roomtone", e[1].name)):
-        _add(loaders, entry.name, Loader(package, entry.load))
+    for entry in sorted(entries, key=lambda e: (packages[e.dist] != "roomtone", e.name)):
+        _add(loaders, entry.name, Loader(packages[entry.dist], entry.load))
     return loaders
 
 
@@ -51,8 +51,6 @@ def _add(loaders: dict[str, Loader], written: str, loader: Loader) -> None:
 
 
 def _import(file: Path) -> object:
-    from importlib.machinery import SourceFileLoader
-
     name = f"roomtone_file_{file.stem}"
     loader = SourceFileLoader(name, str(file))
     spec = importlib.util.spec_from_file_location(name, file, loader=loader)

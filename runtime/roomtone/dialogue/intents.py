@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from roomtone.dialogue.messages import ToolCall
@@ -50,7 +50,7 @@ class IntentMatcher:
             templates = [sentence for sentence in intent.sentences if isinstance(sentence, str)]
             patterns = [sentence for sentence in intent.sentences if not isinstance(sentence, str)]
             # Each request is matched twice: as it is heard, and as it is answered.
-            parse = lru_cache(2)(partial(_parses, grammar=_compile(templates)))
+            parse = lru_cache(2)(partial(_parses, grammar=_compile(*templates)))
             self._grammars.append((intent, parse, patterns))
 
     def match(self, text: str) -> ToolCall | None:
@@ -70,7 +70,8 @@ class IntentMatcher:
         return None
 
 
-def _compile(sentences: Sequence[str]) -> "hassil.Intents":
+@cache  # Most of the time that it takes to start an assistant in a test.
+def _compile(*sentences: str) -> "hassil.Intents":
     import hassil
 
     for sentence in sentences:
