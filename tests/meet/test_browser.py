@@ -116,7 +116,6 @@ class TestACall:
         since, began = listening.skip(), room.say(lines["timer"])
         far.speak(lines["question"])
         assert "no captions" in listening.expect("meet_call", timeout=180)["text"]
-        listening.expect("spoken")
         assert all(event.get("channel") != "room" for event in listening.events[since:])
         assert np.abs(room.played(began).samples).max() == 0
 

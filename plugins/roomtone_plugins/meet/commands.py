@@ -1,6 +1,5 @@
 """`roomtone meet`."""
 
-import sys
 from collections.abc import AsyncIterator
 from datetime import datetime
 from pathlib import Path
@@ -40,7 +39,8 @@ async def join(command: Command, url: str, owner: str | None, show: bool, replac
         try:
             call = await command.api("POST", "meet/join", request)
         except ConflictError as conflict:
-            if not await _agrees(f"{conflict}. Leave that one? [y/N] "):
+            click.echo(f"{conflict}. Leave that one? [y/N] ", nl=False, err=True)
+            if (await command.read_line()).strip().lower() not in {"y", "yes"}:
                 raise RoomtoneError("It stays in that call. --replace leaves it.") from None
             call = await command.api("POST", "meet/join", request | {"replace": True})
         await _follow(command, events, call["id"])
@@ -109,16 +109,6 @@ async def delete(command: Command, call: int) -> None:
     """Delete a call, and every trace of calls in the logs."""
     result = await command.api("DELETE", f"meet/calls/{call}")
     command.report("deleted", f"Deleted call {call}.", **result)
-
-
-async def _agrees(question: str) -> bool:
-    import trio
-
-    click.echo(question, nl=False, err=True)
-    # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
-    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:  # noqa: ASYNC230
-        answer = await trio.to_thread.run_sync(stdin.readline, abandon_on_cancel=True)
-    return answer.strip().lower() in {b"y", b"yes"}
 
 
 async def _follow(command: Command, events: AsyncIterator[Record], call: int) -> None:
