@@ -34,10 +34,10 @@ def deliveries():
     frames, drawn_at = [], 0
     show, deliver = Link.show, Connection.deliver
 
-    def noting_show(link, frame):
+    def noting_show(link, *picture):
         nonlocal drawn_at
         drawn_at = time.monotonic()
-        show(link, frame)
+        show(link, *picture)
 
     async def noting_deliver(connection, orders):
         drawn, lost = drawn_at, await deliver(connection, orders)

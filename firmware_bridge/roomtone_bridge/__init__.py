@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from roomtone_bridge.animator import Animator
     from roomtone_bridge.connection import Connected, visit
     from roomtone_bridge.errors import BoardError
-    from roomtone_bridge.face.drawing import draw
+    from roomtone_bridge.face.drawing import Painter, draw
     from roomtone_bridge.flashing.images import fetch_micropython, read_backup, read_micropython
     from roomtone_bridge.flashing.loader import Loader, open_loader
     from roomtone_bridge.link import Disconnected, Link
@@ -33,6 +33,7 @@ __all__ = [
     "Input",
     "Link",
     "Loader",
+    "Painter",
     "Scene",
     "Theme",
     "Welcome",
@@ -52,7 +53,7 @@ _HOMES = {
     "animator": "Animator",
     "connection": "Connected visit",
     "errors": "BoardError",
-    "face.drawing": "draw",
+    "face.drawing": "Painter draw",
     "flashing.images": "fetch_micropython read_backup read_micropython",
     "flashing.loader": "Loader open_loader",
     "ports": "find_boards",

@@ -10,7 +10,7 @@ import trio
 from roomtone_bridge import ports
 from roomtone_bridge.connection import Connected, Connection, StrangerError, connect
 from roomtone_bridge.errors import BoardError
-from roomtone_bridge.mirror import Mirror
+from roomtone_bridge.mirror import HEIGHT, WIDTH, Mirror
 from roomtone_bridge.protocol import (
     VERSION,
     Input,
@@ -52,18 +52,25 @@ class Link:
         self.state: Connected | Disconnected = Disconnected("It has not looked for a board yet.")
         self._port = port
         self._on_report = on_report
-        self._frame: Image | None = None
+        self._mirror = Mirror()
         self._settings: dict[Kind, Order] = {}
         self._behind = False
         self._resting = trio.CancelScope()
         self._snubs = Counter[tuple[str, int]]()
 
-    def show(self, frame: "Image | None") -> None:
-        """Takes the place of any frame that has not been sent. None leaves the screen as it is."""
-        if frame and (frame.size, frame.mode) != ((320, 240), "RGB"):
-            raise ValueError("a frame is an RGB image of 320 by 240")
-        self._frame = frame
+    def show(self, image: "Image", at: tuple[int, int] = (0, 0)) -> None:
+        """Put an RGB image on the 320 by 240 screen, in place of anything not yet sent there."""
+        x, y = at
+        if image.mode != "RGB" or not (
+            0 <= x <= WIDTH - image.width and 0 <= y <= HEIGHT - image.height
+        ):
+            raise ValueError("the image must be RGB, and lie within 320 by 240")
+        self._mirror.paste(image, x, y)
         self._hurry()
+
+    def forget(self) -> None:
+        """Send no picture until the next `show`, so that a new board is not given an old one."""
+        self._mirror.clear()
 
     def set_theme(self, theme: Theme) -> None:
         """The board keeps it for its own "not connected" screen."""
@@ -125,29 +132,28 @@ class Link:
 
     async def _keep_up(self, connection: Connection) -> None:
         """Until the board forgets us. All that it shows is unknown at first."""
-        mirror, agreed = Mirror(), dict[Kind, Order]()
+        agreed: dict[Kind, Order] = {}
+        self._mirror.lost_all()
         self._behind = True
         while connection.greeted:
             if self._behind:
                 self._behind = False
-                await self._catch_up(connection, mirror, agreed)
+                await self._catch_up(connection, agreed)
             else:
                 with trio.move_on_after(PING_SECONDS) as self._resting:
                     await connection.listen()
                 if not self._behind:
                     await connection.deliver([Order(Kind.PING)])
 
-    async def _catch_up(
-        self, connection: Connection, mirror: Mirror, agreed: dict[Kind, Order]
-    ) -> None:
+    async def _catch_up(self, connection: Connection, agreed: dict[Kind, Order]) -> None:
         """What is lost is not sent again as it was: it is only known to be out of date."""
-        patches = mirror.patches(self._frame) if self._frame else []
+        patches = self._mirror.patches()
         changes = [order for order in self._settings.values() if agreed.get(order.kind) != order]
         agreed |= self._settings
         lost = await connection.deliver([patch.order for patch in patches] + changes)
         for patch in patches:
             if patch.order in lost:
-                mirror.lost(patch)
+                self._mirror.lost(patch)
         for order in lost:
             agreed.pop(order.kind, None)
         self._behind |= bool(lost)

@@ -25,27 +25,44 @@ class Patch(NamedTuple):
 
 
 class Mirror:
-    def __init__(self) -> None:
-        self._shown: Pixels = np.zeros((HEIGHT, WIDTH), "<u4")
-        self._unknown = [(slice(HEIGHT), slice(WIDTH))]
+    """Holds what the board should show, and knows where that may differ from what it does."""
 
-    def patches(self, image: "Image") -> list[Patch]:
+    def __init__(self) -> None:
+        self._wanted: Pixels = np.zeros((HEIGHT, WIDTH), "<u4")
+        self._stale = np.ones((HEIGHT, WIDTH), bool)
+        self._blank = True
+
+    def paste(self, image: "Image", x: int, y: int) -> None:
+        pixels = np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(image.height, -1)
+        area = slice(y, y + image.height), slice(x, x + image.width)
+        self._stale[area] |= self._wanted[area] != pixels
+        self._wanted[area] = pixels
+        self._blank = False
+
+    def clear(self) -> None:
+        """Want nothing, until the next paste."""
+        self._blank = True
+        self.lost_all()
+
+    def patches(self) -> list[Patch]:
         """Each is taken to have arrived, unless it is then called `lost`."""
-        wanted = np.frombuffer(image.tobytes("raw", "RGBX"), "<u4").reshape(HEIGHT, WIDTH)
-        changed, self._shown = wanted != self._shown, wanted
-        while self._unknown:
-            changed[self._unknown.pop()] = True
+        if self._blank:
+            return []
         patches: list[Patch] = []
-        for rows in _runs(changed.any(axis=1), ROW_GAP):
+        for rows in _runs(self._stale.any(axis=1), ROW_GAP):
             # In strips, so that a ring does not take along all that is inside it.
             for top in range(rows.start, rows.stop, STRIP):
                 strip = slice(top, min(top + STRIP, rows.stop))
-                for columns in _runs(changed[strip].any(axis=0), COLUMN_GAP):
-                    patches += _pack(wanted, strip, columns)
+                for columns in _runs(self._stale[strip].any(axis=0), COLUMN_GAP):
+                    patches += _pack(self._wanted, strip, columns)
+            self._stale[rows] = False
         return patches
 
     def lost(self, patch: Patch) -> None:
-        self._unknown.append(patch.area)
+        self._stale[patch.area] = True
+
+    def lost_all(self) -> None:
+        self._stale[:] = True
 
 
 def _runs(marks: NDArray[np.bool_] | np.bool_, gap: int) -> Iterator[slice]:

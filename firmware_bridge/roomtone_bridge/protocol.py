@@ -133,7 +133,10 @@ def brightness_order(percent: int) -> Order:
 
 def rectangle_order(x: int, y: int, width: int, height: int, pixels: bytes) -> Order | None:
     """`pixels` are big-endian RGB565. None if they do not compress into one packet."""
-    payload = struct.pack(">HHHH", x, y, width, height) + zlib.compress(pixels, wbits=-12)
+    # The default memory level takes longer to clear than a mouth takes to compress.
+    deflater = zlib.compressobj(wbits=-12, memLevel=5)
+    payload = struct.pack(">HHHH", x, y, width, height)
+    payload += deflater.compress(pixels) + deflater.flush()
     escapes = sum(map(payload.count, b"\x03\n\x1b"))
     kind_number_and_check = 11  # The number may need an escape too.
     fits = len(payload) + escapes + kind_number_and_check <= LONGEST_LINE

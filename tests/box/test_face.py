@@ -6,7 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ImageChops
 
-from roomtone_bridge import SAMPLE_STATES, THEMES, Activity, Animator, Card, Scene, draw, sample
+from roomtone_bridge import (
+    SAMPLE_STATES,
+    THEMES,
+    Activity,
+    Animator,
+    Card,
+    Painter,
+    Scene,
+    draw,
+    sample,
+)
 from roomtone_bridge.face.text import Font, lettering, wrap
 
 DEFAULT = THEMES["default"]
@@ -39,6 +49,19 @@ def test_it_draws_at_sizes_of_any_shape(size):
     for state, theme in zip(SAMPLE_STATES, itertools.cycle(THEMES.values())):
         scene = replace(sample(state, NOON)[0], hold=0.001, muted=True)
         assert draw(scene, theme, size).size == size
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_drawing_only_the_mouth_gives_the_same_pictures_as_drawing_all(theme):
+    talk = sample("speaking", NOON)
+    widest = [replace(scene, mouth=mouth) for scene in talk[-9:] for mouth in (1, 0)]
+    painter, screen, parts = Painter(theme), draw(Scene(), theme), 0
+    for scene in [*talk, *widest, replace(talk[-1], muted=True), Scene("listening"), talk[-1]]:
+        image, at = painter.paint(scene)
+        screen.paste(image, at)
+        parts += image.size != screen.size
+        assert screen == draw(scene, theme)
+    assert parts > len(talk) / 2
 
 
 def test_gaps_between_syllables_do_not_shut_the_mouth_but_a_pause_does():

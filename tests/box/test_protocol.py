@@ -112,7 +112,8 @@ def test_rectangles_fit_the_boards_limits_and_rebuild_the_frame_despite_losses(f
     image, screen = Image.new("RGB", (320, 240)), np.ones((240, 320), np.uint16)
 
     def send(loss):
-        for patch in mirror.patches(image):
+        mirror.paste(image, 0, 0)
+        for patch in mirror.patches():
             x, y, width, height = np.frombuffer(patch.order.payload[:8], ">u2").tolist()
             assert width * height <= MOST_PIXELS
             assert (
@@ -130,4 +131,4 @@ def test_rectangles_fit_the_boards_limits_and_rebuild_the_frame_despite_losses(f
         send(loss=0.3)
     send(loss=0)
     assert np.array_equal(screen, rgb565(image))
-    assert not mirror.patches(image)
+    assert not mirror.patches()

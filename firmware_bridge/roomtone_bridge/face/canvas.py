@@ -39,7 +39,7 @@ class Canvas:
 
     def at(self, x: float, y: float, zoom: float = 1) -> Self:
         """The same image, measured from another point."""
-        return replace(self, scale=self.scale * zoom, origin=self._pixel(x, y))
+        return type(self)(self.image, self.scale * zoom, self._pixel(x, y))
 
     @property
     def edges(self) -> Box:

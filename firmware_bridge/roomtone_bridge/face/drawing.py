@@ -6,7 +6,7 @@ from PIL import Image
 
 from roomtone_bridge.face import question, words
 from roomtone_bridge.face.canvas import HEIGHT, WIDTH, Canvas
-from roomtone_bridge.face.expression import expression_of
+from roomtone_bridge.face.expression import Expression, expression_of
 from roomtone_bridge.face.palette import palette_of
 from roomtone_bridge.face.styles.base import Style
 from roomtone_bridge.face.styles.minimal import Minimal
@@ -17,6 +17,8 @@ from roomtone_bridge.scene import Scene
 from roomtone_bridge.themes import Theme
 
 FACE = (160, 88, 1)
+MOUTH = (128, 104, 192, 152)
+"""Every style's mouth stays within this."""
 
 _STYLES: dict[str, type[Style]] = {"round": Round, "minimal": Minimal, "sun": Sun, "pixel": Pixel}
 
@@ -34,6 +36,34 @@ def draw(scene: Scene, theme: Theme, size: tuple[int, int] = (WIDTH, HEIGHT)) ->
     if scene.muted:
         words.draw_mute_badge(canvas, style)
     return canvas.image
+
+
+class Painter:
+    """Draws successive scenes for `Link.show`. While only the mouth moves, it draws only that."""
+
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
+        self._style = _style(theme)
+        self._mouths = lru_cache(128)(self._mouth)
+        self._surroundings: object = None
+
+    def paint(self, scene: Scene) -> tuple[Image.Image, tuple[int, int]]:
+        """An image, and where on the last one it goes."""
+        before, self._surroundings = self._surroundings, self._around_the_mouth(scene)
+        if before and before == self._surroundings:
+            return self._mouths(expression_of(scene)), MOUTH[:2]
+        return draw(scene, self._theme), (0, 0)
+
+    def _around_the_mouth(self, scene: Scene) -> object:
+        """All that the rest of the picture depends on, or None if that is not so simple."""
+        if scene.state != "speaking" or scene.card:
+            return None
+        return scene.caption, words.first_line(self._style, scene), scene.blink, scene.muted
+
+    def _mouth(self, look: Expression) -> Image.Image:
+        canvas = Canvas.fitting(_still(self._theme, (WIDTH, HEIGHT), False, asking=False).copy())
+        self._style.features(canvas.at(*FACE), look)
+        return canvas.image.crop(MOUTH)
 
 
 def _style(theme: Theme) -> Style:

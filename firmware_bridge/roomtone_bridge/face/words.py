@@ -32,7 +32,7 @@ def draw_band(canvas: Canvas, style: Style, scene: Scene) -> None:
     if card:
         _card_badge(canvas, style, card, scene.time)
     if state == "speaking":
-        _caption(canvas, style, scene.caption, scene.scroll)
+        _caption(canvas, style, scene)
     elif state == "thinking":
         _dots(canvas, style, scene.time)
     elif state in _HEADINGS:
@@ -101,17 +101,22 @@ def _dots(canvas: Canvas, style: Style, time: float) -> None:
         style.dot(canvas, colour, 136 + 24 * number, 212 - round(12 * height), 6)
 
 
-def _caption(canvas: Canvas, style: Style, caption: str, said: float | None) -> None:
-    """Two lines. As the voice comes to a third, they slide up to make room for it."""
-    lines = wrap(caption, style.medium, LINE_WIDTH)
-    said = math.inf if said is None else said
+def first_line(style: Style, scene: Scene) -> float:
+    """Two lines of a caption show. As the voice comes to a third, they slide up to make room."""
+    lines = wrap(scene.caption, style.medium, LINE_WIDTH)
+    said = math.inf if scene.scroll is None else scene.scroll
     reached = bisect_right(lines, said + 1, key=lambda line: line.start) - 1
-    top = 0.0
-    if reached > 1:
-        steps = min(said + 2 - lines[reached].start, SCROLL_STEPS)
-        top = reached - 2 + int(steps) / SCROLL_STEPS
-    band, place = canvas.window(BAND)
+    if reached < 2:
+        return 0
+    return reached - 2 + int(min(said + 2 - lines[reached].start, SCROLL_STEPS)) / SCROLL_STEPS
+
+
+def _caption(canvas: Canvas, style: Style, scene: Scene) -> None:
+    lines, top = wrap(scene.caption, style.medium, LINE_WIDTH), first_line(style, scene)
+    sliding = top != int(top)
+    band, place = canvas.window(BAND) if sliding else (canvas, None)
     for number in range(int(top), min(math.ceil(top) + 2, len(lines))):
         baseline = 200 + LINE_HEIGHT * (number - top)
         band.text(style.colours.text, 160, baseline, lines[number].text, style.medium)
-    canvas.image.paste(band.image, place)
+    if sliding:
+        canvas.image.paste(band.image, place)

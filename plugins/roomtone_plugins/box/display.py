@@ -21,6 +21,12 @@ async def run_display(host: Host) -> None:
         await _Display(host, nursery).run()
 
 
+def _ready_painter(theme: Theme) -> "roomtone_bridge.Painter":
+    """The first picture loads Pillow and the fonts, and so must not be drawn on Trio's thread."""
+    roomtone_bridge.draw(Scene(), theme)
+    return roomtone_bridge.Painter(theme)
+
+
 class _Display:
     def __init__(self, host: Host, nursery: trio.Nursery) -> None:
         self._host = host
@@ -33,6 +39,7 @@ class _Display:
         self._animator = Animator()
         self._scene: Scene | None = None
         self._theme: Theme | None = None
+        self._painter: roomtone_bridge.Painter | None = None
 
     async def run(self) -> None:
         self._nursery.start_soon(self._watch.follow, self._host)
@@ -42,9 +49,8 @@ class _Display:
 
     async def _paint(self) -> float:
         """Returns how long the picture stays right."""
-        if (theme := await self._box.theme()) != self._theme:
-            # The first picture loads Pillow and the fonts, and must not keep the room waiting.
-            await trio.to_thread.run_sync(lambda: roomtone_bridge.draw(Scene(), theme))
+        if (theme := await self._box.theme()) != self._theme or not self._painter:
+            self._painter = await trio.to_thread.run_sync(_ready_painter, theme)
             self._theme, self._scene = theme, None
             self._link.set_theme(theme)
             return 0
@@ -54,7 +60,7 @@ class _Display:
             scene = replace(scene, hold=self._buttons.hold)
         if scene != self._scene:
             self._scene = scene
-            self._link.show(roomtone_bridge.draw(scene, theme))
+            self._link.show(*self._painter.paint(scene))
         self._buttons.shown = reading
         self._link.set_brightness(self._backlight.percent(reading.activity))
         return self._animator.rest
@@ -69,8 +75,8 @@ class _Display:
         was_connected, self._box.state = self._box.connected, report
         self._buttons.forget()
         self._backlight.rouse()
-        self._scene = None
-        self._link.show(None)  # The next board must not be shown an old face first.
+        self._painter = None
+        self._link.forget()
         self._watch.stir()
         if self._box.connected != was_connected:
             port = report.port if isinstance(report, Connected) else ""

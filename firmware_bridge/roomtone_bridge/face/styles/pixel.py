@@ -82,9 +82,10 @@ class Pixel(Style):
     def _voice(self, canvas: Canvas, look: Expression) -> None:
         """A mouth of bars, as on a spectrum display, whose peaks wander with the vowel."""
         for bar in range(-3, 4):
-            peak = 0.7 + 0.3 * math.cos(2.1 * bar + 11 * look.pucker) - abs(bar) / 12
-            cells = 1 + round((1.2 + 3.4 * look.gape) * peak)
-            canvas.sprite(self.colours.accent, 9 * bar, 40, CELL, "# " * cells)
+            peak = 0.65 + 0.35 * math.cos(2.1 * bar + 11 * look.pucker) - abs(bar) / 12
+            cells = 1 + round((2 + 2.4 * look.gape) * peak)
+            x, reach = 9 * bar, cells * CELL / 2
+            canvas.block(self.colours.accent, (x - 3, 40 - reach, x + 3, 40 + reach))
 
     def _meter(self, canvas: Canvas, side: int, halo: float) -> None:
         unlit = mix(self.colours.background, self.colours.accent, 0.2)
