@@ -20,8 +20,11 @@ def _own_home(home):
     """No test touches the developer's own settings or assistant."""
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if "roomtone" in item.fixturenames:
+            item.add_marker(pytest.mark.real)
         if inspect.iscoroutinefunction(item.function) and "wall" not in item.fixturenames:
             item.add_marker(pytest.mark.trio)
 

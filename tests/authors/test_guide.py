@@ -39,6 +39,7 @@ def test_no_hook_or_example_is_left_out():
     assert [name for name in EXAMPLES if f'"{name}"' not in Path(__file__).read_text()] == []
 
 
+@pytest.mark.real
 def test_the_guides_own_tests_pass_outside_this_suite(tmp_path):
     for name in ("dice", "test_dice"):
         (tmp_path / f"{name}.py").write_text(EXAMPLES[name])

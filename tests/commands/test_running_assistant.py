@@ -12,6 +12,8 @@ import pytest
 
 from roomtone.testing.process import RunningAssistant
 
+pytestmark = pytest.mark.real
+
 NO_ENGINES = [f"{part}.provider=none" for part in ("audio", "stt", "tts", "llm")]
 
 

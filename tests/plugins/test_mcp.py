@@ -8,6 +8,8 @@ from roomtone.testing import Assistant
 from roomtone_plugins.mcp.config import read_file
 from tests.servers import program_serving, refusing
 
+pytestmark = pytest.mark.real
+
 OURS = {"command": sys.executable, "args": ["tests/mcp_server.py"]}
 LETTER = ToolCall("read_letter", {})
 

@@ -1,0 +1,95 @@
+"""Lists all that Roomtone offers, one fact a line, for `offered.txt`."""
+
+import dataclasses
+import inspect
+import json
+import sys
+import tempfile
+from enum import Enum
+from importlib import import_module, resources
+from pathlib import Path
+
+import click
+
+from roomtone import events
+from roomtone.app import App, Mode
+from roomtone.cli import cli
+from roomtone.configuration import Configuration
+from roomtone.discovery import installed
+from roomtone.paths import Paths
+from roomtone.routes import build_api
+
+PRIVATE_ROUTES = ("/api/console/", "/api/views/")
+
+
+def parameters(function):
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.name not in {"self", "cls"} and not parameter.name.startswith("_"):
+            place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else position
+            optional = parameter.default is not parameter.empty or "VAR" in parameter.kind.name
+            yield f"({parameter.name}) {place}{'' if optional else ', required'}"
+
+
+def described(path, thing):
+    yield path + (" async" if inspect.iscoroutinefunction(thing) else "")
+    if inspect.isfunction(thing):
+        yield from (path + parameter for parameter in parameters(thing))
+    elif inspect.isclass(thing) and issubclass(thing, Enum):
+        yield from (f"{path}.{member.name}" for member in thing)
+    elif inspect.isclass(thing):
+        if dataclasses.is_dataclass(thing):
+            yield from (path + parameter for parameter in parameters(thing))
+        ours = [base for base in thing.__mro__ if base.__module__.startswith("roomtone")]
+        for name in {name for base in ours for name in vars(base)}:
+            if not name.startswith(("_", "model_", "register_")):
+                yield from described(f"{path}.{name}", inspect.getattr_static(thing, name))
+
+
+def names():
+    plugins = resources.files("roomtone_plugins").iterdir()
+    apis = [f"roomtone_plugins.{p.name}.api" for p in plugins if (p / "api.py").is_file()]
+    for module in ("roomtone", "roomtone.events", "roomtone.testing", "roomtone_bridge", *apis):
+        for name in import_module(module).__all__:
+            yield from described(f"{module}.{name}", getattr(import_module(module), name))
+
+
+def commands(command, path):
+    yield f"command {path}"
+    for option in command.params:
+        yield f"command {path} {option.opts[-1]}{' required' * option.required}"
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from commands(command.get_command(context, name), f"{path} {name}")
+
+
+def event_kinds(base=events.Event):
+    for kind in base.__subclasses__():
+        if hasattr(kind, "event") and kind.__module__.startswith("roomtone"):
+            yield from (f"event {kind.event} {field.name}" for field in dataclasses.fields(kind))
+        yield from event_kinds(kind)
+
+
+def offered(home):
+    ours = {name: load for name, load in installed().items() if load.source == "roomtone"}
+    app = App(Configuration.load(Paths.under(home), [], ours), Mode.COMMAND)
+    api = build_api(app).openapi()
+    lines = [*names(), *commands(cli, "roomtone"), *event_kinds()]
+    for name, caller in vars(app.configuration.plugins._manager.hook).items():
+        if caller.has_spec():
+            lines += [f"hook {name}", *(f"hook {name}({a})" for a in caller.spec.argnames)]
+    for table, settings in app.configuration.settings.items():
+        values = settings.model_dump(mode="json").items()
+        lines += [f"setting {table}.{key} = {json.dumps(value)}" for key, value in values]
+    lines += [
+        f"route {verb.upper()} {path}"
+        for path, verbs in api["paths"].items()
+        for verb in verbs
+        if not path.startswith(PRIVATE_ROUTES)
+    ]
+    return sorted(set(lines))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        sys.stdout.writelines(f"{line}\n" for line in offered(Path(folder)))
