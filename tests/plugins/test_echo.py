@@ -95,3 +95,12 @@ def test_a_person_is_noticed_in_the_first_second_that_it_ever_plays():
     heard[during] += person
     for_detector, _ = cancel(AcousticCanceller(), heard, played)
     assert decibels(for_detector[during]) > decibels(person) - 3
+
+
+def test_a_request_soon_after_one_reply_does_not_let_the_start_of_the_next_through():
+    first, second = reply(4, seed=1), reply(2, seed=2)
+    played = np.concatenate([first, second])
+    heard = np.concatenate([echo_of(first), echo_of(second, delay=1230)])
+    heard[6 * SAMPLE_RATE : 7 * SAMPLE_RATE] += acoustics.hiss(SAMPLE_RATE, -25, seed=3)
+    for_detector, _ = cancel(AcousticCanceller(), heard, played)
+    assert np.abs(for_detector[8 * SAMPLE_RATE :]).max() < 0.01

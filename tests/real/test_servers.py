@@ -85,7 +85,7 @@ async def test_a_real_llama_cpp_server_does_a_tool_round_trip(tmp_path):
     ]
     engine = "roomtone_plugins.llm.engine:Server"
     async with (
-        open_worker(engine, tmp_path / "tools.gguf", "key", 2048) as worker,
+        open_worker(engine, tmp_path / "tools.gguf", "key", 2048, False) as worker,
         chat.connect(f"{await worker.call('address')}/v1", "key") as server,
     ):
         model = chat.ChatModel(server, "m", 2048, options={"temperature": 0})

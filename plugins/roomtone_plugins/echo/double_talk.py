@@ -64,6 +64,7 @@ class DoubleTalk:
     def distrust(self) -> None:
         self._leak[:] = _MOST_LEAK
         self._unproven = UNPROVEN_BLOCKS
+        self._excess = self._possible_for = self._clear_for = 0  # That person has long finished.
 
     def judge(self, residue: Samples, modelled: Spectrum, unsure: Spectrum) -> Residue:
         power = self.follow_noise(residue)

@@ -23,7 +23,8 @@ class Interpreter:
 
     def interpret(self, job: Recognise, transcript: Transcript, playback: str = "") -> Reading:
         text = transcript.text
-        if phrases.is_wordless(text):
+        a_blip = job.over_output and job.last_speech - job.onset < SHORTEST_SYLLABLE_MS
+        if a_blip or phrases.is_wordless(text):
             return Reading(Meaning.NOISE, text, reason="no_words")
         utterance = Utterance(
             text=text,
@@ -46,7 +47,7 @@ class Interpreter:
         words = phrases.cancel_words(heard.text)
         # "Stop the timer" is a request, and a television may say "stop" in any sentence.
         a_sentence = isinstance(verdict, Utterance) and self._interrupts(job, verdict)
-        brief = SHORTEST_SYLLABLE_MS <= job.last_speech - job.onset <= 2 * SHORT_WORD_MS
+        brief = job.last_speech - job.onset <= 2 * SHORT_WORD_MS
         if brief and not job.crowded and not a_sentence and phrases.mentions_stop(heard.text):
             words.add("stop")
         said = f" {phrases.plain(heard.playback)} "
@@ -66,12 +67,9 @@ class Interpreter:
         if job.over_output:
             if phrases.is_backchannel(text):
                 return Reading(Meaning.NOISE, text, reason="backchannel")
-            length = job.last_speech - job.onset
             if job.invited and self._interrupts(job, utterance):
                 return self._request(job, text, named=False)
-            if length < SHORTEST_SYLLABLE_MS:
-                return Reading(Meaning.NOISE, text, reason="no_words")
-            if length <= SHORT_WORD_MS and not job.crowded:
+            if job.last_speech - job.onset <= SHORT_WORD_MS and not job.crowded:
                 return Reading(Meaning.UNCLEAR, text, reason="unclear")
         elif job.invited:
             # Straight after the name, anything as long as a word is the request, however faint.
