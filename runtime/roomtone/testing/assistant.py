@@ -37,6 +37,7 @@ class Assistant(FakeEngines):
     """`settings` are as after `--set`. `plugins` are loaded beside the installed ones, by name.
 
     The built-ins that need a device or a model are left out, unless `real` names them.
+    `mode`, `app` and `device` serve Roomtone's own tests, and may change.
     """
 
     def __init__(
