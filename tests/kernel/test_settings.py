@@ -74,3 +74,16 @@ def test_saving_one_setting_keeps_the_users_comments_and_spelling(home):
     file.write_text('# Mine\n[Wake]\nName = "ada"  # after her\n')
     store_setting(file, "wake", "name", 'say "hi"')
     assert file.read_text() == '# Mine\n[Wake]\nName = "say \\"hi\\""  # after her\n'
+
+
+@pytest.mark.parametrize("written", ["22", "22:00:00", '"22:00"', '" 10 P.M."', '"10.00pm"'])
+def test_an_hour_is_not_taken_for_seconds_after_midnight(home, written):
+    (home / "settings.toml").write_text(f"[quiet]\nstart = {written}\n")
+    assert str(Configuration.load(Paths.under(home)).settings["quiet"].start) == "22:00:00"
+
+
+@pytest.mark.parametrize("written", ["22.3", '"25:00"', '"13 pm"', '"late"', "true"])
+def test_what_is_no_time_of_day_is_refused(home, written):
+    (home / "settings.toml").write_text(f"[quiet]\nstart = {written}\n")
+    with pytest.raises(MisuseError, match=r"quiet\.start"):
+        Configuration.load(Paths.under(home))

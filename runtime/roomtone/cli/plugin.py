@@ -110,7 +110,9 @@ async def _list(invocation: Invocation) -> None:
         app.call_hook("register_services", dict)
     for report in app.configuration.plugins.describe():
         table = app.configuration.settings.get(report.name)
-        settings = table.model_dump(mode="json") if table else {}
+        values = table.model_dump(mode="json") if table else {}
+        # This gets pasted into bug reports, and a table of MCP servers can hold keys.
+        settings = {k: list(v) if isinstance(v, dict) else v for k, v in values.items()}
         faults = [text for part, text in problems.items() if part.split()[0] == report.name]
         health = report.reason or " ".join(faults) or report.state
         lines = [
