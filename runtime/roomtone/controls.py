@@ -41,7 +41,7 @@ class LocalControls:
         self._app.board.cards.choose(card, choice)
 
     async def summon(self) -> None:
-        self._app.room.summon()
+        self._app.room.invite(audibly=True)
 
     async def mute(self, muted: bool) -> None:
         await self._app.mute(muted)

@@ -151,18 +151,19 @@ class Host:
         self,
         *parts: str | Audio,
         priority: Priority = Priority.NOTICE,
-        expires_in: float = 60,
+        expires_in: float | None = None,
         character: int = 0,
     ) -> Playback:
         """Speak or play in the room when it is free, if that is within `expires_in` seconds.
 
-        A notice also waits for a pause in the talk, and for the end of quiet hours.
+        The default is a minute, counted from the end of any call or, for a notice, quiet hours. A
+        notice also waits for a pause in the talk.
         """
-        return await self._app.room.announce(parts, priority, expires_in, character)
+        return await self._app.room.announcer.say(parts, priority, expires_in, character)
 
     async def ask(self, question: str, *, expires_in: float = 60, character: int = 0) -> str | None:
         """Say a notice, and return the answer, which needs no name. None if none comes."""
-        return (await self._app.room.ask(question, bool, expires_in, character)).answer
+        return (await self._app.room.announcer.ask(question, bool, expires_in, character)).answer
 
     async def ask_yes_or_no(
         self, question: str, *, risky: bool = False, expires_in: float = 60, character: int = 0
@@ -171,7 +172,7 @@ class Host:
 
         With `risky`, a spoken yes must be a phrase such as "go ahead", said clear of playback.
         """
-        return await self._app.room.ask_yes_or_no(question, expires_in, character, risky)
+        return await self._app.room.announcer.ask_yes_or_no(question, expires_in, character, risky)
 
     def hold_room(self) -> AbstractContextManager[None]:
         """While the block lasts, speech in the room is ignored, and announcements wait."""

@@ -1,20 +1,19 @@
 """The room channel: a microphone, a speaker, and the conversation between them."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
 import trio
 
-from roomtone.audio.pcm import Audio, Capture, Samples
-from roomtone.dialogue import phrases
+from roomtone.announcing import Announcer
+from roomtone.audio.pcm import Capture, Samples
 from roomtone.dialogue.conversation import Conversation
 from roomtone.dialogue.ear import Ear
-from roomtone.dialogue.history import OpenQuestion
 from roomtone.dialogue.listener import Listener, Surroundings
 from roomtone.dialogue.monitor import SignalMonitor
-from roomtone.dialogue.output import OutputQueue, Playback, Priority
+from roomtone.dialogue.output import OutputQueue
 from roomtone.dialogue.venue import Venue
 from roomtone.errors import ungrouped
 from roomtone.protocols import Responder, Speaker
@@ -24,9 +23,6 @@ if TYPE_CHECKING:
 
 IDLE_SECONDS = 300
 """Whoever speaks after this long is starting a new conversation."""
-LULL_SECONDS = 10
-"""How long a notice waits for talk to pause. A television never does."""
-ANSWER_SECONDS = 20
 _REPLAY_BLOCK = 320
 
 
@@ -37,70 +33,34 @@ class Room:
         self._listener: Listener | None = None
         self._holds = 0
         self.conversation = Conversation("room", app.faculties, self._output, Venue(), IDLE_SECONDS)
+        self.announcer = Announcer(self, app.quiet_hours)
 
-    async def announce(
-        self,
-        parts: Sequence[str | Audio],
-        priority: Priority,
-        expires_in: float,
-        character: int = 0,
-    ) -> Playback:
-        deadline = trio.current_time() + expires_in
-        patient_until = trio.current_time() + LULL_SECONDS
-        # Polled: the wall clock, and speech in the room, announce no changes.
-        while self._must_wait(priority, patient=trio.current_time() < patient_until):
-            if trio.current_time() >= deadline:
-                return Playback("", finished=False, interrupted=False)
-            await trio.sleep(0.25)
-        left = max(deadline - trio.current_time(), 0)
-        return await self.conversation._announce(parts, priority, left, character=character)
+    @property
+    def held(self) -> bool:
+        return bool(self._holds)
 
-    async def ask(
-        self, text: str, fits: Callable[[str], bool], expires_in: float, character: int
-    ) -> OpenQuestion:
-        history, question = self.conversation._history, OpenQuestion(fits)
-        if not (await self.announce([text], Priority.NOTICE, expires_in, character)).finished:
-            return question
-        history.take_question()
-        history.question = question
-        if self._listener and self._is_open:
-            self._listener.invite(audibly=False)
-        try:
-            with trio.move_on_after(ANSWER_SECONDS):
-                await question.closed.wait()
-        finally:
-            if history.question is question:
-                history.take_question()
-        return question
+    @property
+    def open_listener(self) -> Listener | None:
+        """The listener, if sound is reaching it."""
+        deaf = self._app.board.state == "cannot_hear"
+        return self._listener if self._is_open and not deaf else None
 
-    async def ask_yes_or_no(
-        self, text: str, expires_in: float, character: int, risky: bool
-    ) -> bool | None:
-        def fits(answer: str) -> bool:
-            return phrases.agrees(answer) or phrases.declines(answer)
-
-        while (asked := await self.ask(text, fits, expires_in, character)).answer:
-            if not phrases.agrees(asked.answer):
-                return False
-            if asked.sure or not risky:
-                return True
-            text = "Say go ahead, or cancel."
-        return None
-
-    def summon(self) -> None:
-        if self._listener and self._is_open:
-            self._listener.invite(audibly=True)
+    def invite(self, *, audibly: bool) -> None:
+        """Take the next request without the name."""
+        if listener := self.open_listener:
+            listener.invite(audibly=audibly)
 
     @contextmanager
     def hold(self) -> Iterator[None]:
         self._holds += 1
         self.forget_audio()
+        self.announcer.put_off()
         self._app.board.set(held=True)
         try:
             yield
         finally:
             self._holds -= 1
-            self._app.board.set(held=bool(self._holds))
+            self._app.board.set(held=self.held)
 
     @contextmanager
     def take_over(self, responder: Responder) -> Iterator[None]:
@@ -159,14 +119,7 @@ class Room:
     @property
     def _is_open(self) -> bool:
         # Speech kept through a first download would be answered minutes late.
-        return self._app.ready and not (self._app.board.muted or self._holds)
-
-    def _must_wait(self, priority: Priority, *, patient: bool) -> bool:
-        if priority is not Priority.NOTICE:
-            return bool(self._holds) and priority is Priority.ALARM
-        listener = self._listener
-        talking = listener and (listener.attending or (patient and listener.hearing_speech))
-        return bool(self._holds or talking) or self._app.quiet_hours.apply_now
+        return self._app.ready and not (self._app.board.muted or self.held)
 
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[Listener]:

@@ -137,7 +137,7 @@ def _kernel_routes(app: App) -> APIRouter:
 
     @router.post("/summon")
     async def summon() -> Status:
-        app.room.summon()
+        app.room.invite(audibly=True)
         return app.board.snapshot()
 
     @router.post("/ask", response_class=StreamingResponse)

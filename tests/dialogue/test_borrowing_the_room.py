@@ -65,10 +65,19 @@ async def test_an_unanswered_question_does_not_swallow_a_later_request(assistant
 async def test_a_held_room_ignores_speech_and_keeps_announcements_for_later(assistant, host):
     with host.hold_room():
         in_background(assistant, host.say, "The washing is done.")
-        await assistant.hear("Jarvis, what time is it?", then=5)
+        await assistant.hear("Jarvis, what time is it?", then=90)
         assert assistant.state == "held"
         assert not assistant.named("heard") + assistant.named("spoken")
     await assistant.until(lambda: assistant.texts("spoken") == ["The washing is done."])
+
+
+async def test_a_timer_that_is_ringing_when_a_call_begins_falls_silent(assistant, host):
+    await assistant.typed.ask("set a timer for 2 seconds")
+    await assistant.until(lambda: assistant.device.sounding)
+    with host.hold_room():
+        await trio.sleep(1)
+        assert not assistant.device.sounding
+    await assistant.until(lambda: assistant.device.sounding)
 
 
 async def test_in_a_held_room_a_timer_rings_only_on_screen_until_escape(assistant, host):

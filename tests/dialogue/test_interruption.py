@@ -141,7 +141,7 @@ async def test_an_announcement_waits_for_the_reply_and_can_expire(assistant):
     results = {}
 
     async def announce(text, priority, expires_in):
-        results[text] = await assistant.app.room.announce([text], priority, expires_in)
+        results[text] = await assistant.app.room.announcer.say([text], priority, expires_in, 0)
 
     await begin(assistant)
     async with trio.open_nursery() as nursery:

@@ -7,7 +7,7 @@ SOUND = Answer(b"\x00\x10" * 2400 + b"\x00")
 
 
 async def spoken(assistant, text="Hello there."):
-    return (await assistant.app.room.announce([text], 10, 5)).heard
+    return (await assistant.app.room.announcer.say([text], 10, 5, 0)).heard
 
 
 async def test_elevenlabs_gets_the_model_and_the_voice_settings(home, monkeypatch):

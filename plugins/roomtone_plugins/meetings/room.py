@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 import trio
 
-from roomtone import Card, Changes, Host, MisuseError, NotFoundError, Turn
+from roomtone import Card, Changes, Host, MisuseError, NotFoundError, Priority, Turn
 from roomtone_plugins.meetings import wording
 from roomtone_plugins.meetings.answers import Answers
 from roomtone_plugins.meetings.build import DESK
@@ -18,6 +18,7 @@ from roomtone_plugins.meetings.team import Team
 from roomtone_plugins.meetings.triggers import words
 from roomtone_plugins.meetings.workspace import InTheWayError
 
+GREETING_SECONDS = 60
 QUIET_SECONDS = 300
 """After this long unspoken to, the agent gives the room back. The meeting stays open."""
 
@@ -42,7 +43,14 @@ class Room:
 
         async def speak() -> None:
             opening = meeting.messages[0].content
-            if (await self._host.say(opening, character=meeting.voice)).finished:
+            # The user has just joined, so it does not wait out quiet hours as a notice would.
+            said = await self._host.say(
+                opening,
+                priority=Priority.ALARM,
+                expires_in=GREETING_SECONDS,
+                character=meeting.voice,
+            )
+            if said.finished:
                 await self._host.controls.summon()
 
         self._errands.start("greeting", speak)
