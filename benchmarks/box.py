@@ -21,7 +21,7 @@ from roomtone.testing import Assistant, plugin
 from roomtone_bridge import THEMES, Link
 from roomtone_bridge.connection import Connection
 from roomtone_bridge.protocol import Kind
-from tests.box.board import Board, until
+from tests.rigs.board import Board, until
 
 RATE = 50_000
 REPLY = "The weather in São Paulo is mild, with a light breeze and some rain after four. " * 20

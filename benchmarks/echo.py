@@ -16,7 +16,7 @@ from roomtone.audio import acoustics
 from roomtone.audio.pcm import decibels
 from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
-from tests.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer, serving
 
 VOICE_DB = -21
 """The level of the default voice as it is played."""

@@ -20,7 +20,7 @@ from roomtone.paths import Paths
 from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.stt.plugin import BRIEF_SPIN
-from tests.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer, serving
 
 ANSWER = "Timer set for 30 seconds."
 FOR_INTENTS = ["set_a_timer*", "cancel_all_timers*", "what_time*", "cancel_timer*"]

@@ -18,9 +18,9 @@ from roomtone.testing import Assistant
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.meet import browser
 from roomtone_plugins.meet.view import Row
-from tests.meet.meeting import OWNER, InCall, Meeting
-from tests.meet.standin import far_end, stand_in, until
-from tests.servers import chat_answer, serving
+from tests.plugins.meet.meeting import OWNER, InCall, Meeting
+from tests.plugins.meet.standin import far_end, stand_in, until
+from tests.rigs.servers import chat_answer, serving
 
 # With no pauses in it, so that silence can only mean that it has stopped.
 DRONE = "All along the long lonely lane we were rolling on a lawn and mowing all morning long " * 3

@@ -10,7 +10,7 @@ from benchmarks.recordings import joined, parser, verdict
 from roomtone import Audio
 from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
-from tests.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer, serving
 
 # With no pauses in it, so that silence can only mean that it has stopped.
 DRONE = "All along the long lonely lane we were rolling on a lawn and mowing all morning long. " * 3

@@ -10,6 +10,8 @@ from hypothesis import settings
 
 from roomtone.child import QUIET_LIBRARIES
 
+pytest_plugins = ["tests.rigs.board", "tests.rigs.browser", "tests.rigs.engines"]
+
 os.environ.update(QUIET_LIBRARIES)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=80)
 settings.load_profile("seeded")

@@ -6,11 +6,11 @@ import pytest
 from roomtone import RoomtoneError, ToolCall
 from roomtone.testing import Assistant
 from roomtone_plugins.mcp.config import read_file
-from tests.servers import program_serving, refusing
+from tests.rigs.servers import program_serving, refusing
 
 pytestmark = pytest.mark.real
 
-OURS = {"command": sys.executable, "args": ["tests/mcp_server.py"]}
+OURS = {"command": sys.executable, "args": ["tests/rigs/mcp_server.py"]}
 LETTER = ToolCall("read_letter", {})
 
 
@@ -45,7 +45,7 @@ async def test_the_real_time_server_is_called_and_dead_servers_cost_only_their_t
 
 
 async def test_over_http_an_undeclared_tool_counts_as_acting_and_its_words_store_nothing(home):
-    with program_serving("tests/mcp_server.py", "{port}") as port:
+    with program_serving("tests/rigs/mcp_server.py", "{port}") as port:
         post = {"type": "http", "url": f"http://127.0.0.1:{port}/mcp"}
         async with configured(home, post=post) as assistant:
             await offered(assistant, "post_get_time")

@@ -1,1 +1,0 @@
-from tests.console.browser import browser, open_console  # noqa: F401

@@ -1,0 +1,72 @@
+"""With every plugin on, the room, a BOX-3, an invite and a call get in each other's way."""
+
+import pytest
+
+from roomtone.testing import VirtualRoom
+from roomtone.testing.process import RunningAssistant
+from tests.plugins.meet.standin import far_end, stand_in
+from tests.rigs.board import Board, wait_for
+from tests.rigs.servers import chat_answer, serving
+
+pytestmark = pytest.mark.real
+
+STORY = "The keeper climbed the stairs every evening. He lit the great lamp, and watched the ships."
+
+
+@pytest.fixture(scope="module")
+def everything(require, tmp_path_factory):
+    for program in ("pulseaudio", "micropython", "chromium"):
+        require(program)
+    with (
+        VirtualRoom() as room,
+        Board(tmp_path_factory.mktemp("all")) as board,
+        serving(chat_answer(STORY)) as model,
+        RunningAssistant(
+            f"box.port={board.port}",
+            *("llm.provider=openai", f"llm.base_url={model.url}"),
+            env=room.env | {"DISPLAY": "", "WAYLAND_DISPLAY": ""},
+        ) as assistant,
+    ):
+        assistant.expect("ready", timeout=500)
+        wait_for(lambda: assistant.named("box"))
+        yield room, board, assistant
+        assert [event for event in assistant.named("health") if event["state"] == "failed"] == []
+
+
+def test_an_invite_and_an_unplugged_board_leave_a_reply_whole(everything, lines):
+    room, board, assistant = everything
+    since = assistant.skip()
+    room.say(lines["question"])
+    assistant.expect("reply")
+    assistant.post("sessions/desk/meetings/invite", meetingTypeId="buddy-agent")
+    board.unplug()
+    assert assistant.expect("spoken")["text"] == STORY
+    assert "Buddy" in assistant.expect("spoken")["text"]
+    board.plug_in()
+    wait_for(lambda: [box["connected"] for box in assistant.named("box", since)] == [False, True])
+
+    def decline():  # The board ignores a touch until it has shown the invite for a moment.
+        board.tap(80, 205)
+        return assistant.named("meeting_declined", since)
+
+    wait_for(decline)
+
+
+def test_a_timer_in_a_call_rings_on_screen_and_then_the_room_is_back(everything, lines):
+    room, board, assistant = everything
+    with stand_in() as meeting, far_end(f"{meeting.url}/far.html"):
+        assert assistant.command("meet", "join", meeting.url, "--owner", "Ada").returncode == 0
+        since, quiet_from = assistant.skip(), room.now
+        assistant.command("ask", "set a timer for one second")
+        wait_for(lambda: any(card["kind"] == "ringing" for card in assistant.named("card", since)))
+
+        def dismiss():
+            board.tap()
+            return "done" not in assistant.command("status").stdout
+
+        wait_for(dismiss)
+        assert assistant.command("meet", "leave").returncode == 0
+    assert not room.played(quiet_from).samples.any()
+    assistant.skip()
+    room.say(lines["time"])
+    assert assistant.expect("spoken")["text"].startswith("It's")

@@ -1,0 +1,67 @@
+import pytest
+
+from roomtone.testing import Assistant
+from tests.rigs.servers import Answer, json_answer, refusing, serving
+
+SOUND = Answer(b"\x00\x10" * 2400 + b"\x00")
+
+
+async def spoken(assistant, text="Hello there."):
+    return (await assistant.app.room.announcer.say([text], 10, 5, 0)).heard
+
+
+async def test_elevenlabs_gets_the_model_and_the_voice_settings(home, monkeypatch):
+    monkeypatch.setenv("ELEVENLABS_API_KEY", "secret")
+    (home / "settings.toml").write_text("[elevenlabs.voice_settings]\nstyle = 0\nspeed = 1.1")
+    with serving(SOUND) as server:
+        chosen = [
+            "tts.provider=elevenlabs",
+            f"elevenlabs.base_url={server.url}",
+            "elevenlabs.voice=a/b",
+        ]
+        async with Assistant(home, *chosen).running() as assistant:
+            assert await spoken(assistant) == "Hello there."
+    (asked,) = server.asked
+    assert asked.path == "/v1/text-to-speech/a%2Fb/stream?output_format=pcm_24000"
+    assert asked.headers["xi-api-key"] == "secret"
+    assert asked.json["voice_settings"] == {
+        "stability": 0.4,
+        "similarity_boost": 0.75,
+        "style": 0,
+        "use_speaker_boost": True,
+        "speed": 1.1,
+    }
+    assert not assistant.voice.texts
+
+
+@pytest.mark.parametrize(
+    "answer", [Answer(status=401), Answer(), Answer(b"ab", 200, {"content-length": 9})]
+)
+async def test_when_a_remote_voice_fails_the_local_one_says_the_rest(home, answer):
+    with serving(answer) as server:
+        chosen = ["tts.provider=openai", f"openai.base_url={server.url}"]
+        async with Assistant(home, *chosen).running() as assistant:
+            assert await spoken(assistant, "One. Two.") == "One. Two."
+    assert assistant.voice.texts == ["One.", "Two."]
+    assert [asked.json["response_format"] for asked in server.asked] == ["pcm"]
+
+
+async def test_only_addressed_speech_reaches_a_remote_recogniser(home):
+    with serving(json_answer({"text": "Travis, set a timer for 2 minutes."})) as server:
+        chosen = ["stt.provider=openai", f"openai.base_url={server.url}"]
+        async with Assistant(home, *chosen).running() as assistant:
+            await assistant.hear("Private talk.", then=1.2)
+            assert not server.asked
+            await assistant.hear("Jarvis, mumble.")
+            await assistant.until(assistant.calls)
+    assert assistant.calls() == [("set_timer", {"seconds": 120})]
+    assert b'filename="speech.wav"' in server.asked[0].body
+
+
+async def test_with_the_remote_recogniser_down_the_local_transcript_serves(home):
+    with refusing() as nowhere:
+        chosen = ["stt.provider=wyoming", f"wyoming.stt={nowhere.replace('http', 'tcp')}"]
+        async with Assistant(home, *chosen).running() as assistant:
+            await assistant.hear("Jarvis, time.")
+            await assistant.until(assistant.calls)
+    assert "does not answer" in assistant.texts("notice")[0]

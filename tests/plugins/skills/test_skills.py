@@ -1,0 +1,87 @@
+import pytest
+
+from roomtone.testing import Assistant
+from roomtone_plugins.skills import weather
+from tests.rigs.servers import json_answer, serving
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What's 12 times 12?", "That's 144."),
+        ("what is 15% of 80", "That's 12."),
+        ("twenty-five plus seven", "That's 32."),
+        ("0.1 + 0.2", "That's 0.3."),
+        ("What is 1,000 divided by 3?", "That's about 333.3333."),
+        ("what's the square root of 144", "That's 12."),
+        ("what is two thousand minus one", "That's 1,999."),
+        ("what is 1 over 0", "Nothing can be divided by zero."),
+        ("what is 9 ^ 9 ^ 9", "That number is too large for me."),
+    ],
+)
+async def test_sums_are_exact_and_bounded(assistant, question, answer):
+    assert await assistant.typed.ask(question) == answer
+
+
+async def test_lists_and_notes_survive_a_restart_and_clearing_is_confirmed(start):
+    async with start() as assistant:
+        ask = assistant.typed.ask
+        await ask("Add milk, crème fraîche and oat milk to my shopping list.")
+        await ask("Make a note that Zoë's key is under the mat")
+        assert await ask("take the milk off the shopping list") == "Removed milk."
+        assert "Shall I" in await ask("clear the shopping list")
+    async with start() as assistant:
+        ask = assistant.typed.ask
+        assert "has crème fraîche and oat milk." in await ask("What's on the grocery list?")
+        assert await ask("read my notes") == "Zoë's key is under the mat."
+
+
+async def test_the_volume_lasts_and_never_reaches_silence(start):
+    async with start() as assistant:
+        assert await assistant.typed.ask("turn the volume up") == "Volume 85 percent."
+        assert await assistant.typed.ask("set the volume to 10%") == "Volume 10 percent."
+        assert await assistant.typed.ask("volume 5") == "Volume 50 percent."
+        assert await assistant.typed.ask("set the volume to zero") == "Volume 10 percent."
+    async with start() as assistant:
+        await assistant.exchange("Jarvis, what time is it?")
+        assert 0 < assistant.device.peak < 0.05
+
+
+async def test_it_lists_only_the_abilities_that_it_has(start):
+    async with start("plugins.disabled=lists") as assistant:
+        answer = await assistant.typed.ask("What can you do?")
+    assert "timers" in answer
+    assert "lists" not in answer
+
+
+async def test_the_weather_is_asked_for_only_once_a_place_is_set(home, monkeypatch):
+    towns = [
+        {"latitude": 48.9, "longitude": 2.3, "country_code": "FR"},
+        {"latitude": 33.7, "longitude": -95.6, "country_code": "US", "admin1": "Texas"},
+    ]
+    daily = {
+        "time": ["2026-03-06", "2026-03-07"],
+        "weather_code": [63, 0],
+        "temperature_2m_max": [70.4, 75],
+        "temperature_2m_min": [50, 55],
+        "precipitation_probability_max": [80, None],
+    }
+    forecast = {"current": {"temperature_2m": 61.2, "weather_code": 3}, "daily": daily}
+    with serving(json_answer({"results": towns}), json_answer(forecast)) as service:
+        monkeypatch.setattr(weather, "PLACES_URL", service.url)
+        monkeypatch.setattr(weather, "FORECAST_URL", service.url)
+        async with Assistant(home).running() as assistant:
+            assert "weather.place" in await assistant.typed.ask("what's the weather")
+            assert not service.asked
+        async with Assistant(home, "weather.place=Paris, texas").running() as assistant:
+            assert (await assistant.typed.ask("What's the weather like?")).startswith(
+                "It's 61 degrees and overcast. Today will be rainy, from 50 to 70 degrees, with a"
+            )
+            tomorrow = await assistant.typed.ask("will it rain tomorrow")
+    assert tomorrow == "Tomorrow will be clear, from 55 to 75 degrees."
+    assert "latitude=33.7" in service.asked[-1].path
+
+
+async def test_the_usual_mishearing_of_time_still_gets_the_time(assistant):
+    await assistant.typed.ask("What timer is it?")
+    assert assistant.calls() == [("get_time", {})]

@@ -1,0 +1,66 @@
+"""Fixtures for the real models and a private PulseAudio."""
+
+import numpy as np
+import pytest
+import trio
+
+from roomtone import Audio
+from roomtone.app import App, Mode
+from roomtone.audio import acoustics
+from roomtone.configuration import Configuration
+from roomtone.downloads import fetch
+from roomtone.paths import Paths
+from roomtone_plugins.tts.engine import Piper
+from roomtone_plugins.tts.plugin import _source
+
+SMALLEST_MODEL = "llm.model=HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(scope="session")
+def engines(tmp_path_factory):
+    """Runs a job on an app's engines."""
+
+    def run(job, *settings):
+        async def main():
+            paths = Paths.under(tmp_path_factory.mktemp("engines"))
+            app = App(Configuration.load(paths, settings), Mode.REHEARSAL)
+            async with app.running():
+                return await job(app.engines)
+
+        return trio.run(main)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def lines():
+    """What the person in the room says, the same on every run. Piper's random takes can slur."""
+    script = {
+        "timer": "Jarvis, set a timer for five minutes.",
+        "time": "Jarvis, what time is it?",
+        "question": "Jarvis, what is the capital of France?",
+    }
+
+    folder = trio.run(fetch, _source("en_US-ljspeech-medium"), Paths.of_user().models, print)
+    piper = Piper(folder)
+    piper._encoder.config.noise_scale = piper._encoder.config.noise_w_scale = 0
+    takes = {key: np.concatenate(list(piper._speak(text))) for key, text in script.items()}
+    return {key: Audio(acoustics.at_level(take, -26), piper._rate) for key, take in takes.items()}
+
+
+@pytest.fixture(scope="session")
+def transcribe(engines):
+    def run(audio, listening_for=None):
+        async def job(engines):
+            # A word that starts on the first sample is often misheard.
+            padded = Audio(np.pad(audio.samples, (audio.rate // 2, 0)), audio.rate)
+            return await (await engines.recogniser.get()).transcribe(padded, listening_for)
+
+        return engines(job).text.lower().replace("five", "5")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sound_server(require):
+    require("pulseaudio")
