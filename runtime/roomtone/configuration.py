@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
 from typing import TypeVar
 
 from pydantic import create_model
@@ -58,6 +59,12 @@ def settings_schema(plugins: Plugins) -> dict[str, type[Settings]]:
     schema = dict(KERNEL_TABLES)
     for name, table in plugins.call("register_settings").items():
         with plugins.blame(name):
-            bases = (table, schema.get(name, Settings))
-            schema[name] = create_model(table.__name__, __base__=bases)
+            schema[name] = _extended(schema.get(name, Settings), table)
     return schema
+
+
+@cache  # pydantic searches the call stack for the source of each class that it makes.
+def _extended(base: type[Settings], table: type[Settings]) -> type[Settings]:
+    return (
+        table if issubclass(table, base) else create_model(table.__name__, __base__=(table, base))
+    )
