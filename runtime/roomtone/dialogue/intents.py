@@ -19,16 +19,17 @@ log = logging.getLogger(__name__)
 _Parser = Callable[[str], list[dict[str, str]]]
 _LONGEST = 160  # Matching time grows quickly with length, and no command is this long.
 _WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+")
-_OPENING = re.compile(
-    r"^\W*(?:(?:please|okay|ok|now|also|and|just|(?:can|could|would|will) you)\W+)+", re.IGNORECASE
-)
+_HESITATION = r"u+[hm]+|erm?|[ao]h|hm+|well|so"
+_POLITENESS = r"please|okay|ok|now|also|and|just|(?:can|could|would|will) you"
+_OPENING = re.compile(rf"^\W*(?:(?:{_HESITATION}|{_POLITENESS})\W+)+", re.IGNORECASE)
 _CLOSING = re.compile(r"(?: (?:please|for me|thanks|thank you))+$")
 
 
 @dataclass(frozen=True)
 class Intent:
     """`sentences` are lower-case hassil templates: `(a|b)`, `[optional]` and `{any_words}`.
-    A compiled pattern is matched against the request as it was written, but for a polite opening.
+    A compiled pattern is matched against the request as it was written.
+    Hesitations and politeness around a sentence need not be spelt out.
 
     The slots become the tool's arguments, through `arguments` if it is given. If that returns
     None, or the tool's signature refuses them, the sentence only half fits and goes to the model.
@@ -50,13 +51,16 @@ class IntentMatcher:
             templates = [sentence for sentence in intent.sentences if isinstance(sentence, str)]
             patterns = [sentence for sentence in intent.sentences if not isinstance(sentence, str)]
             # Each request is matched twice: as it is heard, and as it is answered.
-            parse = lru_cache(2)(partial(_parses, grammar=_compile(*templates)))
+            parse = lru_cache(4)(partial(_parses, grammar=_compile(*templates)))
             self._grammars.append((intent, parse, patterns))
 
     def match(self, text: str) -> ToolCall | None:
-        written = _OPENING.sub("", text.strip())
-        words = " ".join(_WORD.findall(written.lower().replace("\u2019", "'")))
-        words = _CLOSING.sub("", words)
+        """Without what people say around a request, or else whole: "well done" is not "done"."""
+        bare = _OPENING.sub("", text.strip())
+        trimmed, whole = (bare, _CLOSING.sub("", _words(bare))), (text.strip(), _words(text))
+        return self._match(*trimmed) or (self._match(*whole) if whole != trimmed else None)
+
+    def _match(self, written: str, words: str) -> ToolCall | None:
         for intent, parse, patterns in self._grammars:
             try:
                 matches = filter(None, (pattern.fullmatch(written) for pattern in patterns))
@@ -68,6 +72,10 @@ class IntentMatcher:
             except Exception:
                 log.exception("An intent for %s crashed", intent.tool.name)
         return None
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower().replace("\u2019", "'")))
 
 
 @cache  # Most of the time that it takes to start an assistant in a test.
