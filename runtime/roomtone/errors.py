@@ -24,6 +24,11 @@ class TurnedOffError(RoomtoneError):
     """The settings choose no engine for a job that was wanted."""
 
 
+class NotRunningError(RoomtoneError):
+    def __init__(self) -> None:
+        super().__init__("Roomtone is not running. Start it with `roomtone`.")
+
+
 def root_cause(error: BaseException) -> BaseException:
     """The first failure inside any exception groups that nurseries have wrapped it in."""
     while isinstance(error, BaseExceptionGroup):

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from roomtone.cli.invocation import Invocation, pass_invocation
-from roomtone.errors import RoomtoneError
+from roomtone.errors import NotRunningError
 
 if TYPE_CHECKING:
     from roomtone.app import App
@@ -56,7 +56,7 @@ class Command:
     def link(self, path: str) -> str:
         """The URL of one of the listening assistant's pages. It holds the token, so log none."""
         if self._address is None:
-            raise RoomtoneError("Roomtone is not running. Start it with `roomtone`.")
+            raise NotRunningError
         return f"http://127.0.0.1:{self._address.port}{path}#token={self._address.token}"
 
     async def api(self, method: str, route: str, body: object = None) -> Any:

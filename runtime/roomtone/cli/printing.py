@@ -3,11 +3,17 @@
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from roomtone.cli.invocation import Invocation, printable
+from roomtone.settings import KERNEL_TABLES
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 Record = dict[str, Any]
+
+
+def _is_engine(part: str) -> bool:
+    """A command that needs a failed engine ends with that error, which is not to be said twice."""
+    return part in KERNEL_TABLES
 
 
 class Printer:
@@ -45,9 +51,7 @@ class Printer:
                 self._write(f"  (ignored: {reason.replace('_', ' ')}) {text}".rstrip(), "\n")
             case {"event": "notice", "text": text}:
                 self._invocation.err.write(f"{printable(text)}\n")
-            case {"event": "health", "state": "failed", "part": part} if (
-                " " in part
-            ):  # Not an engine.
+            case {"event": "health", "state": "failed", "part": part} if not _is_engine(part):
                 self._invocation.err.write(f"{printable(record['reason'])}\n")
             case {"event": "download"} if self._invocation.err.isatty():
                 self._show_download(record)

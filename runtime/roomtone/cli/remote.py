@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 from roomtone import client
 from roomtone.cli.invocation import Invocation
-from roomtone.errors import RoomtoneError
+from roomtone.errors import NotRunningError
 from roomtone.instance import Address, Instance
 
 
 def _running(invocation: Invocation) -> Address:
     if address := Instance(invocation.paths).find():
         return address
-    raise RoomtoneError("Roomtone is not running. Start it with `roomtone`.")
+    raise NotRunningError
 
 
 async def stop(invocation: Invocation) -> None:
