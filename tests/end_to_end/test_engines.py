@@ -40,6 +40,12 @@ def test_listening_for_stop_finds_it_in_a_room_and_not_in_a_yes(transcribe, reco
     assert not is_stop("yes_*")
 
 
+def test_enter_alone_gets_setup_past_a_missing_device(roomtone):
+    run = roomtone("setup", "--json", "--set=audio.input=Yeti", stdin="\n\n")
+    asked = [e["key"] for e in map(json.loads, run.stdout.splitlines()) if e["event"] == "question"]
+    assert asked == ["audio.input", "audio.output"]
+
+
 def test_setup_asks_again_after_a_bad_answer_and_saves_only_the_good(roomtone, sound_server, home):
     answers = ["7", "Yeti", "n", "2", "y", "2", "123"]  # The room is silent, hence the "y".
     with VirtualRoom() as room:

@@ -58,8 +58,11 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
     except MisuseError as error:
         invocation.report("check", str(error), name=setting, ok=False)
         return False
-    if not worked and (await _read(invocation, "Keep it anyway? [y/N] ")).lower()[:1] != "y":
-        return False
+    if not worked:
+        # Enter alone must get past a device that is missing, and must not save a new fault.
+        keys, usual = ("y/N", "n") if changes else ("Y/n", "y")
+        if (await _read(invocation, f"Keep it anyway? [{keys}] ") or usual)[0].lower() != "y":
+            return False
     if changes:
         store_setting(invocation.paths.settings, table, key, value)
     return True
