@@ -1,22 +1,25 @@
 """Alarms and reminders. A reminder is an alarm with words."""
 
-import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 from datetime import time as Clock
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from roomtone import Effect, Host, Intent, RoomtoneError, Tool, hookimpl, tool
-from roomtone_plugins.skills.moments import next_at, parse_moment, say_clock, say_moment
-from roomtone_plugins.skills.ringing import Due, ring_when_due
+from roomtone_plugins.skills import alarm_sentences
+from roomtone_plugins.skills.durations import say_duration
+from roomtone_plugins.skills.moments import Moment, next_at, parse_moment, say_clock, say_moment
+from roomtone_plugins.skills.ringing import RING_SECONDS, Due, ring_when_due
 
 MOST_ALARMS = 100
 FURTHEST_SECONDS = 366 * 86_400
+SNOOZE_SECONDS = 600
+JUST_RANG_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,24 @@ async def _all(host: Host) -> list[_Alarm]:
     return [_Alarm(*row) for row in rows]
 
 
+async def _rang(host: Host, within: float) -> list[str]:
+    """The words of each that rings or lately did. One query, as the ringing may end meanwhile."""
+    query = (
+        "SELECT reminder FROM alarms WHERE due BETWEEN ?1 - ?2 AND ?1"
+        " UNION ALL SELECT reminder FROM alarms_rung WHERE at > ?1 - ?3"
+    )
+    return [row[0] for row in await host.sql(query, time.time(), RING_SECONDS, within)]
+
+
 def _tools(host: Host) -> list[Tool]:
+    async def add(reminder: str, moment: Moment) -> None:
+        if not 0 < moment.at - time.time() < FURTHEST_SECONDS:
+            raise RoomtoneError("That time has passed, or is over a year away.")
+        if len(await _all(host)) >= MOST_ALARMS:
+            raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
+        insert = "INSERT OR IGNORE INTO alarms (reminder, due, repeat, clock) VALUES (?, ?, ?, ?)"
+        await host.sql(insert, reminder, moment.at, moment.repeat, str(moment.clock or ""))
+
     @tool(effect=Effect.OWN_STATE, foreign=False)
     async def set_alarm(when: str, reminder: Annotated[str, Field(max_length=300)] = "") -> str:
         """Set an alarm to wake the user, or remind them of something.
@@ -64,18 +84,17 @@ def _tools(host: Host) -> list[Tool]:
         now = time.time()
         if not (moment := parse_moment(when, now)):
             raise RoomtoneError("I couldn't make out that time.")
-        if not now < moment.at < now + FURTHEST_SECONDS:
-            raise RoomtoneError("That time has passed, or is over a year away.")
-        if len(await _all(host)) >= MOST_ALARMS:
-            raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
-        insert = "INSERT OR IGNORE INTO alarms (reminder, due, repeat, clock) VALUES (?, ?, ?, ?)"
-        await host.sql(insert, reminder, moment.at, moment.repeat, str(moment.clock or ""))
+        await add(reminder, moment)
         said = say_moment(moment.at, now, moment.repeat)
         return f"I'll remind you at {said}." if reminder else f"Alarm set for {said}."
 
     @tool(effect=Effect.OWN_STATE, foreign=False)
     async def cancel_alarm(which: str = "", every: bool = False) -> str:
         """Cancel the alarm or reminder with this time or these words, or every one that fits."""
+        # Asking has already ended the ringing. It must not cancel tomorrow's alarm instead.
+        for reminder in [] if every else await _rang(host, JUST_RANG_SECONDS):
+            if which.lower() in {"", kind := "reminder" if reminder else "alarm"}:
+                return f"{kind.capitalize()} stopped."
         coming = [alarm for alarm in await _all(host) if alarm.due > time.time()]
         chosen = [alarm for alarm in coming if alarm.is_meant_by(which)]
         if not chosen:
@@ -88,40 +107,24 @@ def _tools(host: Host) -> list[Tool]:
             f"Cancelled the {chosen[0]}." if len(chosen) == 1 else f"Cancelled all {len(chosen)}."
         )
 
+    @tool(effect=Effect.OWN_STATE, foreign=False, for_model=False)
+    async def snooze_alarm(seconds: int = SNOOZE_SECONDS) -> str:
+        """Make the alarm or reminder that has just rung ring again."""
+        if not (rang := await _rang(host, RING_SECONDS)):
+            raise RoomtoneError("No alarm or reminder has just rung.")
+        await add(rang[0], Moment(time.time() + seconds))
+        return f"Snoozing for {say_duration(seconds)}."
+
     @tool(effect=Effect.NONE, foreign=False)
     async def list_alarms() -> str:
         """Tell which alarms and reminders are set."""
         return _listed(await _all(host)) or "There are no alarms or reminders."
 
-    return [set_alarm, cancel_alarm, list_alarms]
+    return [set_alarm, cancel_alarm, snooze_alarm, list_alarms]
 
 
 def _listed(alarms: list[_Alarm]) -> str:
     return " ".join(f"There is {'a' if a.reminder else 'an'} {a}." for a in alarms)
-
-
-def _alarm(slots: dict[str, str], *, waking: bool = False) -> dict[str, str] | None:
-    now, when = time.time(), slots["when"]
-    if not (moment := parse_moment(when, now, waking=waking)):
-        return None
-    return {"when": when if moment == parse_moment(when, now) else f"{when} am"}
-
-
-def _reminder(slots: dict[str, str]) -> dict[str, str] | None:
-    """The time comes first or last, and any of "to", "at" and "in" may also be in the words."""
-    words = slots["words"].split()
-    for length in range(min(len(words) - 1, 9), 0, -1):
-        for when, what in (words[:length], words[length:]), (words[-length:], words[:-length]):
-            introduced = re.match(r"(at|in|on|every|each|next|this|to\w+|\w+day)\b", when[0], re.I)
-            if introduced and what[0] in {"to", "about", "that"} and len(what) > 1:
-                text = " ".join(when).strip(",")
-                if parse_moment(text, time.time()):
-                    return {"when": text, "reminder": " ".join(what).strip(",")}
-    return None
-
-
-def _timed(when: str) -> dict[str, Any] | None:
-    return {"which": when} if parse_moment(when, time.time()) else None
 
 
 @hookimpl
@@ -129,7 +132,9 @@ def register_migrations() -> list[str]:
     return [
         "CREATE TABLE alarms (id INTEGER PRIMARY KEY AUTOINCREMENT, reminder TEXT NOT NULL,"
         " due REAL NOT NULL, repeat TEXT NOT NULL, clock TEXT NOT NULL,"
-        " UNIQUE (reminder, due, repeat))"
+        " UNIQUE (reminder, due, repeat))",
+        "CREATE TABLE alarms_rung"
+        " (only_row INTEGER PRIMARY KEY, reminder TEXT NOT NULL, at REAL NOT NULL)",
     ]
 
 
@@ -140,43 +145,7 @@ def register_tools(host: Host) -> list[Tool]:
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    set_alarm, cancel_alarm, list_alarms = _tools(host)
-    reminding = re.compile(
-        r"(?:remind me|set a reminder(?: for)?),? "
-        r"(?P<words>.{1,300}?)(?:,? please)?[.?!]?",
-        re.IGNORECASE,
-    )
-    cancel = "(cancel|delete|remove|clear)"
-    listing = [
-        "what (alarms|reminders) (do i have|are set)",
-        "(list|what are|tell me) my (alarms|reminders)",
-        "(when|what time) is my [next] alarm [set for]",
-    ]
-    intents = [
-        Intent(set_alarm, ["[(set|create|make)] [(an|the|my|a)] alarm {when}"], _alarm),
-        Intent(set_alarm, ["wake me [up] {when}"], partial(_alarm, waking=True)),
-        Intent(set_alarm, [reminding], _reminder),
-        Intent(list_alarms, listing),
-    ]
-    for kind in ("alarm", "reminder"):
-        one = [
-            f"{cancel} [(the|my)] {kind} [((for|at) {{when}}|(to|about) {{which}})]",
-            f"{cancel} [(the|my)] {{when}} {kind}",
-        ]
-        every = [f"{cancel} all [of] [(the|my)] {kind}s"]
-        intents += [
-            Intent(cancel_alarm, one, partial(_with_default, kind)),
-            Intent(cancel_alarm, every, partial(_all_of, kind)),
-        ]
-    return intents
-
-
-def _with_default(kind: str, slots: dict[str, str]) -> dict[str, Any] | None:
-    return _timed(slots["when"]) if "when" in slots else {"which": slots.get("which", kind)}
-
-
-def _all_of(kind: str, slots: dict[str, str]) -> dict[str, Any]:
-    return {"which": kind, "every": True}
+    return alarm_sentences.intents(*_tools(host))
 
 
 @hookimpl
@@ -190,6 +159,8 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
         return [as_due(alarm) for alarm in await _all(host) if alarm.due <= time.time()]
 
     async def finish(due: Due) -> None:
+        rung = "REPLACE INTO alarms_rung SELECT 1, reminder, ? FROM alarms WHERE id = ?"
+        await host.sql(rung, time.time(), due.id)
         for alarm in await _all(host):
             if alarm.id == due.id and alarm.repeat:
                 again = next_at(Clock.fromisoformat(alarm.clock), time.time(), alarm.repeat)

@@ -37,7 +37,7 @@ def register_intents() -> list[Intent]:
         "[[the] current] time",
     ]
     date = [
-        f"{_TELL_ME} what (day|date|day of the week) (is it|it is|is today) [today]",
+        f"{_TELL_ME} what (day|date|day of the week|month|year) (is it|it is|is today) [today]",
         "(what's|whats|what is|tell me|give me) (the|the current|today's|todays) date [today]",
         "(what's|what is) (today|the day [today])",
         "[today's] date",

@@ -114,8 +114,9 @@ def _tools(host: Host) -> list[Tool]:
     async def cancel_timer(name: str = "", every: bool = False) -> str:
         """Cancel the only timer, the one with this name or length, or every timer."""
         # Asking has already ended the ringing. It must not cancel some other timer instead.
-        rang = await host.sql("SELECT name FROM timers_rung WHERE at > ?", time.time() - 3)
+        # In this order, because a timer goes from the one table to the other meanwhile.
         ringing = [timer.name for timer in await _all(host) if timer.left <= 0]
+        rang = await host.sql("SELECT name FROM timers_rung WHERE at > ?", time.time() - 3)
         if not every and any(name in {"", its} for its in [*ringing, *(row[0] for row in rang)]):
             return "Timer stopped."
         timers = await running(name)
