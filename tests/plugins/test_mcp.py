@@ -76,7 +76,10 @@ def test_a_file_from_another_program_reads_as_it_is(tmp_path, encoding):
     assert (server.command, server.env["N"].get_secret_value()) == ("x", "1")
 
 
-@pytest.mark.parametrize(("text", "complaint"), [('{\n"a": 1,\n}', "line"), ("[]", "mcpServers")])
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [('{\n"a": 1,\n}', "line.*comma"), ("// Mine\n{}", "comments"), ("[]", "mcpServers")],
+)
 def test_a_broken_file_is_explained(tmp_path, text, complaint):
     (tmp_path / "mcp.json").write_text(text)
     with pytest.raises(RoomtoneError, match=complaint):

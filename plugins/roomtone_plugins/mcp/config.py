@@ -71,7 +71,8 @@ def read_file(path: Path) -> dict[str, Server | RoomtoneError]:
     except UnicodeDecodeError:
         raise RoomtoneError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except ValueError as error:
-        raise RoomtoneError(f"{path} is not valid JSON: {error}.") from None
+        rule = "JSON allows no comments, and no comma before a closing bracket"
+        raise RoomtoneError(f"{path} is not valid JSON: {error}. {rule}.") from None
     tables = _lower_keys(document) if isinstance(document, dict) else {}
     if not isinstance(entries := tables.get("mcpservers", tables.get("servers")), dict):
         raise RoomtoneError(f'{path} has no "mcpServers" object.')
