@@ -1,7 +1,7 @@
 import pytest
 
-from roomtone import Rejection, Utterance
-from roomtone_plugins.stt.recogniser import without_repeats
+from roomtone import Audio, Rejection, Utterance
+from roomtone_plugins.stt.recogniser import WhisperRecogniser, without_repeats
 from roomtone_plugins.wake import WakeJudge
 
 
@@ -68,3 +68,14 @@ def test_a_name_that_the_recogniser_doubts_does_not_wake_it():
 )
 def test_whispers_loops_are_not_taken_for_words(looped, meant):
     assert without_repeats(looped) == meant
+
+
+async def test_a_copy_of_whispers_prompt_is_not_taken_for_a_request():
+    class Parrot:
+        async def call(self, method, *arguments):
+            if method == "decode":
+                return arguments[0].split(". ")[2] + ".", 0
+            return arguments[-1]
+
+    heard = await WhisperRecogniser(Parrot()).transcribe(Audio.silence(2), "jarvis")
+    assert heard.text == "Jarvis."

@@ -9,7 +9,8 @@ from roomtone import SAMPLE_RATE, Audio, Transcript, Worker
 
 # Whisper imitates what it is told came before, and on a poor recording copies it outright. So this
 # shows the name alone and with more words, and holds no request that would matter if copied.
-CONTEXT = "Hey {name}. {name}. {name}, my timer and the minutes. {name}?"
+_FILLER = "my timer and the minutes"
+CONTEXT = f"Hey {{name}}. {{name}}. {{name}}, {_FILLER}. {{name}}?"
 TOKENS_PER_SECOND = 6
 SPARE_TOKENS = 6
 
@@ -61,6 +62,7 @@ class WhisperRecogniser:
     async def _decode(self, audio: Audio, context: str) -> Transcript:
         most_tokens = SPARE_TOKENS + round(TOKENS_PER_SECOND * audio.seconds)
         text, log_probability = await self._worker.call("decode", context, most_tokens)
+        text = re.sub(rf",? ?{_FILLER}", "", text, flags=re.IGNORECASE)
         return Transcript(without_repeats(text), math.exp(log_probability))
 
 
