@@ -207,7 +207,11 @@ export function inPage() {
         /auto|scroll/.test(getComputedStyle(element).overflowY);
       const under = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
       const pane = under.find(scrolls) ?? document.scrollingElement;
-      pane.scrollBy({ left, top: top ?? (left ? 0 : 0.9 * pane.clientHeight), behavior: "instant" });
+      pane.scrollBy({
+        left,
+        top: top ?? (left ? 0 : 0.9 * pane.clientHeight),
+        behavior: "instant",
+      });
       const range = pane.scrollHeight - pane.clientHeight;
       return range > 0 ? pane.scrollTop / range : 1;
     },

@@ -26,7 +26,11 @@ export async function press(page, chord) {
   const key = keyNamed(names.pop());
   const held = names.map((name) => MODIFIERS[name.toLowerCase()]);
   if (!key || held.includes(undefined)) throw new Refusal("invalid_key");
-  await strike(page, key, held.reduce((all, one) => all | one, 0));
+  await strike(
+    page,
+    key,
+    held.reduce((all, one) => all | one, 0),
+  );
 }
 
 export async function type(page, text) {

@@ -66,7 +66,10 @@ export class Link {
 
   async #converse(socket, next) {
     const { port, secret } = this.#pairing;
-    const key = await crypto.subtle.importKey("raw", encode(secret), HMAC, false, ["sign", "verify"]);
+    const key = await crypto.subtle.importKey("raw", encode(secret), HMAC, false, [
+      "sign",
+      "verify",
+    ]);
     const ours = crypto.randomUUID();
     const { challenge: theirs } = await next();
     const proof = await crypto.subtle.sign(HMAC, key, encode(`extension ${port} ${theirs}`));

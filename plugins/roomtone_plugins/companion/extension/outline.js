@@ -47,7 +47,8 @@ export async function find(page, query) {
     const said = `${nameOf(node)} ${roleOf(node)}`.toLowerCase();
     return words.every((word) => said.includes(word));
   });
-  if (!matches.length) throw new Refusal("element_not_found", "Nothing on the page has those words.");
+  if (!matches.length)
+    throw new Refusal("element_not_found", "Nothing on the page has those words.");
   const isControl = (node) => CONTROLS.has(roleOf(node));
   matches.sort((a, b) => isControl(b) - isControl(a) || nameOf(a).length - nameOf(b).length);
   const lines = [];

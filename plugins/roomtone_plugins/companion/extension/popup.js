@@ -46,7 +46,8 @@ function drawTab(tab, { connection, sharing, objection }) {
   $("#tab").dataset.sharing = sharing;
   $("#title").textContent = tab.title;
   $("#site").textContent = objection ? "" : new URL(tab.url).origin;
-  $("#meaning").textContent = objection ?? ((sharing === "private" && obstacle) || MEANINGS[sharing]);
+  $("#meaning").textContent =
+    objection ?? ((sharing === "private" && obstacle) || MEANINGS[sharing]);
   $("#share").textContent = sharing === "paused" ? "Share this site too" : "Share this tab";
   $("#share").hidden = sharing === "shared";
   $("#share").disabled = Boolean(obstacle);

@@ -14,7 +14,8 @@ const SENTENCES = {
   invalid_selector: "That is neither a reference from find or snapshot, nor a CSS selector.",
   invalid_value: "That field does not take that value.",
   navigation_failed: "The page could not be loaded.",
-  new_origin: "That site is not shared. Go to it in the tab, and share it from the Roomtone button.",
+  new_origin:
+    "That site is not shared. Go to it in the tab, and share it from the Roomtone button.",
   not_editable: "That element does not take text.",
   password_field: "Password fields are never read out.",
   stale_reference: "The page has changed since that reference was made. Find the element again.",

@@ -122,7 +122,11 @@ export class Shares {
   }
 
   #add(share) {
-    const tab = new SharedTab(share, (url) => this.objection(url), () => this.#record());
+    const tab = new SharedTab(
+      share,
+      (url) => this.objection(url),
+      () => this.#record(),
+    );
     this.#tabs.set(tab.id, tab);
     return tab;
   }

@@ -1,23 +1,47 @@
 // The console's Browser panel: pairing, the shared tabs, and the saved flows.
 
-import { api, badge, button, card, confirm, empty, fill, h, header, plural, sync, toast } from "/console/kit.js";
+import {
+  api,
+  badge,
+  button,
+  card,
+  confirm,
+  empty,
+  fill,
+  h,
+  header,
+  plural,
+  sync,
+  toast,
+} from "/console/kit.js";
 
 const REFUSALS = {
   wrong_origin: "Something that is not the extension tried to connect, and was refused.",
   wrong_secret: "A browser tried to connect with a wrong or old code, and was refused.",
-  protocol_mismatch: "The extension does not match this version of Roomtone. Reload it in the browser.",
+  protocol_mismatch:
+    "The extension does not match this version of Roomtone. Reload it in the browser.",
 };
 
 export default function mount(root, panel) {
   let code = null; // Only while the user has asked to see it.
   const [companion, flows] = [h("div.stack"), h("div")];
-  fill(root, header("Browser", "It can read and work in the tabs that you share, and in no others."), companion, flows);
+  fill(
+    root,
+    header("Browser", "It can read and work in the tabs that you share, and in no others."),
+    companion,
+    flows,
+  );
 
   const { refresh } = sync(["companion", "flow_done"], async () => {
     if (root.hidden) return;
     const [status, saved] = await Promise.all([api.get("companion"), api.find("flows")]);
     if (status.connected) code = null;
-    fill(companion, status.relay === "off" ? invitation() : [connection(status), status.connected && tabs(status)]);
+    fill(
+      companion,
+      status.relay === "off"
+        ? invitation()
+        : [connection(status), status.connected && tabs(status)],
+    );
     fill(flows, saved && flowList(saved));
   });
   panel.onOpen(() => {
@@ -32,16 +56,29 @@ export default function mount(root, panel) {
 
   function invitation() {
     const pair = button("Pair a browser", () => showCode("companion/pair"), { kind: "primary" });
-    return empty("browser", "No browser is paired", "Until you pair one, nothing listens for it.", pair);
+    return empty(
+      "browser",
+      "No browser is paired",
+      "Until you pair one, nothing listens for it.",
+      pair,
+    );
   }
 
   function connection(status) {
     async function rotate() {
-      const sure = await confirm("Change the code?", "Every tab is unshared until you pair again.", "Change");
+      const sure = await confirm(
+        "Change the code?",
+        "Every tab is unshared until you pair again.",
+        "Change",
+      );
       if (sure) await showCode("companion/rotate");
     }
     async function unpair() {
-      const sure = await confirm("Unpair?", "Every tab is unshared, and the relay stops.", "Unpair");
+      const sure = await confirm(
+        "Unpair?",
+        "Every tab is unshared, and the relay stops.",
+        "Unpair",
+      );
       if (sure) await api.post("companion/unpair");
     }
     const running = status.relay === "running";
@@ -49,10 +86,18 @@ export default function mount(root, panel) {
       "Connection",
       h(
         "div.row",
-        badge(running ? `Relay on port ${status.port}` : "Relay not running", running ? "good" : "bad"),
-        badge(status.connected ? "Extension connected" : "Extension not connected", status.connected ? "good" : "warn"),
+        badge(
+          running ? `Relay on port ${status.port}` : "Relay not running",
+          running ? "good" : "bad",
+        ),
+        badge(
+          status.connected ? "Extension connected" : "Extension not connected",
+          status.connected ? "good" : "warn",
+        ),
         h("span.grow"),
-        !status.connected && !code && button("Show code", () => showCode("companion/pair"), { kind: "primary" }),
+        !status.connected &&
+          !code &&
+          button("Show code", () => showCode("companion/pair"), { kind: "primary" }),
         button("Change code", rotate),
         button("Unpair", unpair, { kind: "danger" }),
       ),
@@ -65,7 +110,11 @@ export default function mount(root, panel) {
 function instructions(folder, code) {
   const load = "At chrome://extensions, turn on Developer mode and load this folder unpacked.";
   const paste = "Click the Roomtone button in the toolbar, and paste this. Keep it to yourself.";
-  return h("ol", h("li", load, copyable("Folder", folder)), h("li", paste, copyable("Pairing code", code)));
+  return h(
+    "ol",
+    h("li", load, copyable("Folder", folder)),
+    h("li", paste, copyable("Pairing code", code)),
+  );
 }
 
 function copyable(label, value) {
@@ -73,7 +122,12 @@ function copyable(label, value) {
     await navigator.clipboard.writeText(value);
     toast("Copied.");
   }
-  const text = h("input.grow", { readonly: true, value, "aria-label": label, onfocus: () => text.select() });
+  const text = h("input.grow", {
+    readonly: true,
+    value,
+    "aria-label": label,
+    onfocus: () => text.select(),
+  });
   return h("div.row", text, button("Copy", copy));
 }
 
@@ -90,7 +144,11 @@ function tabs({ tabs, chosen, flows }) {
   return card(
     "Shared tabs",
     tabs.length > 0 && h("ul.list", tabs.map(row)),
-    paused && h("p.muted", "The current tab is paused, because it has moved to a site that you have not shared."),
+    paused &&
+      h(
+        "p.muted",
+        "The current tab is paused, because it has moved to a site that you have not shared.",
+      ),
     chosen === null && h("p.muted", "None. Click the Roomtone button in a tab to share it."),
   );
 }
@@ -103,7 +161,11 @@ function flowList({ folder, flows }) {
   const row = ({ name, description, steps, problem }) =>
     h(
       "li",
-      h("div.grow", h("p", name), problem ? h("p.trouble", problem) : h("small", description || plural(steps, "step"))),
+      h(
+        "div.grow",
+        h("p", name),
+        problem ? h("p.trouble", problem) : h("small", description || plural(steps, "step")),
+      ),
       !problem && button("Run", () => run(name)),
     );
   const none = h("p.muted", `None. Save one as NAME.toml in ${folder}.`);

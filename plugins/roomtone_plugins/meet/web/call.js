@@ -1,9 +1,25 @@
 // One call: how it went, its summary and notes, and who said what.
 
-import { api, badge, button, card, confirm, empty, fill, h, header, keyed, plural } from "/console/kit.js";
+import {
+  api,
+  badge,
+  button,
+  card,
+  confirm,
+  empty,
+  fill,
+  h,
+  header,
+  keyed,
+  plural,
+} from "/console/kit.js";
 import { clock, length, stateBadge, title } from "./words.js";
 
-const MARKS = { note: ["Note", "good"], action_item: ["Action item", "good"], refused: ["Refused", "warn"] };
+const MARKS = {
+  note: ["Note", "good"],
+  action_item: ["Action item", "good"],
+  refused: ["Refused", "warn"],
+};
 
 /** Returns its element, and `load(id)`, which brings it up to date. */
 export function callView(close) {
@@ -22,12 +38,18 @@ export function callView(close) {
   }
 
   function findings(call) {
-    const dictated = (kind) => call.lines.filter((line) => line.kind === kind).map(({ text }) => text);
-    const began = new Date(call.started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const dictated = (kind) =>
+      call.lines.filter((line) => line.kind === kind).map(({ text }) => text);
+    const began = new Date(call.started * 1000).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     return [
       header(title(call), began, back(), actions(call)),
       card("", h("div.row", stateBadge(call), h("p.grow", call.text)), h("small", figures(call))),
-      call.outcome && call.lines.some(({ kind }) => kind !== "reply") && card("Summary", summary(call)),
+      call.outcome &&
+        call.lines.some(({ kind }) => kind !== "reply") &&
+        card("Summary", summary(call)),
       bullets("Action items", [...new Set([...dictated("action_item"), ...call.action_items])]),
       bullets("Notes", dictated("note")),
     ];
@@ -35,7 +57,14 @@ export function callView(close) {
 
   function actions(call) {
     async function remove() {
-      if (!(await confirm("Delete this call?", "Its notes, summary and transcript go for good.", "Delete"))) return;
+      if (
+        !(await confirm(
+          "Delete this call?",
+          "Its notes, summary and transcript go for good.",
+          "Delete",
+        ))
+      )
+        return;
       await api.delete(`meet/calls/${call.id}`);
       close();
     }
@@ -68,21 +97,37 @@ function summary(call) {
 }
 
 function bullets(heading, items) {
-  return items.length > 0 && card(heading, h("ul.bullets", items.map((item) => h("li", item))));
+  return (
+    items.length > 0 &&
+    card(
+      heading,
+      h(
+        "ul.bullets",
+        items.map((item) => h("li", item)),
+      ),
+    )
+  );
 }
 
 function bySpeaker(lines) {
   const runs = [];
   for (const line of lines) {
-    if (runs.at(-1)?.speaker !== line.speaker) runs.push({ key: runs.length, speaker: line.speaker, lines: [] });
+    if (runs.at(-1)?.speaker !== line.speaker)
+      runs.push({ key: runs.length, speaker: line.speaker, lines: [] });
     runs.at(-1).lines.push(line);
   }
   return runs;
 }
 
 function speech({ speaker, lines }) {
-  const words = lines.map(({ kind, text }) => h("p", kind in MARKS && [badge(...MARKS[kind]), " "], text));
-  return h("div.speech", h("div.name", h("strong", speaker), h("small", clock(lines[0].at))), h("div", words));
+  const words = lines.map(({ kind, text }) =>
+    h("p", kind in MARKS && [badge(...MARKS[kind]), " "], text),
+  );
+  return h(
+    "div.speech",
+    h("div.name", h("strong", speaker), h("small", clock(lines[0].at))),
+    h("div", words),
+  );
 }
 
 async function download({ id }) {

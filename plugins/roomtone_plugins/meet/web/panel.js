@@ -1,6 +1,20 @@
 // Sends it into a call, and lists the calls that it has been in.
 
-import { ago, api, button, card, confirm, empty, field, fill, form, h, header, keyed, sync } from "/console/kit.js";
+import {
+  ago,
+  api,
+  button,
+  card,
+  confirm,
+  empty,
+  field,
+  fill,
+  form,
+  h,
+  header,
+  keyed,
+  sync,
+} from "/console/kit.js";
 import { callView } from "./call.js";
 import { stateBadge, title } from "./words.js";
 
@@ -11,7 +25,11 @@ export default function mount(root, panel) {
   let limit = USUALLY_LISTED;
   let opened = null;
 
-  const link = h("input", { name: "url", required: true, placeholder: "https://meet.google.com/abc-defg-hij" });
+  const link = h("input", {
+    name: "url",
+    required: true,
+    placeholder: "https://meet.google.com/abc-defg-hij",
+  });
   const owner = h("input", { name: "owner", required: true, maxlength: 100 });
   const submit = button("Join", null, { kind: "primary" });
   const joining = form(
@@ -22,7 +40,13 @@ export default function mount(root, panel) {
   const list = h("ul.card.list");
   const below = h("div");
   const show = keyed(list, (call) => call.id, row);
-  const overview = h("div.stack", header("Calls", "Send it into a Google Meet call."), card("", joining), list, below);
+  const overview = h(
+    "div.stack",
+    header("Calls", "Send it into a Google Meet call."),
+    card("", joining),
+    list,
+    below,
+  );
   const details = callView(() => panel.open(""));
   fill(root, overview, details.element);
 
@@ -38,14 +62,20 @@ export default function mount(root, panel) {
   });
 
   async function loadOverview() {
-    const [present, calls] = await Promise.all([api.get("meet"), api.get(`meet/calls?limit=${limit}`)]);
+    const [present, calls] = await Promise.all([
+      api.get("meet"),
+      api.get(`meet/calls?limit=${limit}`),
+    ]);
     owner.defaultValue = present.owner;
     show(calls);
     list.hidden = !calls.length;
     fill(
       below,
-      !calls.length && empty("phone", "No calls yet", "Each call's notes, summary and transcript will be here."),
-      calls.length === USUALLY_LISTED && limit < MOST_LISTED && button("Show older calls", showOlder),
+      !calls.length &&
+        empty("phone", "No calls yet", "Each call's notes, summary and transcript will be here."),
+      calls.length === USUALLY_LISTED &&
+        limit < MOST_LISTED &&
+        button("Show older calls", showOlder),
     );
   }
 
@@ -68,6 +98,11 @@ export default function mount(root, panel) {
   function row(call) {
     const people = h("small", call.participants.join(", "));
     const name = h("a", { href: `#/calls/${call.id}` }, title(call));
-    return h("li", h("div.grow.name", name, people), stateBadge(call), h("small", ago(call.started)));
+    return h(
+      "li",
+      h("div.grow.name", name, people),
+      stateBadge(call),
+      h("small", ago(call.started)),
+    );
   }
 }
