@@ -90,7 +90,7 @@ def test_a_screenshot_from_behind_gives_the_user_their_tab_back(desk):
 
 
 def test_each_failure_has_a_name(desk):
-    page = desk.share("/widgets")
+    desk.share("/widgets")
     assert desk.refusal("wait", selector="#none", duration_ms=1) == "element_not_found"
     assert desk.refusal("wait", selector="#late", duration_ms=1) == "element_hidden"
     assert desk.refusal("find", query="unicorn") == "element_not_found"
@@ -98,10 +98,7 @@ def test_each_failure_has_a_name(desk):
     assert desk.refusal("fill", selector="#far", value="x") == "not_editable"
     assert desk.refusal("press", key="Hyper+Q") == "invalid_key"
     assert desk.refusal("open", url="javascript:alert(1)") == "unsupported_page"
-    assert desk.refusal("click", selector="iframe") == "frame_unsupported"
     assert desk.refusal("click", selector="#under") == "element_covered"
-    page.frame_locator("iframe").locator("#inner").click()
-    assert desk.refusal("type", text="x") == "frame_unsupported"
     desk.do("open", url="/claim")
     assert desk.refusal("fill", selector="#kind", value="Bribes") == "invalid_value"
     assert desk.refusal("fill", selector="#day", value="tomorrow") == "invalid_value"
@@ -148,6 +145,16 @@ def test_a_password_is_never_read_out_even_when_the_page_shows_it(desk):
     first = picture()
     page.eval_on_selector("[name=word]", "field => field.value = 'W'.repeat(field.value.length)")
     assert ImageChops.difference(first, picture()).getbbox() is None
+
+
+def test_a_shown_password_is_not_read_from_a_component_made_after_loading(desk):
+    page = desk.share("/")
+    desk.do("get_title")
+    page.evaluate("balance.outerHTML = '<div id=host></div>'")
+    page.evaluate("host.attachShadow({ mode: 'open' }).innerHTML = '<input type=password>'")
+    page.locator("input").fill(PASSWORD)
+    page.locator("input").evaluate("field => field.type = 'text'")
+    assert 'textbox "" secret' in desk.do("snapshot")
 
 
 def test_a_dialog_is_left_for_the_user_and_hangs_nothing(desk):

@@ -141,11 +141,11 @@ async function fill(page, { selector, value }) {
 }
 
 async function type(page, { selector, text }) {
-  await (selector ? page.on(selector, "beginTyping") : page.call("requireFocusOutsideFrames"));
+  await (selector ? page.on(selector, "beginTyping") : page.call("requireFocusOnThisSite"));
   await keyboard.type(page, text);
 }
 
 async function press(page, { key }) {
-  await page.call("requireFocusOutsideFrames");
+  await page.call("requireFocusOnThisSite");
   await keyboard.press(page, key);
 }

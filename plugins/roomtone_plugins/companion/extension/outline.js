@@ -24,6 +24,10 @@ const PLAIN_ROLES = {
   Date: "date",
   DateTime: "date",
   InputTime: "time",
+  Iframe: "frame",
+  IframePresentational: "frame",
+  EmbeddedObject: "frame",
+  PluginObject: "frame",
 };
 
 // It counts across tabs and documents, so that an old reference never names a new element.
@@ -73,15 +77,33 @@ export async function recall(page, reference) {
   throw new Refusal("stale_reference");
 }
 
-/** The nodes that are worth a line, in the page's order. */
-async function readTree(page) {
-  const { nodes } = await page.send("Accessibility.getFullAXTree");
+/** The nodes that are worth a line, in the page's order. A frame is one only if it is not read. */
+async function readTree(page, frameId) {
+  const { nodes } = await page.send("Accessibility.getFullAXTree", { frameId });
+  const listed = [];
+  for (const node of worthListing(nodes)) {
+    const inside = roleOf(node) === "frame" && (await readFrame(page, node).catch(() => null));
+    listed.push(...(inside || [node]));
+  }
+  return listed;
+}
+
+/** The debugger would read any frame. Asking twice catches one that navigates meanwhile. */
+async function readFrame(page, { backendDOMNodeId: backendNodeId }) {
+  const frame = await page.node(backendNodeId);
+  if (await page.call("isForeignFrame", frame)) return null;
+  const { node } = await page.send("DOM.describeNode", { backendNodeId });
+  const inside = node.frameId && (await readTree(page, node.frameId));
+  return (await page.call("isForeignFrame", frame)) ? null : inside;
+}
+
+function worthListing(nodes) {
   const byId = new Map(nodes.map((node) => [node.nodeId, node]));
 
   function* walk(node, spokenFor) {
     const role = node.ignored ? "" : roleOf(node);
     const says = CONTENT.has(role) && !spokenFor && /[\p{L}\p{N}]/u.test(nameOf(node));
-    const listed = node.backendDOMNodeId && (CONTROLS.has(role) || says);
+    const listed = node.backendDOMNodeId && (CONTROLS.has(role) || says || role === "frame");
     if (listed) yield node;
     if (FIELDS.has(role)) return; // Its children spell out its value, which may be a password.
     for (const child of node.childIds ?? []) {
@@ -100,6 +122,7 @@ async function readTree(page) {
 async function describe(page, node, withReference) {
   const parts = [roleOf(node), quote(nameOf(node))];
   if (withReference) parts.unshift(refer(page.tab.references, node));
+  if (roleOf(node) === "frame") parts.push("left out: another site's");
   if (FIELDS.has(roleOf(node))) {
     if (await page.call("isSecret", await page.node(node.backendDOMNodeId))) parts.push("secret");
     else if (node.value?.value) parts.push("=", quote(String(node.value.value)));

@@ -1,10 +1,13 @@
 // A shared tab for the length of one action. Nothing is sent once the action has been aborted, or
 // while the tab is on a site that the user has not allowed.
 
-import { inPage } from "./in-page.js";
+import { dispatcher } from "./in-page/functions.js";
+import { secrets } from "./in-page/secrets.js";
+import { tree } from "./in-page/tree.js";
 import { recall, referenceIn } from "./outline.js";
 import { Refusal } from "./refusal.js";
 
+const IN_PAGE = `(${dispatcher})((${tree})(), ${secrets})`;
 const APPEAR_MS = 4000;
 const LOAD_MS = 10_000;
 const POLL_MS = 50;
@@ -42,10 +45,10 @@ export class Page {
     return this.tab.command("Page.navigate", { url });
   }
 
-  /** Run a function of in-page.js, where the page's own scripts cannot reach or alter it. */
+  /** Run a function of in-page/functions.js, where the page's own scripts cannot reach or alter it. */
   async call(name, ...values) {
     const { result, exceptionDetails } = await this.send("Runtime.callFunctionOn", {
-      functionDeclaration: `(name, ...values) => (self.roomtone ??= (${inPage})())(name, values)`,
+      functionDeclaration: `(name, ...values) => (self.roomtone ??= ${IN_PAGE})(name, values)`,
       executionContextId: await this.#world(),
       arguments: [name, ...values].map((value) => (value?.objectId ? value : { value })),
       awaitPromise: true,

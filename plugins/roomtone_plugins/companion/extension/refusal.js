@@ -9,7 +9,7 @@ const SENTENCES = {
   element_disabled: "That element is disabled.",
   element_hidden: "That element is hidden.",
   element_not_found: "Nothing on the page matches that selector.",
-  frame_unsupported: "That is inside a frame, where Roomtone does not work.",
+  foreign_frame: "That is in a frame from another site, where Roomtone does not work.",
   invalid_key: "There is no such key. Keys have names like Enter, ArrowDown and Control+A.",
   invalid_selector: "That is neither a reference from find or snapshot, nor a CSS selector.",
   invalid_value: "That field does not take that value.",

@@ -103,6 +103,7 @@ export class SharedTab {
         break;
       case "Page.frameNavigated":
         if (inMainFrame) this.#arrive(frame);
+        else this.callUnbidden("watchPasswords");
         break;
       case "Page.domContentEventFired":
         this.loading = false;

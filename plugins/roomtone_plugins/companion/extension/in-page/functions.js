@@ -1,50 +1,23 @@
-// The code that runs inside a shared page. It is sent there as text, so it can import nothing.
+// What `Page.call` can run inside a shared page. Each file of this folder is one function, which is
+// sent there as text, so it can use nothing but its arguments.
 
 /** Returns a dispatcher, which answers with an element, or with a value or refusal as JSON. */
-export function inPage() {
-  const SECRET_PURPOSE = /password|one-time-code|cc-number|cc-csc/i;
-  const SECRET_NAME = /passw|passcode|passphrase|pwd/i;
+export function dispatcher(tree, makeSecrets) {
+  const { documentsIn, frameAround, inWindow, isForeignFrame, isVisible } = tree;
+  const secrets = makeSecrets(tree);
   const PICKED = /^(color|date|datetime-local|month|range|time|week)$/;
   const TYPED = /^(email|number|password|search|tel|text|url)$/;
-  const FRAMES = "iframe, frame, object, embed, fencedframe";
-
-  const oncePasswords = new WeakSet();
-  const watch = new MutationObserver((changes) => {
-    for (const { target, oldValue } of changes) {
-      if (oldValue?.toLowerCase() === "password") oncePasswords.add(target);
-    }
-  });
-  const unmaskings = [];
 
   function refuse(refusal) {
     throw { refusal };
   }
 
-  function* everyElement(root = document) {
-    for (const element of root.querySelectorAll("*")) {
-      yield element;
-      if (element.shadowRoot) yield* everyElement(element.shadowRoot);
-    }
+  function requireOnThisSite(element) {
+    if (isForeignFrame(element)) refuse("foreign_frame");
   }
 
   function isField(element) {
     return element.matches("input, textarea");
-  }
-
-  function isSecret(element) {
-    return (
-      isField(element) &&
-      (element.type === "password" ||
-        oncePasswords.has(element) ||
-        SECRET_PURPOSE.test(element.getAttribute("autocomplete")) ||
-        SECRET_NAME.test(`${element.name} ${element.id}`) ||
-        getComputedStyle(element).webkitTextSecurity !== "none")
-    );
-  }
-
-  function isVisible(element) {
-    const { width, height } = element.getBoundingClientRect();
-    return width > 0 && height > 0 && element.checkVisibility({ checkVisibilityCSS: true });
   }
 
   function requireVisible(element) {
@@ -56,9 +29,14 @@ export function inPage() {
     if (element.matches(":disabled")) refuse("element_disabled");
   }
 
-  function tidy(text, limit) {
-    const lines = text.split("\n").map((line) => line.trim());
-    return lines.filter(Boolean).join("\n").slice(0, limit);
+  /** The text of an element, and then that of its frames. */
+  function textOf(element, limit) {
+    const bodies = documentsIn(element).map(({ body }) => body);
+    const shown = bodies.filter((body) => body && isVisible(frameAround(body)));
+    const parts = [element, ...shown];
+    const lines = parts.flatMap((part) => (part.innerText ?? part.textContent).split("\n"));
+    const words = lines.map((line) => line.trim()).filter(Boolean);
+    return words.join("\n").slice(0, limit);
   }
 
   function reveal(element) {
@@ -73,21 +51,11 @@ export function inPage() {
     };
   }
 
-  /** The innermost element that `pick` leads to through shadow roots, unless that is a frame. */
-  function innermost(pick, root = document) {
-    const element = pick(root);
-    // A frame may hold another site, which the user has not allowed.
-    if (element?.matches(FRAMES)) refuse("frame_unsupported");
-    const goesOn = element?.shadowRoot && element.shadowRoot !== root;
-    return (goesOn && innermost(pick, element.shadowRoot)) || element;
-  }
-
-  function reaches({ x, y }, target) {
-    const hit = innermost((root) => root.elementFromPoint(x, y));
+  function reaches(point, target) {
+    const hit = tree.elementAt(point);
+    requireOnThisSite(hit);
     if (hit && hit === target.getRootNode().host) return true; // Slotted text counts as its host's.
-    let node = hit;
-    while (node && node !== target) node = node.assignedSlot ?? node.parentNode ?? node.host;
-    return Boolean(node);
+    return [...tree.lineage(hit)].includes(target);
   }
 
   function choose(element, value) {
@@ -117,15 +85,10 @@ export function inPage() {
   }
 
   const functions = {
-    isSecret,
+    ...secrets,
+    isForeignFrame,
     isVisible,
     requireVisible,
-
-    /** "Show password" turns the field into a plain one. */
-    watchPasswords() {
-      const options = { subtree: true, attributeFilter: ["type"], attributeOldValue: true };
-      watch.observe(document, options);
-    },
 
     nextTask() {
       return new Promise((resolve) => setTimeout(resolve));
@@ -135,7 +98,7 @@ export function inPage() {
     query(selector) {
       let matches;
       try {
-        matches = [...document.querySelectorAll(selector)];
+        matches = documentsIn(document).flatMap((each) => [...each.querySelectorAll(selector)]);
       } catch {
         refuse("invalid_selector");
       }
@@ -151,15 +114,16 @@ export function inPage() {
     },
 
     text(element, limit) {
-      if (isSecret(element)) refuse("password_field");
+      if (secrets.isSecret(element)) refuse("password_field");
+      requireOnThisSite(element);
       if (getComputedStyle(element).display !== "contents") requireVisible(element);
       if (element.matches("select")) return element.selectedOptions[0]?.label ?? "";
       if (isField(element)) return element.value.slice(0, limit);
-      return tidy(element.innerText ?? element.textContent, limit);
+      return textOf(element, limit);
     },
 
     allText(limit) {
-      return tidy(document.body?.innerText ?? "", limit);
+      return document.body ? textOf(document.body, limit) : "";
     },
 
     /** A point where the mouse would reach the element. A styled checkbox has only its label. */
@@ -169,7 +133,8 @@ export function inPage() {
       if (element.matches(":disabled")) refuse("element_disabled");
       for (const target of targets) {
         reveal(target);
-        const point = [...target.getClientRects()].map(middleOf).find((p) => reaches(p, target));
+        const points = [...target.getClientRects()].map((box) => middleOf(inWindow(box, target)));
+        const point = points.find((each) => reaches(each, target));
         if (point) return point;
       }
       return refuse("element_covered");
@@ -184,7 +149,7 @@ export function inPage() {
         if (element.type === "number" && Number.isNaN(Number(value))) refuse("invalid_value");
         focusEditable(element);
         if (isField(element)) element.select();
-        else getSelection().selectAllChildren(element);
+        else element.ownerDocument.getSelection().selectAllChildren(element);
         return "selected";
       }
       return "set";
@@ -192,11 +157,11 @@ export function inPage() {
 
     beginTyping(element) {
       focusEditable(element);
-      getSelection().modify("move", "forward", "documentboundary");
+      element.ownerDocument.getSelection().modify("move", "forward", "documentboundary");
     },
 
-    requireFocusOutsideFrames() {
-      innermost((root) => root.activeElement);
+    requireFocusOnThisSite() {
+      requireOnThisSite(tree.focused());
     },
 
     /** Scroll what is in the middle of the window. Returns the share that lies above it. */
@@ -206,7 +171,9 @@ export function inPage() {
         element.scrollHeight > element.clientHeight &&
         /auto|scroll/.test(getComputedStyle(element).overflowY);
       const under = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
-      const pane = under.find(scrolls) ?? document.scrollingElement;
+      const framed = under[0]?.contentDocument?.scrollingElement;
+      const inFrame = framed?.scrollHeight > framed?.clientHeight;
+      const pane = inFrame ? framed : (under.find(scrolls) ?? document.scrollingElement);
       pane.scrollBy({
         left,
         top: top ?? (left ? 0 : 0.9 * pane.clientHeight),
@@ -220,29 +187,19 @@ export function inPage() {
     box(element) {
       requireVisible(element);
       reveal(element);
-      const { left, top, width, height } = element.getBoundingClientRect();
+      const { left, top, width, height } = inWindow(element.getBoundingClientRect(), element);
       return { x: left + scrollX, y: top + scrollY, width, height };
-    },
-
-    maskSecrets() {
-      for (const { style } of [...everyElement()].filter(isSecret)) {
-        const before = style.webkitTextSecurity;
-        style.setProperty("-webkit-text-security", "disc", "important");
-        unmaskings.unshift(() => (style.webkitTextSecurity = before));
-      }
-    },
-
-    unmaskSecrets() {
-      for (const unmask of unmaskings.splice(0)) unmask();
     },
   };
 
   return async (name, values) => {
     // A reference may be to a stretch of text, which stands for the element that holds it.
-    const elements = values.map((value) => (value instanceof Text ? value.parentElement : value));
+    const elements = values.map((value) =>
+      value?.nodeType === Node.TEXT_NODE ? value.parentElement : value,
+    );
     try {
       const value = await functions[name](...elements);
-      return value instanceof Element ? value : JSON.stringify({ value });
+      return value?.nodeType ? value : JSON.stringify({ value });
     } catch (error) {
       if (error.refusal) return JSON.stringify(error);
       throw error;
