@@ -35,7 +35,7 @@ def test_only_a_shared_tab_is_listed_marked_and_offered(desk):
     (tab,) = desk.status()["tabs"]
     assert list(tab) == ["id", "window", "url", "title"]
     assert (tab["url"], tab["title"]) == (f"{desk.site.url}/", "Ada's account")
-    wait_for_marks(desk, "Roomtone,ON")
+    wait_for_marks(desk, "Shared with Roomtone,ON")
     assert len(offered(desk)) == 16
 
     waiting = begin_long_wait(desk)
@@ -80,6 +80,21 @@ def test_the_mark_and_the_sharing_go_together(desk):
     desk.until(lambda status: not status["tabs"])
 
 
+def test_the_users_own_group_named_roomtone_is_left_alone(desk):
+    desk.visit("/claim")
+    own = desk.popup.evaluate(
+        """async () => {
+          const [{ id }] = await chrome.tabs.query({ active: true });
+          const group = await chrome.tabs.group({ tabIds: id });
+          await chrome.tabGroups.update(group, { title: "Roomtone" });
+          const second = await chrome.tabs.create({ url: "about:blank" });
+          return chrome.tabs.group({ tabIds: second.id, groupId: group });
+        }"""
+    )
+    desk.share("/")
+    assert len(desk.popup.evaluate("(groupId) => chrome.tabs.query({ groupId })", own)) == 2
+
+
 def test_a_new_origin_needs_fresh_consent(desk, other_site):
     page = desk.share("/")
     assert desk.refusal("open", url=other_site.url) == "new_origin"
@@ -90,7 +105,7 @@ def test_a_new_origin_needs_fresh_consent(desk, other_site):
         assert desk.refusal(action) == "new_origin"
     assert desk.refusal("click", selector="button") == "new_origin"
     assert other_site.url not in str(desk.until(lambda status: not status["tabs"]))
-    wait_for_marks(desk, "Roomtone,?")
+    wait_for_marks(desk, "Shared with Roomtone,?")
 
     desk.do("open", url=desk.site.url)
     page.goto(f"{other_site.url}/claim")

@@ -1,6 +1,6 @@
 // How a shared tab looks: it sits alone in a named group, and the toolbar button has a badge.
 
-const TITLE = "Roomtone";
+const TITLE = "Shared with Roomtone"; // No name that a user would give to a group of their own.
 const LOOKS = {
   shared: { color: "green", badge: "ON", badgeColor: "#0f766e" },
   paused: { color: "yellow", badge: "?", badgeColor: "#b45309" },
