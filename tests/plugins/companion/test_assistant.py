@@ -152,6 +152,18 @@ def test_a_run_releases_its_tab_however_it_ends(desk, ending):
     assert "browser_get_title" not in dict(desk.assistant.calls())
 
 
+def test_the_console_shows_that_a_flow_is_running_until_it_ends(desk):
+    desk.save_flow("slow", SLOW)
+    page = desk.share("/widgets")
+    console = desk.visit(f"{desk.served.url}/console/#/browser#token={desk.served.token}")
+    run = console.get_by_role("button", name="Run")
+    run.click()
+    expect(console.get_by_text("Running slow")).to_be_visible()
+    assert run.get_attribute("aria-busy") == "true"
+    page.evaluate("late.hidden = false")
+    expect(run).not_to_have_attribute("aria-busy", "true")
+
+
 def test_the_console_pairs_runs_unshares_and_unpairs(unpaired):
     desk = unpaired
     desk.save_flow("expenses", EXPENSES)

@@ -10,10 +10,10 @@ import {
   fill,
   h,
   header,
-  plural,
   sync,
   toast,
 } from "/console/kit.js";
+import { flowsCard } from "./flows.js";
 
 const REFUSALS = {
   wrong_origin: "Something that is not the extension tried to connect, and was refused.",
@@ -24,25 +24,25 @@ const REFUSALS = {
 
 export default function mount(root, panel) {
   let code = null; // Only while the user has asked to see it.
-  const [companion, flows] = [h("div.stack"), h("div")];
+  const [companion, flows] = [h("div.stack"), flowsCard()];
   fill(
     root,
     header("Browser", "It can read and work in the tabs that you share, and in no others."),
     companion,
-    flows,
+    flows.element,
   );
 
-  const { refresh } = sync(["companion", "flow_done"], async () => {
+  const { refresh } = sync("companion", async () => {
     if (root.hidden) return;
     const [status, saved] = await Promise.all([api.get("companion"), api.find("flows")]);
-    if (status.connected) code = null;
+    if (status.connected || status.relay === "off") code = null;
     fill(
       companion,
       status.relay === "off"
         ? invitation()
-        : [connection(status), status.connected && tabs(status)],
+        : [connectionCard(status), status.connected && tabsCard(status)],
     );
-    fill(flows, saved && flowList(saved));
+    flows.show(saved);
   });
   panel.onOpen(() => {
     code = null;
@@ -64,7 +64,7 @@ export default function mount(root, panel) {
     );
   }
 
-  function connection(status) {
+  function connectionCard(status) {
     async function rotate() {
       const sure = await confirm(
         "Change the code?",
@@ -131,7 +131,7 @@ function copyable(label, value) {
   return h("div.row", text, button("Copy", copy));
 }
 
-function tabs({ tabs, chosen, flows }) {
+function tabsCard({ tabs, chosen, flows }) {
   const paused = chosen !== null && !tabs.some(({ id }) => id === chosen);
   const row = ({ id, title, url }) =>
     h(
@@ -151,23 +151,4 @@ function tabs({ tabs, chosen, flows }) {
       ),
     chosen === null && h("p.muted", "None. Click the Roomtone button in a tab to share it."),
   );
-}
-
-function flowList({ folder, flows }) {
-  async function run(flow) {
-    const { outcome, text } = await api.post("flows/run", { flow });
-    toast(text, outcome === "done" ? "good" : "bad");
-  }
-  const row = ({ name, description, steps, problem }) =>
-    h(
-      "li",
-      h(
-        "div.grow",
-        h("p", name),
-        problem ? h("p.trouble", problem) : h("small", description || plural(steps, "step")),
-      ),
-      !problem && button("Run", () => run(name)),
-    );
-  const none = h("p.muted", `None. Save one as NAME.toml in ${folder}.`);
-  return card("Flows", flows.length ? h("ul.list", flows.map(row)) : none);
 }
