@@ -1,6 +1,8 @@
 """The transcript that the server keeps, and `roomtone console`."""
 
+import re
 import webbrowser
+from pathlib import Path
 
 import httpx
 import pytest
@@ -8,6 +10,7 @@ import trio
 
 from roomtone import Host, RoomtoneError
 from roomtone_plugins.console.opening import open_in_browser
+from roomtone_plugins.console.plugin import WEB
 from roomtone_plugins.console.transcript import TURNS_KEPT
 
 
@@ -57,3 +60,10 @@ async def test_with_no_browser_it_says_how_to_get_the_address(monkeypatch):
     monkeypatch.setattr(webbrowser, "open", lambda address: False)
     with pytest.raises(RoomtoneError, match="--print"):
         await open_in_browser("http://127.0.0.1:1/")
+
+
+def test_the_kit_offers_no_name_that_the_manual_does_not():
+    exports = " ".join(re.findall(r"export \{(.*?)\}", (WEB / "kit.js").read_text()))
+    manual = (Path(__file__).parents[3] / "docs" / "console.md").read_text()
+    table = manual.partition("| For | Names |")[2].partition("\n\n")[0]
+    assert set(re.findall(r"\w+", exports)) <= set(re.findall(r"`(\w+)", table))

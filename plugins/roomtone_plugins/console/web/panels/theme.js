@@ -1,6 +1,7 @@
 // The face's looks, here and on the BOX-3.
 
-import { api, badge, empty, fill, h, header, sync, themeGallery } from "../kit.js";
+import { api, badge, empty, fill, h, header, sync } from "../kit.js";
+import { themeGallery } from "../kit/themes.js";
 
 export default function mount(root, panel) {
   const [board, gallery, notes] = [h("span"), h("div"), h("div.stack")];

@@ -1,4 +1,5 @@
-import { badge, empty, fill, h, themeGallery } from "/console/kit.js";
+import { badge, empty, fill, h } from "/console/kit.js";
+import { themeGallery } from "/console/kit/themes.js";
 import { live, remark } from "../parts/live.js";
 
 export default function view(root, canvas) {

@@ -1,4 +1,4 @@
-// What a canvas's view is handed. A plugin's view may use `edit` and `say`; the rest is for parts/.
+// What a built-in canvas's view is handed. A plugin's view gets `edit` and `say` alone.
 
 import { empty, fill } from "/console/kit.js";
 
@@ -28,7 +28,8 @@ export class Canvas {
     try {
       if (!this.#kind) throw new Error("The plugin that supplied it is not running.");
       const { default: view } = await import(this.#kind.view || `../canvases/${this.#kind.id}.js`);
-      const show = view(root, this);
+      const offered = { edit: (fields) => this.edit(fields), say: this.say };
+      const show = view(root, this.#kind.view ? offered : this);
       if (show) this.watch(root, show);
     } catch (error) {
       fill(root, empty("alert", "This canvas cannot be shown", error.message));
