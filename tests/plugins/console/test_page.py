@@ -2,11 +2,13 @@
 
 import re
 import socket
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
-from roomtone import events
+from roomtone import Card, Host, events
+from roomtone.bus import BACKLOG
 from roomtone.testing import plugin
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.console.api import Panel
@@ -58,6 +60,34 @@ def test_mute_and_a_confirmation_are_answered_on_the_page(open_console):
     expect(console.page.get_by_role("button", name="Go ahead")).to_be_hidden()
 
 
+def test_a_key_meant_for_one_question_does_not_approve_the_next(open_console):
+    console, shown = open_console(), ExitStack()
+    page, host = console.page, Host(console.assistant.app, "test")
+
+    def ask(title):
+        shown.close()
+        shown.enter_context(host.show(Card("approval", title, choices=("Go ahead", "No"))))
+
+    console.call(ask, "Read the mail")
+    page.get_by_role("button", name="Go ahead").focus()
+    console.call(ask, "Delete the mail")
+    second = page.get_by_role("article", name="Delete the mail")
+    expect(second).to_be_visible()
+    expect(second.locator(":focus")).to_have_count(0)
+    console.call(shown.close)
+
+
+def test_just_now_does_not_stay_on_a_page_left_open(open_console):
+    console = open_console()
+    console.page.clock.install()
+    console.page.reload()
+    console.run(console.assistant.typed.ask, "remember that the key is under the cactus")
+    memory = console.panel("Memory")
+    expect(memory).to_contain_text("cactus")
+    console.page.clock.fast_forward("03:30:00")
+    expect(memory).to_contain_text("3 hours ago")
+
+
 def test_a_forgotten_fact_leaves_the_transcript_too(open_console):
     console = open_console()
     console.run(console.assistant.typed.ask, "remember that the key is under the cactus")
@@ -84,6 +114,19 @@ def test_the_face_is_live_and_follows_the_chosen_theme(open_console):
         console.page.wait_for_function(corner, arg=wanted)
 
 
+def test_a_face_whose_first_request_failed_comes_alive_on_reconnecting(open_console):
+    console = open_console("box.port=/nonexistent", real={"box"})
+    page = console.page
+    page.route("**/box/theme", lambda route: route.abort())
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("box/theme")):
+        page.reload()
+    page.unroute("**/box/theme")
+    expect(page.get_by_text("Nothing said yet")).to_be_visible()
+    emit = console.assistant.app.bus.emit  # A page that falls behind is sent away.
+    console.call(lambda: [emit(events.StateChanged("idle")) for _ in range(BACKLOG + 10)])
+    expect(page.get_by_role("img", name="Its face")).to_have_attribute("width", "480")
+
+
 def test_a_deaf_microphone_and_a_broken_plugin_are_named(open_console):
     console = open_console(broken=plugin(register_tools=lambda: 1 / 0))
     console.call(console.assistant.app.bus.emit, events.MicLost("It was unplugged."))
@@ -103,6 +146,13 @@ def test_one_plugins_broken_panel_costs_only_that_panel(open_console, tmp_path):
     expect(console.panel("Lost")).to_contain_text("failed to load")
     expect(console.panel("Dice")).to_have_text("Six!")
     assert len(console.faults) == 1
+    console.faults.clear()
+
+
+def test_a_panel_that_throws_a_bare_string_is_still_heard(open_console, tmp_path):
+    (tmp_path / "panel.js").write_text('export default () => { Promise.reject("No dice."); };')
+    console = open_console(games=plugin(register_panels=lambda: [Panel("dice", "Dice", tmp_path)]))
+    expect(console.page.get_by_text("No dice.", exact=True)).to_be_attached()
     console.faults.clear()
 
 

@@ -15,7 +15,9 @@ export function svg(selector, ...rest) {
 
 /** Replace an element's children. The keyboard's focus goes back to the control that had it. */
 export function fill(parent, ...children) {
-  keepingFocus(parent, () => parent.replaceChildren(...nodes(children)));
+  const refocus = noteFocus(parent);
+  parent.replaceChildren(...nodes(children));
+  refocus(parent);
   return parent;
 }
 
@@ -29,12 +31,15 @@ export function keyed(parent, keyOf, draw) {
       const json = JSON.stringify(item);
       next.set(keyOf(item), known?.json === json ? known : { json, node: draw(item) });
     }
-    keepingFocus(parent, () => {
-      for (const [key, old] of drawn) if (next.get(key) !== old) old.node.remove();
-      [...next.values()].forEach(({ node }, index) => {
-        if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index]);
-      });
+    // The focus keeps to its own item: the next one's "Go ahead" is another question.
+    const [focusedKey, focused] =
+      [...drawn].find(([, { node }]) => node.contains(document.activeElement)) ?? [];
+    const refocus = focused && next.has(focusedKey) && noteFocus(focused.node);
+    for (const [key, old] of drawn) if (next.get(key) !== old) old.node.remove();
+    [...next.values()].forEach(({ node }, index) => {
+      if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index]);
     });
+    if (refocus) refocus(next.get(focusedKey).node);
     drawn = next;
   };
 }
@@ -66,18 +71,22 @@ function nodes(children) {
     .filter((child) => child != null && child !== false && child !== "");
 }
 
-function keepingFocus(parent, change) {
+/** Returns `refocus(after)`, which finds in `after` the control that had the focus in `before`. */
+function noteFocus(before) {
   const focused = document.activeElement;
-  const place = [...parent.querySelectorAll(CONTROLS)].indexOf(focused);
-  change();
-  if (place < 0 || focused === document.activeElement) return;
-  const controls = [...parent.querySelectorAll(CONTROLS)];
-  const successor = controls[Math.min(place, controls.length - 1)];
-  // A different control could take a key press that was meant for the old one.
-  const heirs = [focused, successor, ...controls];
-  heirs
-    .find((heir) => heir?.isConnected && nameOf(heir) === nameOf(focused))
-    ?.focus({ preventScroll: true });
+  const place = controlsOf(before).indexOf(focused);
+  return (after) => {
+    if (place < 0 || focused === document.activeElement) return;
+    const controls = controlsOf(after);
+    // A different control could take a key press that was meant for the old one.
+    [focused, controls[place], ...controls]
+      .find((heir) => heir?.isConnected && nameOf(heir) === nameOf(focused))
+      ?.focus({ preventScroll: true });
+  };
+}
+
+function controlsOf(element) {
+  return element.matches(CONTROLS) ? [element] : [...element.querySelectorAll(CONTROLS)];
 }
 
 function nameOf(control) {

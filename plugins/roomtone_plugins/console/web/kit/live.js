@@ -53,7 +53,13 @@ export function sync(names, load) {
 
   const stopListening = on([CONNECTED, names].flat(), refresh);
   refresh();
-  return { refresh, stop: () => (stopped = stopListening()) };
+  return {
+    refresh,
+    stop() {
+      stopped = true;
+      stopListening();
+    },
+  };
 }
 
 export function connect() {

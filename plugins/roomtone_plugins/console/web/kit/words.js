@@ -1,6 +1,15 @@
 // Numbers and times as people say them.
 
+import { h } from "./dom.js";
+
+const AGEING_MS = 30_000;
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+
+setInterval(() => {
+  for (const element of document.querySelectorAll("time[data-moment]")) {
+    element.textContent = since(element.dataset.moment);
+  }
+}, AGEING_MS);
 
 export function capitalised(text) {
   return text.replace(/^./u, (first) => first.toUpperCase());
@@ -10,8 +19,12 @@ export function plural(count, one, many = `${one}s`) {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-/** "5 minutes ago", from a moment in seconds, as Python's `time.time` gives it. */
+/** An element that says "5 minutes ago", and keeps up. `moment` is as `time.time` gives it. */
 export function ago(moment) {
+  return h("time", { "data-moment": moment }, since(moment));
+}
+
+function since(moment) {
   const minutes = Math.floor((Date.now() / 1000 - moment) / 60);
   if (minutes < 1) return "just now";
   if (minutes < 60) return relative.format(-minutes, "minute");

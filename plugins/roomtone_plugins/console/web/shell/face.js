@@ -2,7 +2,7 @@
 
 import { api } from "../kit/api.js";
 import { h } from "../kit/dom.js";
-import { whileVisible } from "../kit/live.js";
+import { sync, whileVisible } from "../kit/live.js";
 
 const WIDTH = 480;
 
@@ -19,8 +19,10 @@ export function face() {
     });
   }
 
-  api.find("box/theme").then((theme) => {
-    if (theme) whileVisible(() => api.socket(`box/face?width=${WIDTH}`, { onmessage: paint }));
+  const looking = sync([], async () => {
+    if (!(await api.find("box/theme"))) return;
+    looking.stop();
+    whileVisible(() => api.socket(`box/face?width=${WIDTH}`, { onmessage: paint }));
   });
   return canvas;
 }

@@ -1,6 +1,6 @@
 // Puts the page together.
 
-import { api, takeToken } from "../kit/api.js";
+import { api, ApiError, takeToken } from "../kit/api.js";
 import { toast, toasts } from "../kit/dialogs.js";
 import { fill, h } from "../kit/dom.js";
 import { connect, on, onConnection } from "../kit/live.js";
@@ -56,8 +56,8 @@ function lockOut() {
 // No panel has to catch an error only to show it.
 addEventListener("error", ({ error }) => error && toast(error.message, "bad"));
 addEventListener("unhandledrejection", (event) => {
-  toast(event.reason.message, "bad");
-  if ("status" in event.reason) event.preventDefault();
+  toast(event.reason?.message ?? String(event.reason), "bad");
+  if (event.reason instanceof ApiError) event.preventDefault();
 });
 addEventListener("hashchange", () => takeToken() && location.reload());
 

@@ -13,10 +13,7 @@ export function buildCard(session) {
   const { id, goal, status, tasks, tests, blocked } = session;
   const done = tasks.filter((task) => task.status === "done").length;
   const failing = tests.filter((test) => test.status === "failed" || test.status === "error");
-  const facts = [
-    `Started ${ago(session.created_at)}`,
-    session.deploy_target && `deploys to ${session.deploy_target}`,
-  ];
+  const target = session.deploy_target && ` · deploys to ${session.deploy_target}`;
 
   async function remove() {
     const warning = "Its meetings and their outcomes go too. Files that you saved stay.";
@@ -40,7 +37,7 @@ export function buildCard(session) {
       h(
         "div.grow",
         h("h2", goal || "Untitled build"),
-        h("small", facts.filter(Boolean).join(" · ")),
+        h("small", "Started ", ago(session.created_at), target),
       ),
       badge(...STATES[status]),
       button("Delete this build", remove, { kind: "quiet", icon: "trash", bare: true }),

@@ -22,10 +22,10 @@ export function openMeeting(meeting) {
 
 export function pastMeeting(meeting) {
   const { agentName, createdAt, outcomes, status, expired } = meeting;
-  const facts = [agentName, ago(createdAt), outcomes.length && plural(outcomes.length, "outcome")];
+  const results = outcomes.length > 0 && ` · ${plural(outcomes.length, "outcome")}`;
   const end =
     status === "completed" ? link(meeting, "View") : badge(expired ? "Expired" : "Declined");
-  return row(meeting, facts.filter(Boolean).join(" · "), end);
+  return row(meeting, [`${agentName} · `, ago(createdAt), results], end);
 }
 
 function row({ agentName, title }, note, actions) {
