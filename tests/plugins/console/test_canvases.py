@@ -171,6 +171,51 @@ def test_drawing_code_draws_but_can_neither_freeze_the_page_nor_reach_out(meet, 
     assert json.loads(meeting.save("design/night-design.json"))["elements"][1]["name"] == "Die"
 
 
+def test_removing_an_element_that_is_still_being_drawn_is_no_error(meet, console):
+    meeting, page = meet("design-preview"), console.page
+    slow = {"name": "Slow", "draw": "for (const end = Date.now() + 1200; Date.now() < end; );"}
+    console.api.put(f"{meeting.route}/canvas", json={"data": {"elements": [slow, slow]}})
+    expect(meeting.view).to_contain_text("Slow")
+    page.get_by_role("button", name="Remove element 2").click()
+    meeting.until(lambda now: len(now["canvas"]["elements"]) == 1)
+    failing = {"data": {"elements": [{"draw": "throw 'Drawn next'"}]}}
+    console.api.put(f"{meeting.route}/canvas", json=failing)
+    expect(meeting.view).to_contain_text("Drawn next")
+    assert console.faults == []
+
+
+def test_an_edit_that_came_too_late_does_not_keep_the_canvas_from_being_saved(meet, console):
+    meeting, page = meet("explain-it"), console.page
+    page.get_by_label("Title").fill("Ended")
+    meeting.kept("title", "Ended")
+
+    def end_first(route):
+        console.api.post(f"{meeting.route}/end")
+        route.continue_()
+
+    page.route("**/canvas", end_first, times=1)
+    page.get_by_label("Title").fill("Too late")
+    expect(page.get_by_text("An edit was not kept")).to_be_visible()
+    expect(page.get_by_label("Title")).to_have_value("Ended")
+    meeting.save("docs/ended.md")
+
+
+def test_on_a_phone_an_invite_does_not_cover_the_message_box(meet, console):
+    meet("agent-studio")
+    page = console.page
+    invite = {"meetingTypeId": "doc-agent"}
+    meetings = f"sessions/{console.build}/meetings"
+    invited = console.api.post(f"{meetings}/invite", json=invite).json()["id"]
+    wide = page.viewport_size
+    page.set_viewport_size({"width": 375, "height": 720})
+    expect(page.get_by_role("article", name="invites you")).to_be_visible()
+    overlay = page.locator(".overlay").bounding_box()
+    box = page.get_by_label("Message Buddy").bounding_box()
+    page.set_viewport_size(wide)
+    console.api.post(f"{meetings}/{invited}/decline")
+    assert overlay["y"] + overlay["height"] <= box["y"]
+
+
 def test_a_campaign_previews_the_very_pages_that_it_saves(meet, console):
     meeting, page = meet("campaign"), console.page
     poster = page.frame_locator('[title="Poster"]').get_by_role("heading")

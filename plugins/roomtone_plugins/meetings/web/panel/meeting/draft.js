@@ -1,6 +1,6 @@
 // The canvas as the user sees it: the assistant's copy, under the edits that it does not have yet.
 
-import { api } from "/console/kit.js";
+import { api, toast } from "/console/kit.js";
 
 const SETTLE_MS = 300;
 
@@ -39,11 +39,21 @@ export class Draft {
   async exchange() {
     const meeting = (this.unsent && (await this.#put())) || (await api.find(this.#route));
     this.#kept = meeting?.canvas ?? {};
+    if (meeting?.status !== "active") this.#abandonRefused();
     return meeting;
   }
 
   close() {
     removeEventListener("beforeunload", this.#warn);
+    this.#abandonRefused();
+  }
+
+  /** For when the user can no longer put them right. */
+  #abandonRefused() {
+    if (!this.refusal) return;
+    toast(`An edit was not kept. ${this.refusal}`, "bad");
+    this.#edits = {};
+    this.refusal = "";
   }
 
   async #put() {

@@ -102,7 +102,6 @@ export function meetingWindow(root, panel, sessionId, id) {
   function finish() {
     stop();
     draft.close();
-    if (draft.refusal) toast(`An edit was not kept. ${draft.refusal}`, "bad");
   }
 
   // It lasts until its edits are handed over, which may be after a reconnection.

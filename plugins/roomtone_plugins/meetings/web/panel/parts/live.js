@@ -27,7 +27,7 @@ export function live(canvas, element, pick, draw) {
     } finally {
       busy = false;
     }
-    follow();
+    if (element.isConnected) follow(); // Once it is removed, what it picks may be gone too.
   }
 
   return canvas.watch(element, follow);
