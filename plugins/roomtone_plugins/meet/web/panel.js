@@ -72,7 +72,7 @@ export default function mount(root, panel) {
     fill(
       below,
       !calls.length &&
-        empty("phone", "No calls yet", "Each call's notes, summary and transcript will be here."),
+        empty("phone", "No calls yet", "Each call’s notes, summary and transcript will be here."),
       calls.length === USUALLY_LISTED &&
         limit < MOST_LISTED &&
         button("Show older calls", showOlder),

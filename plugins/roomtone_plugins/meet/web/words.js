@@ -1,6 +1,6 @@
 // A call in a few words.
 
-import { badge } from "/console/kit.js";
+import { badge, capitalised } from "/console/kit.js";
 
 const STATES = { joining: "Joining", waiting: "Waiting to be let in", in_call: "In the call" };
 const ENDINGS = { left: "Left", alone: "Left, alone", ended: "Ended", removed: "Removed" };
@@ -13,7 +13,7 @@ export function title({ url }) {
 export function stateBadge({ state, outcome }) {
   if (!outcome) return badge(STATES[state], "accent");
   if (outcome in ENDINGS) return badge(ENDINGS[outcome]);
-  return badge(outcome[0].toUpperCase() + outcome.slice(1).replaceAll("_", " "), "bad");
+  return badge(capitalised(outcome.replaceAll("_", " ")), "bad");
 }
 
 export function clock(moment) {
