@@ -157,6 +157,15 @@ def test_a_shown_password_is_not_read_from_a_component_made_after_loading(desk):
     assert 'textbox "" secret' in desk.do("snapshot")
 
 
+def test_a_card_number_is_not_read_out_in_the_name_of_the_choice_around_it(desk):
+    page = desk.share("/")
+    page.set_content("<label><input type=radio>New card:<input autocomplete=cc-number>.</label>")
+    page.get_by_role("textbox").fill("4242 4242")
+    assert "4242" not in desk.do("snapshot")
+    assert desk.refusal("find", query="4242") == "element_not_found"
+    desk.do("hover", selector=desk.do("find", query="new card radio"))
+
+
 def test_a_dialog_is_left_for_the_user_and_hangs_nothing(desk):
     page = desk.share("/widgets")
     with page.expect_event("dialog") as opened:

@@ -36,7 +36,7 @@ let referencesMade = 0;
 export async function snapshot(page) {
   const lines = [];
   let room = SNAPSHOT_CHARACTERS;
-  for (const node of await readTree(page)) {
+  for (const node of await readPage(page)) {
     const line = await describe(page, node, CONTROLS.has(roleOf(node)));
     if ((room -= line.length + 1) < 0) return [...lines, "(Cut short. Use find.)"].join("\n");
     lines.push(line);
@@ -47,14 +47,14 @@ export async function snapshot(page) {
 /** Elements with every word in their name or role. Controls lead, and then the closest fits. */
 export async function find(page, query) {
   const words = query.toLowerCase().split(/\s+/);
-  const matches = (await readTree(page)).filter((node) => {
-    const said = `${nameOf(node)} ${roleOf(node)}`.toLowerCase();
+  const matches = (await readPage(page)).filter((node) => {
+    const said = `${node.words} ${roleOf(node)}`.toLowerCase();
     return words.every((word) => said.includes(word));
   });
   if (!matches.length)
     throw new Refusal("element_not_found", "Nothing on the page has those words.");
   const isControl = (node) => CONTROLS.has(roleOf(node));
-  matches.sort((a, b) => isControl(b) - isControl(a) || nameOf(a).length - nameOf(b).length);
+  matches.sort((a, b) => isControl(b) - isControl(a) || a.words.length - b.words.length);
   const lines = [];
   for (const node of matches.slice(0, MOST_MATCHES)) lines.push(await describe(page, node, true));
   if (matches.length > MOST_MATCHES) lines.push(`(And ${matches.length - MOST_MATCHES} more.)`);
@@ -75,6 +75,17 @@ export async function recall(page, reference) {
     if (tree?.nodes.some((node) => nameOf(node) === known.name)) return known.id;
   }
   throw new Refusal("stale_reference");
+}
+
+/** Each node gets `words`: its name, less any secret field's value that its label brought in. */
+async function readPage(page) {
+  const nodes = await readTree(page);
+  const secrets = await page.call("unhiddenSecrets");
+  const hide = (name, secret) => name.replaceAll(` ${secret} `, " … ");
+  return nodes.map((node) => ({
+    ...node,
+    words: secrets.reduce(hide, ` ${nameOf(node)} `).trim(),
+  }));
 }
 
 /** The nodes that are worth a line, in the page's order. A frame is one only if it is not read. */
@@ -120,7 +131,7 @@ function worthListing(nodes) {
 }
 
 async function describe(page, node, withReference) {
-  const parts = [roleOf(node), quote(nameOf(node))];
+  const parts = [roleOf(node), quote(node.words)];
   if (withReference) parts.unshift(refer(page.tab.references, node));
   if (roleOf(node) === "frame") parts.push("left out: another site's");
   if (FIELDS.has(roleOf(node))) {
@@ -138,7 +149,7 @@ function refer(references, node) {
   for (const [reference, known] of references) {
     if (known.id === id && known.name === name) return reference;
   }
-  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [roleOf(node)];
+  const words = node.words.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [roleOf(node)];
   const slug = [...words.slice(0, 4).join("-")].slice(0, LONGEST_SLUG).join("");
   const reference = `@${slug}-${++referencesMade}`;
   references.set(reference, { id, name });

@@ -38,6 +38,12 @@ export function secrets({ everyNode, isForeignFrame }) {
     );
   }
 
+  /** The values that the browser does not hide by itself. */
+  function unhiddenSecrets() {
+    const fields = [...everyNode()].filter((node) => isSecret(node) && node.type !== "password");
+    return fields.map(({ value }) => value.replace(/\s+/g, " ").trim()).filter(Boolean);
+  }
+
   function mask({ style }, property, value) {
     const before = [style.getPropertyValue(property), style.getPropertyPriority(property)];
     style.setProperty(property, value, "important");
@@ -56,5 +62,5 @@ export function secrets({ everyNode, isForeignFrame }) {
     for (const unmask of unmaskings.splice(0)) unmask();
   }
 
-  return { isSecret, maskSecrets, unmaskSecrets, watchPasswords };
+  return { isSecret, maskSecrets, unhiddenSecrets, unmaskSecrets, watchPasswords };
 }
