@@ -20,7 +20,7 @@ CHARACTERS_PER_SECOND = 17
 STEPS = 12
 """Movement is rounded to this many positions, so that their pictures can be kept and used again."""
 
-_MOVING = ("listening", "thinking", "starting")
+_MOVING = ("listening", "thinking")
 
 
 class Animator:

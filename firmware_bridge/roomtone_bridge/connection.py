@@ -63,6 +63,7 @@ class Connection:
         self._answers: deque[Answer] = deque()
         self._numbers = cycle(range(256))
         self._acknowledged_at = trio.current_time()
+        self.written_at = trio.current_time()
         self.greeted = False
 
     async def greet(self) -> Welcome:
@@ -134,7 +135,7 @@ class Connection:
         return self._answers.popleft()
 
     async def _write(self, packet: Packet) -> None:
-        data = packet.encode()
+        data, self.written_at = packet.encode(), trio.current_time()
         while data:
             try:
                 data = data[os.write(self._descriptor, data) :]

@@ -136,14 +136,16 @@ class Link:
         self._mirror.lost_all()
         self._behind = True
         while connection.greeted:
-            if self._behind:
+            # From the last packet, and not the last frame: one that changes no pixel sends none.
+            ping_at = connection.written_at + PING_SECONDS
+            if trio.current_time() >= ping_at:
+                await connection.deliver([Order(Kind.PING)])
+            elif self._behind:
                 self._behind = False
                 await self._catch_up(connection, agreed)
             else:
-                with trio.move_on_after(PING_SECONDS) as self._resting:
+                with trio.move_on_at(ping_at) as self._resting:
                     await connection.listen()
-                if not self._behind:
-                    await connection.deliver([Order(Kind.PING)])
 
     async def _catch_up(self, connection: Connection, agreed: dict[Kind, Order]) -> None:
         """What is lost is not sent again as it was: it is only known to be out of date."""

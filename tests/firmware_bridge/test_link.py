@@ -101,6 +101,15 @@ async def test_a_host_that_quits_takes_its_face_along_and_the_next_one_repaints(
     assert b"\nG" in board.received
 
 
+async def test_a_picture_shown_over_and_over_does_not_starve_the_board_of_pings(board, monkeypatch):
+    monkeypatch.setattr(link, "PING_SECONDS", 0.2)
+    image = picture()
+    async with linked(board.port) as running:
+        await show(running, board, image)
+        board.received.clear()
+        await until(lambda: running.show(image) or board.received.count(b"\nP") > 1)
+
+
 async def test_a_slow_link_drops_frames_and_goes_straight_to_the_newest(plug_in):
     board = plug_in(rate=20_000)
     frames = [picture("idle", theme) for theme in THEMES] * 50 + [picture("invite")]
