@@ -7,12 +7,13 @@ import trio
 
 from roomtone import ConflictError, Host, RoomtoneError
 from roomtone.events import Notice
-from roomtone_bridge import Input, answer_at
-from roomtone_plugins.box.activity import Reading
+from roomtone_bridge import Activity, Input, answer_at
+from roomtone_plugins.box.activity import Reading, read
 
 HOLD_SECONDS = 1.0
 BY = "box"
 _LATCHED = "The BOX-3's mute button is on. Press it again to unmute."
+_NOTHING = Reading(Activity())
 
 
 class Buttons:
@@ -25,7 +26,7 @@ class Buttons:
         self._latch = ExitStack()
         self._before = Input()
         self._holding: tuple[Reading, float] | None = None
-        self.shown: Reading | None = None
+        self.shown = _NOTHING
         self.hold = 0.0
         """How far a finger has got with holding an approval's yes, from 0 to 1."""
 
@@ -33,22 +34,25 @@ class Buttons:
         before, self._before = self._before, now
         if now.muted != before.muted:
             self._set_mute(now.muted)
-        if not (shown := self.shown):
-            return
         if now.finger and not before.finger:
-            self._touch(shown, answer_at(*now.finger))
-        self._follow_hold(shown, now.finger)
+            self._touch(answer_at(*now.finger))
+        self._follow_hold(now.finger)
         if now.circle and not before.circle:
             self._act(self._controls.stop, BY)
-            if shown.asks:
-                self._answer(shown, yes=False)
+            if self.shown.asks:
+                self._answer(yes=False)
         if now.boot and not before.boot:
-            self._act(self._talk, shown.is_busy)
+            self._act(self._talk, self._is_busy)
 
     def forget(self) -> None:
         """The board has gone. A mute stays, but can be lifted elsewhere now that its button has."""
         self._latch.close()
-        self._before, self._holding, self.hold, self.shown = Input(), None, 0, None
+        self._before, self._holding, self.hold, self.shown = Input(), None, 0, _NOTHING
+
+    @property
+    def _is_busy(self) -> bool:
+        """What is heard counts as well as what is seen, since the screen may lag."""
+        return self.shown.is_busy or read(self._host.status()).is_busy
 
     def _set_mute(self, muted: bool) -> None:
         self._latch.close()
@@ -56,34 +60,36 @@ class Buttons:
             self._latch.enter_context(self._host.latch_mute(_LATCHED))
         self._act(self._controls.mute, muted)
 
-    def _touch(self, shown: Reading, answer: bool | None) -> None:
+    def _touch(self, answer: bool | None) -> None:
+        shown = self.shown
         if shown.asks and answer is False and shown.can_decline:
-            self._answer(shown, yes=False)
+            self._answer(yes=False)
         elif shown.asks == "invite":
-            self._answer(shown, yes=True)
+            self._answer(yes=True)
         elif shown.asks == "approval" and answer:
             self._holding = shown, trio.current_time()
-        elif shown.is_busy:
+        elif self._is_busy:
             self._act(self._controls.stop, BY)
         elif not shown.asks:
             self._act(self._controls.summon)
 
-    def _follow_hold(self, shown: Reading, finger: tuple[int, int] | None) -> None:
+    def _follow_hold(self, finger: tuple[int, int] | None) -> None:
         """Only the board's own reports move a hold on, so a lost lift cannot complete one."""
         self.hold = 0
         if self._holding is None:
             return
         asked, since = self._holding
         held = (trio.current_time() - since) / HOLD_SECONDS
-        if not (finger and answer_at(*finger) and asked.is_same_question(shown)):
+        if not (finger and answer_at(*finger) and asked.is_same_question(self.shown)):
             self._holding = None
         elif held < 1:
             self.hold = held
         else:
             self._holding = None
-            self._answer(shown, yes=True)
+            self._answer(yes=True)
 
-    def _answer(self, shown: Reading, *, yes: bool) -> None:
+    def _answer(self, *, yes: bool) -> None:
+        shown = self.shown
         assert shown.activity.card
         if shown.is_confirmation:
             self._act(self._controls.confirm, shown.card_id, yes)

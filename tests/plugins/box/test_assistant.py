@@ -11,7 +11,7 @@ import trio
 from roomtone import Card, ConflictError, Effect, ToolCall, tool
 from roomtone.testing import Assistant, plugin
 from roomtone_bridge import THEMES, Scene, draw, link
-from roomtone_plugins.box import backlight, buttons
+from roomtone_plugins.box import backlight, buttons, display
 from tests.rigs.board import BOOT, CIRCLE, FINGER, until
 
 pytestmark = pytest.mark.real
@@ -63,6 +63,18 @@ async def test_a_touch_stops_a_reply(running, board):
         assert assistant.named("stopped")[0]["by"] == "box"
         assert assistant.named("turn_done")[0]["outcome"] == "interrupted"
         assert not assistant.device.sounding
+
+
+async def test_a_touch_stops_a_reply_that_the_screen_has_not_caught_up_with(
+    running, board, monkeypatch
+):
+    async with running() as assistant:
+        monkeypatch.setattr(display._Display, "_paint", lambda _: trio.Event().wait())
+        assistant.model.will("And on and on it goes. " * 400)
+        assistant.nursery.start_soon(assistant.controls.tell, "Tell me a story.")
+        await until(lambda: assistant.state == "speaking")
+        await tap(board)
+        await until(lambda: assistant.named("stopped"))
 
 
 @pytest.mark.parametrize("what", [FINGER, BOOT])
