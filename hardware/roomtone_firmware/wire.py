@@ -10,6 +10,8 @@ VERSION = 1
 LONGEST_LINE = 4096
 PATIENCE_MS = 500
 """A line that pauses for this long has been cut."""
+BYTES_AT_A_TIME = 256
+"""The controls are scanned between reads, and a whole line could outlast a press of Boot."""
 
 # What mpremote sends to reach the REPL, or a person who presses Ctrl-C twice. No packet has a 03.
 _KNOCKS = (b"\r\x03\r", b"\r\x03\x03", b"\x03\r", b"\x03\x03")
@@ -68,7 +70,7 @@ class Receiver:
         """Take what has arrived, up to the end of a line. Returns whether that was reached."""
         ready, read, byte, line = self._poller.ipoll, self._stream.readinto, self._byte, self._line
         length, ended = self._length, False
-        for _ in range(LONGEST_LINE):  # Endless noise must not keep the buttons waiting.
+        for _ in range(BYTES_AT_A_TIME):
             for _ in ready(0):  # Unlike `poll`, this allocates nothing.
                 break
             else:

@@ -39,6 +39,10 @@ class BoardSide:
         os.write(self._pipe, data)
         return [Packet(*head, bytes.fromhex(payload)) for *head, payload in self._ask("receive")]
 
+    def reads_needed(self, data):
+        os.write(self._pipe, data)
+        return self._ask("reads_needed")
+
     def _ask(self, *request):
         print(json.dumps(request), file=self._process.stdin, flush=True)
         return json.loads(self._process.stdout.readline())
@@ -90,6 +94,12 @@ def test_damage_costs_at_most_the_packet_that_it_hits(side, hit, next_, at, cut,
 def test_a_line_past_the_limit_is_dropped_and_one_at_it_is_kept(side):
     longest, longer = (Packet(65, 65, b"x" * (LONGEST_LINE - 10 + extra)) for extra in (0, 1))
     assert side.feed(longer.encode() + b"y" * 20_000 + longest.encode()) == [longest]
+
+
+@pytest.mark.real
+@pytest.mark.parametrize("side", ["board"], indirect=True)
+def test_a_long_packet_does_not_keep_the_board_from_its_buttons(side):
+    assert side.reads_needed(Packet(65, 65, b"x" * 4000).encode()) > 10
 
 
 def test_the_hello_is_only_a_comment_to_another_boards_repl():

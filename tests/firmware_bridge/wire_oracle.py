@@ -26,6 +26,14 @@ def receive():
     return packets
 
 
+def reads_needed():
+    count = 0
+    while waiting.poll(0):
+        receiver.receive(0)
+        count += 1
+    return count
+
+
 while line := sys.stdin.readline():
     name, *arguments = json.loads(line)
     print(json.dumps(globals()[name](*arguments)))
