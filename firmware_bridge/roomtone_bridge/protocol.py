@@ -71,7 +71,7 @@ class Decoder:
         return [packet for packet in packets if packet]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Welcome:
     """What a board says of itself."""
 
@@ -84,7 +84,7 @@ class Welcome:
     theme: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Input:
     """The state of all the board's controls. It comes on every change, and is repeated."""
 
@@ -110,12 +110,12 @@ def answer_in(packet: Packet) -> Answer | None:
                 return Acknowledgement(packet.number, Outcome(packet.payload[0]))
             case Kind.INPUT:
                 down, x, y = struct.unpack_from(">BHH", packet.payload)
-                finger, *buttons = (bool(down & 1 << bit) for bit in range(4))
-                return Input((x, y) if finger else None, *buttons)
+                felt, circle, boot, muted = (bool(down & 1 << bit) for bit in range(4))
+                return Input(finger=(x, y) if felt else None, circle=circle, boot=boot, muted=muted)
             case Kind.WELCOME:
                 about = json.loads(packet.payload)
-                protocol, *words = (about[field.name] for field in fields(Welcome))
-                return Welcome(int(protocol), *map(str, words))
+                words = {field.name: str(about[field.name]) for field in fields(Welcome)}
+                return Welcome(protocol=int(words.pop("protocol")), **words)
     except (ValueError, LookupError, TypeError, struct.error):
         pass
     return None

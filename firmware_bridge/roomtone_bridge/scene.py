@@ -1,6 +1,6 @@
 """What the assistant is doing, and the one picture that shows it at a given moment."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 
 @dataclass(frozen=True)
@@ -9,6 +9,7 @@ class Card:
     """`timer`, `ringing`, `invite`, `approval` or `call`. Any other is shown as plain text."""
     title: str
     text: str = ""
+    _: KW_ONLY
     ends_at: float | None = None
     """A moment to count down to, as `time.time` gives it."""
     choices: tuple[str, ...] = ()
@@ -26,6 +27,7 @@ class Activity:
 
     state: str = "idle"
     """`idle`, `starting`, `listening`, `thinking`, `speaking`, `muted`, `held` or `cannot_hear`."""
+    _: KW_ONLY
     level: float = 0
     """The microphone's level, from 0 (-60 dBFS or less) to 1 (full scale)."""
     voice_level: float = 0
@@ -43,6 +45,7 @@ class Scene:
     """Equal scenes give equal pictures."""
 
     state: str = "idle"
+    _: KW_ONLY
     level: float = 0
     """How far the listening ring swells, from 0 to 1."""
     mouth: float = 0

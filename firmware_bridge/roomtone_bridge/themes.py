@@ -1,7 +1,7 @@
 """What the face looks like: a style and its colours."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 STYLES = ("round", "minimal", "sun", "pixel")
 
@@ -15,6 +15,7 @@ class Theme:
     background: str
     text: str
     accent: str
+    _: KW_ONLY
     style: str = "round"
     """`round`, `minimal`, `sun` or `pixel`."""
     face: str = ""

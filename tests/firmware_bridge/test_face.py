@@ -74,7 +74,7 @@ def test_gaps_between_syllables_do_not_shut_the_mouth_but_a_pause_does():
 def test_the_mouth_and_the_ring_follow_their_own_levels():
     soft, loud = (play([speaking(level)])[0] for level in (0.4, 0.75))
     assert 0 < soft.mouth < loud.mouth
-    quiet, noisy = (play([Activity("listening", level, 1)])[0] for level in (0.1, 0.8))
+    quiet, noisy = (play([Activity("listening", level=x, voice_level=1)])[0] for x in (0.1, 0.8))
     assert (quiet.level, noisy.level, noisy.mouth) == (0, 1, 0)
 
 

@@ -42,7 +42,9 @@ class Reading:
 
 def read(status: Status) -> Reading:
     cards = {
-        key: Card(card.kind, card.title, card.text, card.ends_at, tuple(card.choices))
+        key: Card(
+            card.kind, card.title, card.text, ends_at=card.ends_at, choices=tuple(card.choices)
+        )
         for key, card in status.cards.items()
     }
     for key, question in status.confirmations.items():
@@ -50,11 +52,11 @@ def read(status: Status) -> Reading:
     key = min(cards, key=lambda key: _urgency(cards[key]), default="")
     activity = Activity(
         status.state,
-        status.level,
-        status.voice_level,
-        _caption(status),
-        cards.get(key),
-        status.muted,
+        level=status.level,
+        voice_level=status.voice_level,
+        caption=_caption(status),
+        card=cards.get(key),
+        muted=status.muted,
     )
     return Reading(activity, key, key in status.confirmations)
 

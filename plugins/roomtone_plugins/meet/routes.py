@@ -23,8 +23,9 @@ def router(host: Host) -> APIRouter:
     async def present() -> dict[str, Any]:
         return {"owner": await board.records.owner(), "call": await board.present()}
 
-    @routes.get("/browser")
+    @routes.get("/browser", include_in_schema=False)
     async def browser() -> Chrome:
+        """For `meet login`, which opens it on the screen that the command has."""
         return Chrome.find(host)
 
     @routes.post("/join")
