@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from roomtone_bridge.protocol import Input, Welcome
     from roomtone_bridge.samples import SAMPLE_STATES, sample
     from roomtone_bridge.scene import Activity, Card, Scene
+    from roomtone_bridge.screen import answer_at
     from roomtone_bridge.themes import THEMES, Theme
-    from roomtone_bridge.touch import answer_at
 
 __all__ = [
     "SAMPLE_STATES",
@@ -61,8 +61,8 @@ _HOMES = {
     "protocol": "Input Welcome",
     "samples": "SAMPLE_STATES sample",
     "scene": "Activity Card Scene",
+    "screen": "answer_at",
     "themes": "THEMES Theme",
-    "touch": "answer_at",
 }
 
 if not TYPE_CHECKING:

@@ -10,15 +10,9 @@ import trio
 from roomtone_bridge import ports
 from roomtone_bridge.connection import Connected, Connection, StrangerError, connect
 from roomtone_bridge.errors import BoardError
-from roomtone_bridge.mirror import HEIGHT, WIDTH, Mirror
-from roomtone_bridge.protocol import (
-    VERSION,
-    Input,
-    Kind,
-    Order,
-    brightness_order,
-    theme_order,
-)
+from roomtone_bridge.mirror import Mirror
+from roomtone_bridge.protocol import VERSION, Input, Kind, Order, brightness_order, theme_order
+from roomtone_bridge.screen import HEIGHT, WIDTH
 from roomtone_bridge.themes import Theme
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roomtone_bridge.protocol import MOST_PIXELS, Order, rectangle_order
+from roomtone_bridge.screen import HEIGHT, WIDTH
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-WIDTH, HEIGHT = 320, 240
 STRIP = MOST_PIXELS // WIDTH
 ROW_GAP, COLUMN_GAP = 8, 48
 """Changes that lie further apart than this are sent separately."""

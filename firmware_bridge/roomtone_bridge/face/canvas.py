@@ -14,8 +14,8 @@ from PIL import Image, ImageDraw
 
 from roomtone_bridge.face.palette import Colour
 from roomtone_bridge.face.text import Font, lettering, thrifty
+from roomtone_bridge.screen import HEIGHT, WIDTH
 
-WIDTH, HEIGHT = 320, 240
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from PIL import Image
 
 from roomtone_bridge.face import question, words
-from roomtone_bridge.face.canvas import HEIGHT, WIDTH, Canvas
+from roomtone_bridge.face.canvas import Canvas
 from roomtone_bridge.face.expression import Expression, expression_of
 from roomtone_bridge.face.palette import palette_of
 from roomtone_bridge.face.styles.base import Style
@@ -14,6 +14,7 @@ from roomtone_bridge.face.styles.pixel import Pixel
 from roomtone_bridge.face.styles.round import Round
 from roomtone_bridge.face.styles.sun import Sun
 from roomtone_bridge.scene import Scene
+from roomtone_bridge.screen import HEIGHT, WIDTH
 from roomtone_bridge.themes import Theme
 
 FACE = (160, 88, 1)

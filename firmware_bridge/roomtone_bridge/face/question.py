@@ -5,7 +5,7 @@ from roomtone_bridge.face.palette import mix
 from roomtone_bridge.face.styles.base import Style
 from roomtone_bridge.face.text import shorten, wrap
 from roomtone_bridge.scene import Card, Scene
-from roomtone_bridge.touch import NO_BUTTON, YES_BUTTON
+from roomtone_bridge.screen import NO_BUTTON, YES_BUTTON
 
 FACE = (50, 43, 0.5)
 """Where the face goes, and its size."""

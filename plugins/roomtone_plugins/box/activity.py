@@ -4,11 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 
-import trio
-
-from roomtone import Host, Status
+from roomtone import Status
 from roomtone_bridge import Activity, Card
 
+BUSY_STATES = ("listening", "thinking", "speaking")
 _MOST_PRESSING_FIRST = ("ringing", "approval", "invite", "call", "timer")
 
 
@@ -34,7 +33,7 @@ class Reading:
         """There is something for a touch to stop."""
         card = self.activity.card
         ringing = card is not None and card.kind == "ringing"
-        return ringing or self.activity.state in ("listening", "thinking", "speaking")
+        return ringing or self.activity.state in BUSY_STATES
 
     def is_same_question(self, other: "Reading") -> bool:
         return (self.card_id, self.activity.card) == (other.card_id, other.activity.card)
@@ -77,23 +76,3 @@ def _caption(status: Status) -> str:
         for share in status.downloads.values():
             return "Downloading" if share is None else f"Downloading, {share:.0%}"
     return ""
-
-
-class Watch:
-    """Lets a painter sleep until there may be something new to paint."""
-
-    def __init__(self) -> None:
-        self._stirred = trio.Event()
-
-    async def follow(self, host: Host) -> None:
-        with host.subscribe() as events:
-            async for _ in events:
-                self.stir()
-
-    def stir(self) -> None:
-        self._stirred.set()
-
-    async def rest(self, seconds: float) -> None:
-        with trio.move_on_after(seconds):
-            await self._stirred.wait()
-            self._stirred = trio.Event()

@@ -4,12 +4,12 @@ import trio
 
 from roomtone import is_now_between
 from roomtone_bridge import Activity
+from roomtone_plugins.box.activity import BUSY_STATES
 from roomtone_plugins.box.settings import BoxSettings
 
 BRIGHT, DIM, DARK = 90, 35, 0
 DIM_AFTER_SECONDS = 30
 
-_BUSY_STATES = ("listening", "thinking", "speaking")
 _PRESSING_CARDS = ("ringing", "invite", "approval")
 
 
@@ -25,7 +25,7 @@ class Backlight:
     def percent(self, activity: Activity) -> int:
         kind = activity.card.kind if activity.card else ""
         before, self._seen = self._seen, (activity.state, kind)
-        if before != self._seen or activity.state in _BUSY_STATES or kind in _PRESSING_CARDS:
+        if before != self._seen or activity.state in BUSY_STATES or kind in _PRESSING_CARDS:
             self.rouse()
         if trio.current_time() < self._bright_until:
             return BRIGHT

@@ -9,11 +9,12 @@ import trio
 import roomtone_bridge
 from roomtone import Host
 from roomtone_bridge import Animator, Connected, Disconnected, Input, Link, Scene, Theme
-from roomtone_plugins.box.activity import Watch, read
+from roomtone_plugins.box.activity import read
 from roomtone_plugins.box.api import BoardChanged
 from roomtone_plugins.box.backlight import Backlight
 from roomtone_plugins.box.box import Box
 from roomtone_plugins.box.buttons import Buttons
+from roomtone_plugins.box.watch import Watch
 
 
 async def run_display(host: Host) -> None:

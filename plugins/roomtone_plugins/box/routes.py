@@ -10,8 +10,9 @@ from fastapi import APIRouter, Body, Query, Response, WebSocket, WebSocketDiscon
 
 from roomtone import Host, Status
 from roomtone_bridge import Animator, Connected, Theme, Welcome
-from roomtone_plugins.box.activity import Watch, read
+from roomtone_plugins.box.activity import read
 from roomtone_plugins.box.box import Box
+from roomtone_plugins.box.watch import Watch
 
 VIEWER_FRAME_SECONDS = 1 / 20
 QUESTIONS = ("invite", "approval")

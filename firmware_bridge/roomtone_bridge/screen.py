@@ -1,5 +1,6 @@
-"""Where a question's buttons are, for drawing them and for reading a touch."""
+"""The screen's size and a question's buttons, for drawing and for reading a touch."""
 
+WIDTH, HEIGHT = 320, 240
 NO_BUTTON = (12, 182, 154, 230)
 YES_BUTTON = (166, 182, 308, 230)
 _SLACK = 6
