@@ -1,6 +1,7 @@
 """Every theme on offer: the built-in ones, plugins', and the user's files."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,4 +69,6 @@ def read_catalogue(folder: Path, offered: Iterable[object]) -> Catalogue:
 
 
 def spelt(name: str) -> str:
-    return " ".join(re.sub(r"[-_]", " ", name.lower()).split())
+    """In lower case and without accents, as a theme's name is."""
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.lower()))
+    return " ".join(re.sub(r"[-_]", " ", plain).split())

@@ -66,7 +66,7 @@ async def test_a_choice_outlasts_a_restart_and_the_absence_of_its_file(start, ho
 async def test_a_theme_file_as_people_type_it_reads_as_a_clean_one(assistant, home):
     write_theme(home, "ocean.toml", OCEAN.replace("#002b45", "#002244"))
     typed = '\ufeffStyle = "Sun "\r\nBACKGROUND = "#024"\r\ntext="E0FBFC"\r\naccent = " #3DA5D9"'
-    write_theme(home, "Deep-Sea.TOML", typed)
+    write_theme(home, "Déep-Sea.TOML", typed)
     themes = {theme.pop("name"): theme for theme in (await listing(assistant))["themes"]}
     assert themes["deep sea"] == themes["ocean"]
 
