@@ -13,6 +13,7 @@ import termios
 from functools import partial
 
 import pytest
+import serial
 import trio
 
 from roomtone.testing import Assistant
@@ -72,6 +73,12 @@ def test_nothing_is_written_without_a_yes_and_the_board_starts_again(board, box)
     assert result.stderr.endswith("roomtone: Nothing was written.\n")
     assert board.flash.read_bytes() == before
     wait_for(lambda: board.rom is None)
+
+
+@real
+def test_a_busy_port_is_named_before_anything_is_downloaded(board, box):
+    with serial.Serial(board.port, exclusive=True):
+        assert "Another program is using" in box(board, "flash", "--yes").stderr
 
 
 @real

@@ -29,10 +29,10 @@ async def flash(command: Command, image: Path | None, backup: bool | None, yes: 
         micropython = bridge.read_micropython(image) if image else None
         port = chosen_port or await _only_board()
         is_ours = await _greet(port) is not None
-        if not (micropython or is_ours):
-            with progress(command, "Downloading MicroPython") as advance:
-                micropython = await bridge.fetch_micropython(folder, advance)
         async with bridge.open_loader(port) as loader:
+            if not (micropython or is_ours):
+                with progress(command, "Downloading MicroPython") as advance:
+                    micropython = await bridge.fetch_micropython(folder, advance)
             if is_ours:
                 await _agree(command, yes, f"Update Roomtone's firmware on {port}?", default=True)
             else:
