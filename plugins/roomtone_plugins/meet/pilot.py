@@ -83,7 +83,7 @@ class Pilot:
         if mentions(view.text, self._marks.waiting) and len(view.tiles) < 2:
             self._recognised_at = now
             self._begin(Phase.WAITING, now)
-        elif self._shows_call(view) and not view.control(self._marks.join):
+        elif self._shows_call(view) and view.name is None and not view.control(self._marks.join):
             self._begin(Phase.IN_CALL, now)
 
     def _begin(self, phase: Phase, now: float) -> None:

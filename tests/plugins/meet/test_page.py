@@ -51,6 +51,17 @@ async def test_each_closed_door_is_read_as_itself(tab, home):
         assert {door: await outcome(f"{meeting.url}/{door}") for door in DOORS} == DOORS
 
 
+async def test_a_button_is_found_by_words_that_are_hidden_from_screen_readers(tab):
+    await tab.go(
+        "data:text/html,<button aria-label='Ask to join without camera'>"
+        "<i aria-hidden=true>icon</i><span aria-hidden=true>Ask to join</span></button>"
+    )
+    with trio.fail_after(PATIENCE):
+        while not (view := await tab.look()).controls:
+            pass
+    assert view.control(["Ask to join"])
+
+
 async def test_the_mouth_closes_when_the_call_dies_in_mid_sentence(tab):
     async def run(script):
         return await tab._run(tab._page.evaluate(script))

@@ -84,6 +84,8 @@ def test_no_page_is_waited_on_for_ever():
         View(controls("Leave call", "Turn off captions"), LOBBY.text, tiles=["Jarvis"]),
         View(controls("Join now"), tiles=["Jarvis"]),
         View(controls("Leave call")),
+        View(tiles=["You"], name=""),  # The button to join is disabled until there is a name.
+        View(text="Please wait until a meeting host admits you to the call", tiles=["Jarvis"]),
     ],
 )
 def test_the_lobby_is_not_taken_for_the_call(page):

@@ -4,7 +4,8 @@
   const LONGEST_ROW = 100000;
   const LONGEST_TEXT = 20000;
   const LONGEST_NAME = 100;
-  const ICONS = 'i, svg, [aria-hidden="true"], script, style';
+  const ICONS = "i, svg, script, style";
+  const UNSPOKEN = `${ICONS}, [aria-hidden="true"]`;
 
   const roomtone = window[Symbol.for("roomtone")];
   const { selectors } = roomtone;
@@ -22,8 +23,8 @@
   const visible = (selector) => [...document.querySelectorAll(selector)].filter(isVisible);
   const tidy = (text) => text.replace(/\s+/g, " ").trim().toWellFormed();
 
-  /** The text nodes under an element, but for icons and the subtrees that `skip` matches. */
-  function textsIn(root, skip = ICONS) {
+  /** The text nodes under an element, but for the subtrees that `skip` matches. */
+  function textsIn(root, skip = UNSPOKEN) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ALL, (node) => {
       if (node.nodeType === Node.TEXT_NODE) return NodeFilter.FILTER_ACCEPT;
       return node.matches?.(skip) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
@@ -68,7 +69,8 @@
   const describe = (element) => ({
     id: idOf(element),
     label: tidy(element.getAttribute("aria-label") ?? ""),
-    text: joined(textsIn(element)),
+    // Google's buttons hide their words from screen readers when they have a label.
+    text: joined(textsIn(element)) || joined(textsIn(element, ICONS)),
   });
   const isMeets = (element) => !element.closest(participantsOwn);
   const isEnabled = (element) => !element.matches(':disabled, [aria-disabled="true"]');
