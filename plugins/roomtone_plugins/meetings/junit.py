@@ -4,14 +4,14 @@ import glob
 import re
 from collections import Counter
 from pathlib import Path
-
-from junitparser import JUnitXml, JUnitXmlError, TestCase
+from xml.etree import ElementTree
 
 from roomtone import RoomtoneError
 from roomtone_plugins.meetings.forms import ReportedTest
 
 LARGEST_REPORT = 50_000_000
 
+_STATUSES = {"failure": "failed", "error": "error", "skipped": "skipped"}
 _COMPARISONS = [
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
     for pattern in (
@@ -34,26 +34,25 @@ def read(report: Path) -> list[ReportedTest]:
     if report.stat().st_size > LARGEST_REPORT:
         raise RoomtoneError(f"{report} is over the limit of 50 MB.")
     try:
-        with report.open("rb") as file:
-            cases = [case for suite in JUnitXml.fromfile(file) for case in suite]
-    except (JUnitXmlError, SyntaxError, ValueError, LookupError) as error:
+        root = ElementTree.parse(report).getroot()
+    except (SyntaxError, ValueError, LookupError) as error:
         raise RoomtoneError(f"{report} is not JUnit XML: {error}") from None
-    tests, seen = [_result(case) for case in cases], Counter[str]()
+    if root.tag not in {"testsuites", "testsuite"}:
+        raise RoomtoneError(f"{report} is not JUnit XML: it begins with <{root.tag}>.")
+    # At any depth: Node's runner puts tests outside every suite.
+    tests, seen = [_result(case) for case in root.iter("testcase")], Counter[str]()
     for test in tests:  # A later result would otherwise replace its namesake.
         seen[test.name] += 1
         test.name += f" ({seen[test.name]})" if seen[test.name] > 1 else ""
     return tests
 
 
-def _result(case: TestCase) -> ReportedTest:
-    name = ".".join(filter(None, [case.classname, case.name])).strip() or "unnamed"
-    status = (
-        "failed" if case.is_failure
-        else "error" if case.is_error
-        else "skipped" if case.is_skipped
-        else "passed"
-    )  # fmt: skip
-    message = next(filter(None, (r.message or r.text for r in case.result)), "").strip()[:2000]
+def _result(case: ElementTree.Element) -> ReportedTest:
+    name = ".".join(filter(None, map(case.get, ("classname", "name")))).strip() or "unnamed"
+    results = [result for tag in _STATUSES for result in case.findall(tag)]
+    never_ran = case.get("status") in {"notrun", "disabled"}  # GoogleTest and CTest
+    status = _STATUSES[results[0].tag] if results else "skipped" if never_ran else "passed"
+    message = next(filter(None, (r.get("message") or r.text for r in results)), "").strip()[:2000]
     found = next(filter(None, (pattern.search(message) for pattern in _COMPARISONS)), None)
     compared = found.groupdict() if found else {}
     return ReportedTest.model_validate(

@@ -59,9 +59,11 @@ class Plan(Document, forms.SessionOptions):
         return self
 
     def _id_of(self, name: str, needed_by: PlannedTask) -> str:
-        found = [task for task in self.tasks if name == task.id] or [
-            task for task in self.tasks if words(name) in {words(task.id), words(task.title)}
-        ]
+        found = (
+            [task for task in self.tasks if name == task.id]
+            or [task for task in self.tasks if name == task.title]
+            or [task for task in self.tasks if words(name) in {words(task.id), words(task.title)}]
+        )
         if len(found) == 1:
             return found[0].id
         problem = f"{needed_by.title!r} depends on {name!r}, which"

@@ -1,6 +1,7 @@
 """When a meeting is due, and how people write and read that."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from roomtone_plugins.meetings.agents import DESIGN_WORDS
@@ -45,7 +46,7 @@ class Moment:
 
 def words(text: str) -> str:
     """Lower case, with single spaces for all that is not a letter or a digit."""
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
 def _mentions(text: str, keyword: str) -> bool:

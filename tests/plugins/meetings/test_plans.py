@@ -83,6 +83,24 @@ def test_junit_keeps_nested_and_namesake_tests_and_finds_what_was_expected(tmp_p
         junit.read(file)
 
 
+def test_junit_misses_no_test_outside_a_suite_and_passes_none_that_never_ran(tmp_path):
+    (file := tmp_path / "report.xml").write_text(
+        '<testsuites><testcase name="node"><failure/></testcase>'
+        '<testsuite><testcase name="gtest" status="notrun"/></testsuite></testsuites>'
+    )
+    assert {t.name: t.status for t in junit.read(file)} == {"node": "failed", "gtest": "skipped"}
+    file.write_text("<coverage/>")
+    with pytest.raises(RoomtoneError, match="is not JUnit XML"):
+        junit.read(file)
+
+
+def test_a_dependency_is_found_among_titles_that_differ_only_in_signs_or_encoding(tmp_path):
+    titles = ("Build C", "Build C++", "Caf\u00e9")
+    last = task("Last", dependencies=["Build C++", "cafe\u0301"])
+    plan = Plan.read(write_plan(tmp_path, *map(task, titles), last))
+    assert plan.tasks[-1].dependencies == ["task-2", "task-3"]
+
+
 @pytest.mark.real
 def test_the_example_plan_runs_with_no_assistant_and_calls_every_agent(roomtone, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "examples", ignore=shutil.ignore_patterns("out"))
