@@ -61,7 +61,7 @@ class Plan(Document, forms.SessionOptions):
     def _id_of(self, name: str, needed_by: PlannedTask) -> str:
         found = (
             [task for task in self.tasks if name == task.id]
-            or [task for task in self.tasks if name == task.title]
+            or [task for task in self.tasks if name.casefold() == task.title.casefold()]
             or [task for task in self.tasks if words(name) in {words(task.id), words(task.title)}]
         )
         if len(found) == 1:
