@@ -163,7 +163,7 @@ class Call:
     def _report(self, state: str, text: str) -> None:
         self.record.state, self.record.text = state, text
         if self._showing:
-            held = f"{text} Speech in the room is ignored meanwhile."
+            held = f"Speech in the room is ignored. {text}"  # The BOX-3 shows only the start.
             self._showing.card = replace(self._showing.card, text=held)
         self._host.emit(CallChanged(self.record.id, state, text, self.record.outcome or ""))
 
