@@ -25,6 +25,7 @@ class Buttons:
         self._nursery = nursery
         self._latch = ExitStack()
         self._before = Input()
+        self._muted = False
         self._holding: tuple[Reading, float] | None = None
         self.shown = _NOTHING
         self.hold = 0.0
@@ -58,7 +59,9 @@ class Buttons:
         self._latch.close()
         if muted:
             self._latch.enter_context(self._host.latch_mute(_LATCHED))
-        self._act(self._controls.mute, muted)
+        self._muted = muted
+        # Read when it runs, because the tasks of a press and a release may run in either order.
+        self._act(lambda: self._controls.mute(self._muted))
 
     def _touch(self, answer: bool | None) -> None:
         shown = self.shown
