@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import json
+import re
 import sys
 import tempfile
 from enum import Enum
@@ -20,6 +21,9 @@ from roomtone.paths import Paths
 from roomtone.routes import build_api
 
 PRIVATE_ROUTES = ("/api/console/", "/api/views/")
+# What its docstring keeps for Roomtone's own tests.
+NOT_OFFERED = tuple(f"roomtone.testing.Assistant{part}" for part in (".app", ".device", "(mode)"))
+MADE_BY_USERS = ("roomtone_bridge.", "roomtone.testing.")
 
 
 def parameters(function):
@@ -37,9 +41,17 @@ def described(path, thing):
     elif inspect.isclass(thing) and issubclass(thing, Enum):
         yield from (f"{path}.{member.name}" for member in thing)
     elif inspect.isclass(thing):
+        ours = [base for base in thing.__mro__ if base.__module__.startswith("roomtone")]
         if dataclasses.is_dataclass(thing):
             yield from (path + parameter for parameter in parameters(thing))
-        ours = [base for base in thing.__mro__ if base.__module__.startswith("roomtone")]
+        elif not getattr(thing, "_is_protocol", False):
+            makers = [vars(base)["__init__"] for base in ours if "__init__" in vars(base)]
+            if makers and path.startswith(MADE_BY_USERS):
+                yield from (path + parameter for parameter in parameters(thing))
+            source = "".join(map(inspect.getsource, makers))
+            yield from (
+                f"{path}.{name}" for name in re.findall(r"self\.([a-z]\w*)(?::| =)", source)
+            )
         for name in {name for base in ours for name in vars(base)}:
             if not name.startswith(("_", "model_", "register_")):
                 yield from described(f"{path}.{name}", inspect.getattr_static(thing, name))
@@ -87,7 +99,7 @@ def offered(home):
         for verb in verbs
         if not path.startswith(PRIVATE_ROUTES)
     ]
-    return sorted(set(lines))
+    return sorted({line for line in lines if not line.startswith(NOT_OFFERED)})
 
 
 if __name__ == "__main__":
