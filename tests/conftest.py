@@ -1,3 +1,4 @@
+import gc
 import inspect
 import os
 import shutil
@@ -15,6 +16,7 @@ pytest_plugins = ["tests.rigs.board", "tests.rigs.browser", "tests.rigs.engines"
 os.environ.update(QUIET_LIBRARIES)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=80)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # At the default, collecting takes a fifth of the time.
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """`roomtone`: become the listening assistant, or attach to it."""
 
+import gc
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -62,17 +63,18 @@ async def listening(invocation: Invocation, app: App, instance: Instance) -> Asy
             except OSError as error:
                 app.notify(f"Other commands cannot reach this assistant: {describe(error)}.")
             async with app.running() as services:
-                services.start_soon(_name_stalls, app)
+                services.start_soon(_guard_against_stalls, app)
                 services.start_soon(app.live)
                 yield
         nursery.cancel_scope.cancel()
 
 
-async def _name_stalls(app: App) -> None:
+async def _guard_against_stalls(app: App) -> None:
     with app.bus.subscribe() as events:
         async for event in events:
             if isinstance(event, Ready):  # Until then, imports block and nobody is listening.
                 break
+    gc.freeze()  # Searching the imports for garbage stops every thread for a tenth of a second.
     await watch_for_stalls(app.configuration.plugins.owner_of)
 
 
