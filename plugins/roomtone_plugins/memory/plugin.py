@@ -79,12 +79,12 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return _tools(host)
+    return host.shared(_tools)
 
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    remember, recall, forget, forget_everything = _tools(host)
+    remember, recall, forget, forget_everything = host.shared(_tools)
     # "Remember when we went to Rome?" is a question, and "remember to" wants a reminder.
     stating = re.compile(
         r"(?:remember|don't forget|keep in mind)"

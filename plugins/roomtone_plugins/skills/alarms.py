@@ -140,12 +140,12 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return _tools(host)
+    return host.shared(_tools)
 
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    return alarm_sentences.intents(*_tools(host))
+    return alarm_sentences.intents(*host.shared(_tools))
 
 
 @hookimpl

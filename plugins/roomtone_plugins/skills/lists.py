@@ -103,12 +103,12 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return _tools(host)
+    return host.shared(_tools)
 
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    add, read, remove, clear = _tools(host)
+    add, read, remove, clear = host.shared(_tools)
     adding = _said(
         rf"(?:add|put) (?P<item>.+?) (?:to|on|onto|in) (?=the |my |our |\w+ list){_LIST}"
     )

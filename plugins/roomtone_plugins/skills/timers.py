@@ -156,12 +156,12 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return _tools(host)
+    return host.shared(_tools)
 
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    return timer_sentences.intents({made.name: made for made in _tools(host)})
+    return timer_sentences.intents({made.name: made for made in host.shared(_tools)})
 
 
 @hookimpl

@@ -61,12 +61,12 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return _tools(host)
+    return host.shared(_tools)
 
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    (set_volume,) = _tools(host)
+    (set_volume,) = host.shared(_tools)
     volume = "[(the|your)] volume"
 
     def sentences(way: str, verb: str, adjective: str) -> list[str]:

@@ -81,12 +81,12 @@ def register_settings() -> type[Settings]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return _tools(host)
+    return host.shared(_tools)
 
 
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
-    (get_weather,) = _tools(host)
+    (get_weather,) = host.shared(_tools)
     questions = [
         "[(what's|what is|how's|how is|tell me) the] (weather [forecast]|forecast) [like] [for]",
         "what will the weather be [like]",
