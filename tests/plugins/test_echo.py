@@ -3,7 +3,7 @@ import pytest
 import soxr
 
 from roomtone import SAMPLE_RATE, Rejection, Utterance
-from roomtone.audio import acoustics
+from roomtone.audio import acoustics, tones
 from roomtone.audio.pcm import decibels
 from roomtone_plugins.echo.acoustic import AcousticCanceller
 from roomtone_plugins.echo.judge import EchoJudge
@@ -78,6 +78,16 @@ def test_a_restarted_stream_does_not_make_it_learn_the_room_again():
     assert np.abs(for_detector).max() < 0.01
     soon = slice(2 * SAMPLE_RATE, 3 * SAMPLE_RATE)
     assert decibels(for_recogniser[soon]) < decibels(heard[soon]) - 15
+
+
+def test_a_chime_does_not_make_it_forget_the_room():
+    """The chime comes at another delay than the replies, as it may when the speaker has rested."""
+    canceller, first, second = AcousticCanceller(), reply(6, seed=1), reply(1, seed=2)
+    list(cancel(canceller, echo_of(first), first))
+    chime = np.pad(tones.ACKNOWLEDGEMENT.resampled(SAMPLE_RATE).samples, (0, 2 * SAMPLE_RATE))
+    list(cancel(canceller, echo_of(chime, delay=1700), chime))
+    _, for_recogniser = cancel(canceller, heard := echo_of(second), second)
+    assert decibels(for_recogniser) < decibels(heard) - 8
 
 
 def test_a_person_over_the_playback_is_neither_hidden_nor_garbled():

@@ -28,6 +28,9 @@ REVIEWS = 6
 RELOCK_BLOCKS = 10
 RELOCK_REACH = 4 * BLOCK
 RELOCK_CORRELATION = 0.65
+RELOCK_REACH_ON_A_TONE = 2
+"""A chime fits as well at any whole number of its periods, so it tells little of the delay."""
+TONE_BINS, TONE_SHARE = 14, 0.97
 
 _FREQUENCIES = np.linspace(0, np.pi, BLOCK + 1, dtype=np.float32)
 _VOICED = slice(8, 200)
@@ -53,14 +56,17 @@ class LinearCanceller:
         self._played[1:] = self._played[:-1]
         self._played[0] = np.fft.rfft(np.concatenate((self._previous, played)))
         self._previous = played
+        telling = not _is_tone_or_silence(self._played)
         self._path *= np.exp(1j * _FREQUENCIES * np.float32(self._drift))
         echo = self._predict(self._played)
         self._recent = np.concatenate((self._recent[:, BLOCK:], (heard, echo)), axis=1)
-        if self._relock():
+        if self._relock(RELOCK_REACH if telling else RELOCK_REACH_ON_A_TONE):
             echo = self._predict(self._played)
         residue: Samples = heard - echo
-        self._learn(_spectrum(residue), _spectrum(echo))
-        if self._learning and self._played.any():
+        self._learn(error := _spectrum(residue))
+        if telling:
+            self._follow_drift(error, _spectrum(echo))
+        if self._learning and telling:
             self._learning -= bool(played.any())
             self._kept.append((heard, self._played.copy()))
             self._review()
@@ -79,7 +85,7 @@ class LinearCanceller:
     def _predict(self, played: Spectrum) -> Samples:
         return np.fft.irfft((self._path * played).sum(axis=0))[BLOCK:].astype(np.float32)
 
-    def _learn(self, error: Spectrum, echo: Spectrum) -> None:
+    def _learn(self, error: Spectrum) -> None:
         power = np.abs(self._played) ** 2
         # A person talking raises this estimate, which slows learning instead of derailing it.
         self._noise += 0.5 * (np.abs(error) ** 2 - self._noise)
@@ -89,6 +95,8 @@ class LinearCanceller:
         self._adjust(step * self._played.conj() * error)
         self._uncertainty *= 1 - 0.5 * step * power
         self._uncertainty += PATH_CHANGE * (np.abs(self._path) ** 2 + 1e-3 * _PRIOR)
+
+    def _follow_drift(self, error: Spectrum, echo: Spectrum) -> None:
         # Drift turns every frequency's phase in proportion, far faster than the path could follow.
         weight = _FREQUENCIES / (self._noise + 0.01 * np.abs(echo) ** 2 + 1e-9)
         slope = (
@@ -114,7 +122,7 @@ class LinearCanceller:
         taps[:, BLOCK:] = 0
         self._path += np.fft.rfft(taps)
 
-    def _relock(self) -> bool:
+    def _relock(self, reach: int) -> bool:
         """A restarted stream or a new volume moves or scales the whole path. Follow it at once."""
         heard, echo = self._recent
         energy = float(echo @ echo)
@@ -122,7 +130,7 @@ class LinearCanceller:
             return False
         size, fine = 4 * len(heard), 8
         cross = np.fft.rfft(heard, size // 2) * np.fft.rfft(echo, size // 2).conj()
-        lags = np.arange(-RELOCK_REACH * fine, RELOCK_REACH * fine)
+        lags = np.arange(-reach * fine, reach * fine)
         match = np.fft.irfft(cross, size // 2 * fine)[lags] * fine
         lag = float(lags[match.argmax()]) / fine
         # Only the parts that overlap at this lag can be compared.
@@ -152,6 +160,11 @@ def hann(spectrum: Spectrum) -> Spectrum:
     windowed[..., 1:] -= 0.25 * spectrum[..., :-1]
     windowed[..., :-1] -= 0.25 * spectrum[..., 1:]
     return windowed
+
+
+def _is_tone_or_silence(blocks: Spectrum) -> bool:
+    power = np.sort((np.abs(hann(blocks)) ** 2).sum(axis=0))
+    return bool(power[-TONE_BINS:].sum() >= TONE_SHARE * power.sum())
 
 
 def _spectrum(block: Samples) -> Spectrum:
