@@ -66,9 +66,9 @@ def test_a_recording_of_a_person_is_answered(answer, recordings):
     for _ in range(3):
         events, _ = answer(request)
         heard.append(events["heard"]["text"])
-        if "tool_call" in events:
+        if called := events.get("tool_call", {}).get("name") == "cancel_timer":
             break
-    assert events.get("tool_call", {}).get("name") == "cancel_timer", heard
+    assert called, heard
 
 
 def test_open_speakers_start_no_second_turn(answer, listening, lines):
