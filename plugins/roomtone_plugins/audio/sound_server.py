@@ -78,6 +78,8 @@ async def watch(on_change: Callable[[], Awaitable[None]]) -> None:
         assert process.stdout
         try:
             async with process.stdout as lines:
+                await _subscribed(lines)
+                await on_change()  # What changed before now was never announced.
                 async for text in lines:
                     if _ROUTING_EVENT.search(text):
                         await on_change()
@@ -86,7 +88,15 @@ async def watch(on_change: Callable[[], Awaitable[None]]) -> None:
             with trio.move_on_after(1, shield=True):
                 await process.wait()
         await trio.sleep(5)
-        await on_change()
+
+
+async def _subscribed(lines: trio.abc.ReceiveStream) -> None:
+    """`pactl` does not say when it has subscribed, but from then on it reports other clients."""
+    for _ in range(10):
+        await _ask("info")
+        with trio.move_on_after(0.2):
+            await lines.receive_some()
+            return
 
 
 async def _ask(*question: str) -> Any:
