@@ -116,7 +116,11 @@ class WakeJudge:
             if not after:
                 if _ends_a_request(before, sentence, words[first]) and (exact or before[-1].mark):
                     return sentence[: before[-1].end].rstrip(",;:- ") + words[last].mark
-            elif greeted or (crowded and paused and _cuts_in(before, after)):
+            elif (
+                greeted
+                or _is_misheard_hey(before, after, paused)
+                or (crowded and paused and _cuts_in(before, after))
+            ):
                 hailed = any(word.plain in {"hey", "hay", "hi", "yo"} for word in before)
                 twice = after[0].plain == self._name
                 if hailed or twice or ((exact or paused) and not _is_about(after, paused)):
@@ -193,6 +197,11 @@ def _ends_a_request(before: list[_Word], sentence: str, name: _Word) -> bool:
         ("ied", "sed", "ked", "led")
     )
     return opening[0] in _OPENERS and not is_object and not common_noun
+
+
+def _is_misheard_hey(before: list[_Word], after: list[_Word], paused: bool) -> bool:
+    """Whisper writes "pay" for a breathy "hey". But "Pay Jarvis for it" is about someone."""
+    return [word.plain for word in before] == ["pay"] and (paused or after[0].plain in _OPENERS)
 
 
 def _cuts_in(before: list[_Word], after: list[_Word]) -> bool:
