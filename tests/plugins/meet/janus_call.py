@@ -87,6 +87,10 @@ async def attend(url, folder, heard):
             heard.append(float(np.abs((await tab.hear()).samples).max(initial=0)))
 
 
+def loud_seconds(sound):
+    return np.count_nonzero(np.abs(sound.samples) > 0.02) / sound.rate
+
+
 def observe(url, heard):
     """The other participant has no bridge, and Chromium's test device, which beeps."""
     with far_end(url) as far:
@@ -96,7 +100,10 @@ def observe(url, heard):
         mouths = []
         until(lambda: far.loud_at and max(heard, default=0) > 0.02)
         until(lambda: mouths.extend(far.take_mouths()) or np.ptp(mouths or 0) > 0.15)
-        sound = far.take_sound()
+        # The first sound may be the last instant of a hum, too short to have a pitch.
+        pieces = []
+        until(lambda: pieces.append(far.take_sound()) or sum(map(loud_seconds, pieces)) > 1)
+    sound = Audio.joined(pieces)
     pitch = np.argmax(np.abs(np.fft.rfft(sound.samples))) / sound.seconds
     return {"pitch": pitch, "mouth": np.ptp(mouths), "heard": max(heard)}
 
