@@ -50,6 +50,30 @@ def test_with_its_models_cached_it_reaches_nothing_beyond_loopback(
     assert "htons(53)" not in trace.read_text()
 
 
+DEAF_JUDGE = """
+from roomtone import Rejection, Stage, hookimpl
+
+class Deaf:
+    stage = Stage.IDENTITY
+
+    def judge(self, utterance):
+        return Rejection("deaf")
+
+@hookimpl
+def register_judges():
+    return [Deaf()]
+"""
+
+
+def test_the_demo_does_not_give_up_on_one_misheard_take_or_ask_for_ever(roomtone, home):
+    (home / "plugins").mkdir()
+    (home / "plugins/deaf.py").write_text(DEAF_JUDGE)
+    result = roomtone("demo", "--set=llm.provider=none")
+    assert result.stdout.count("Into a simulated room") == 3
+    assert "went unanswered" in result.stderr
+    assert result.returncode == 1
+
+
 def test_the_wheel_runs_the_demo_and_a_new_plugin_outside_the_checkout(tmp_path):
     """Its dependencies are borrowed from this environment, without the link to the sources."""
 

@@ -20,6 +20,8 @@ from roomtone.room import Room
 from roomtone.supervision import Engine
 
 DEMO_REQUEST = "what time is it?"
+DEMO_TRIES = 3
+"""No two of the voice's takes are alike, and now and then one is misheard."""
 
 
 class _Recorder:
@@ -78,17 +80,20 @@ async def demo(invocation: Invocation, out: Path | None) -> None:
     async with _rehearsal(invocation, out) as rehearsal:
         app = rehearsal.app
         question = f"Hey {app.name.title()}, {DEMO_REQUEST}"
-        invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
-        pieces: list[Audio] = []
-        await app.synthesiser.synthesise(question, pieces.append)
-        speech = Audio.joined(pieces).resampled(SAMPLE_RATE).samples
-        heard = acoustics.in_a_small_room(speech)
-        await rehearsal.recorder.write(Audio(heard))
         seen: list[events.Event] = []
         app.bus.observe(seen.append)
-        await rehearsal.hear([heard])
-        if not any(isinstance(event, events.Spoken) for event in seen):
-            raise RoomtoneError("The demo's question went unanswered. Run `roomtone doctor`.")
+        for _ in range(DEMO_TRIES):
+            invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
+            pieces: list[Audio] = []
+            await app.synthesiser.synthesise(question, pieces.append)
+            speech = Audio.joined(pieces).resampled(SAMPLE_RATE).samples
+            heard = acoustics.in_a_small_room(speech)
+            await rehearsal.recorder.write(Audio(heard))
+            await rehearsal.hear([heard])
+            if any(isinstance(event, events.Spoken) for event in seen):
+                return
+            app.synthesiser.forget()
+        raise RoomtoneError("The demo's question went unanswered. Run `roomtone doctor`.")
 
 
 @asynccontextmanager
