@@ -119,6 +119,17 @@ def test_the_speakers_monitor_is_not_taken_for_the_default_microphone(own_room):
         assistant.expect("mic_recovered")
 
 
+def test_quitting_after_a_recovery_prints_no_leak_report(own_room, capfd):
+    with RunningAssistant("llm.provider=none", env=own_room.env) as assistant:
+        assistant.expect("ready")
+        assistant.command("ask", "what time is it")
+        own_room.kill_server()
+        assistant.expect("mic_lost")
+        own_room.start_server()
+        assistant.expect("mic_recovered")
+    assert "leaked" not in capfd.readouterr().err
+
+
 def test_a_frozen_sound_server_does_not_hang_the_exit(own_room):
     with RunningAssistant("llm.provider=none", env=own_room.env) as assistant:
         assistant.expect("ready")

@@ -75,7 +75,10 @@ async def _guard_against_stalls(app: App) -> None:
             if isinstance(event, Ready):  # Until then, imports block and nobody is listening.
                 break
     gc.freeze()  # Searching the imports for garbage stops every thread for a tenth of a second.
-    await watch_for_stalls(app.configuration.plugins.owner_of)
+    try:
+        await watch_for_stalls(app.configuration.plugins.owner_of)
+    finally:
+        gc.unfreeze()  # Or native libraries report what was frozen as leaks, at exit.
 
 
 async def _attach(invocation: Invocation, address: Address) -> None:
