@@ -7,13 +7,12 @@ import pytest
 from roomtone import Audio, testing
 from roomtone.audio import acoustics
 from roomtone.audio.files import read_file
-from roomtone.testing import VirtualRoom
 from tests.rigs.engines import SMALLEST_MODEL
 
 pytestmark = pytest.mark.real
 
 
-def test_the_built_in_engines_keep_their_contracts(engines, lines, sound_server, monkeypatch):
+def test_the_built_in_engines_keep_their_contracts(engines, lines, room_here):
     speech = Audio.joined([Audio.silence(0.5, lines["timer"].rate), lines["timer"]])
 
     async def check(engines):
@@ -23,10 +22,7 @@ def test_the_built_in_engines_keep_their_contracts(engines, lines, sound_server,
         await testing.check_model(await engines.model.get())
         await testing.check_audio_device(await engines.audio.get())
 
-    with VirtualRoom() as room:
-        for name, value in room.env.items():
-            monkeypatch.setenv(name, value)
-        engines(check, SMALLEST_MODEL)
+    engines(check, SMALLEST_MODEL)
 
 
 def test_listening_for_stop_finds_it_in_a_room_and_not_in_a_yes(transcribe, recordings):
@@ -46,11 +42,10 @@ def test_enter_alone_gets_setup_past_a_missing_device(roomtone):
     assert asked == ["audio.input", "audio.output"]
 
 
-def test_setup_asks_again_after_a_bad_answer_and_saves_only_the_good(roomtone, sound_server, home):
+def test_setup_asks_again_after_a_bad_answer_and_saves_only_the_good(roomtone, own_room, home):
     answers = ["7", "Yeti", "n", "2", "y", "2", "123"]  # The room is silent, hence the "y".
-    with VirtualRoom() as room:
-        run = roomtone("setup", "--json", stdin="\r\n".join(answers), env=room.env)
-        assert room.played().samples.max() > 0.1
+    run = roomtone("setup", "--json", stdin="\r\n".join(answers), env=own_room.env)
+    assert own_room.played().samples.max() > 0.1
     checks = [e["ok"] for e in map(json.loads, run.stdout.splitlines()) if e["event"] == "check"]
     assert checks == [False, False, False, True, False]
     saved = (home / "settings.toml").read_text().split()

@@ -103,12 +103,6 @@ def test_a_lost_microphone_is_reported_and_found_again(
     assert events["spoken"]["text"].startswith("It's")
 
 
-@pytest.fixture
-def own_room(sound_server):
-    with VirtualRoom() as room:
-        yield room
-
-
 def test_the_speakers_monitor_is_not_taken_for_the_default_microphone(own_room):
     with RunningAssistant("llm.provider=none", env=own_room.env) as assistant:
         assistant.expect("ready")

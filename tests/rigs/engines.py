@@ -10,6 +10,7 @@ from roomtone.audio import acoustics
 from roomtone.configuration import Configuration
 from roomtone.downloads import fetch
 from roomtone.paths import Paths
+from roomtone.testing import VirtualRoom
 from roomtone_plugins.tts.engine import Piper
 from roomtone_plugins.tts.plugin import _source
 
@@ -64,3 +65,17 @@ def transcribe(engines):
 @pytest.fixture(scope="session")
 def sound_server(require):
     require("pulseaudio")
+
+
+@pytest.fixture
+def own_room(sound_server):
+    with VirtualRoom() as room:
+        yield room
+
+
+@pytest.fixture
+def room_here(own_room, monkeypatch):
+    """A room that the test's own process is in."""
+    for name, value in own_room.env.items():
+        monkeypatch.setenv(name, value)
+    return own_room

@@ -2,19 +2,10 @@ import pytest
 import trio
 
 from roomtone import events
-from roomtone.testing import VirtualRoom
 from roomtone_plugins.audio import sound_server as server
 from roomtone_plugins.audio.device import PortAudioDevice
 
 pytestmark = pytest.mark.real
-
-
-@pytest.fixture
-def room(sound_server, monkeypatch):
-    with VirtualRoom() as room:
-        for name, value in room.env.items():
-            monkeypatch.setenv(name, value)
-        yield room
 
 
 @pytest.fixture
@@ -43,12 +34,16 @@ async def run_until(kind):
     return event
 
 
-async def test_a_microphone_plugged_in_as_the_streams_open_is_found(room, just_before_watching):
-    room.unplug_microphone()
-    just_before_watching(room.plug_in_microphone)
+async def test_a_microphone_plugged_in_as_the_streams_open_is_found(
+    room_here, just_before_watching
+):
+    room_here.unplug_microphone()
+    just_before_watching(room_here.plug_in_microphone)
     assert (await run_until(events.MicRecovered)).reason.startswith("Opened")
 
 
-async def test_a_microphone_pulled_out_as_the_streams_open_is_reported(room, just_before_watching):
-    just_before_watching(room.unplug_microphone)
+async def test_a_microphone_pulled_out_as_the_streams_open_is_reported(
+    room_here, just_before_watching
+):
+    just_before_watching(room_here.unplug_microphone)
     assert "own monitor" in (await run_until(events.MicLost)).reason
