@@ -28,9 +28,12 @@ PITCH = 620
 SETTINGS = (
     b'var server = "http://127.0.0.1:8088/janus", iceServers = [], token = null, apisecret = null;'
 )
-# Janus gathers no candidates on lo.
+# Janus gathers no candidates on lo. No IPv6 addresses: they come a second or two late, and on any
+# new address Chromium aborts what it is loading.
 NETWORK = """link set lo up
 link add v0 type veth peer name v1
+link set v0 addrgenmode none
+link set v1 addrgenmode none
 address add 127.1.0.1/32 dev v0
 link set v0 up
 link set v1 up
