@@ -1,7 +1,9 @@
 """Piper itself. Runs in a child process, which also keeps its GPL code out of ours."""
 
+import ctypes
 import json
 import os
+import platform
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +24,7 @@ FIRST_FRAMES = 20
 """About a quarter of a second. Each later piece is twice as long, and is made while this plays."""
 OVERLAP_FRAMES = 10
 """As far as the vocoder looks to either side, so that the pieces join without a seam."""
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 class Piper:
@@ -35,14 +38,17 @@ class Piper:
         self._gain = np.float32(1)
         sample = np.concatenate(list(self._speak("Hello, how are you all today?")))
         self._gain = PEAK / np.abs(sample).max()
+        _return_freed_memory()
 
     def begin(self, text: str) -> Audio | None:
         self._pieces = self._without_lead_in(self._speak(text))
         return self.go_on()
 
     def go_on(self) -> Audio | None:
-        samples = next(self._pieces, None)
-        return None if samples is None else Audio(samples, self._rate)
+        if (samples := next(self._pieces, None)) is None:
+            _return_freed_memory()
+            return None
+        return Audio(samples, self._rate)
 
     def _speak(self, text: str) -> Iterator[Samples]:
         words = re.sub(r"[\[\]]", " ", text)  # Piper takes [[ ]] for raw phonemes.
@@ -71,6 +77,12 @@ class Piper:
             if (audible := np.flatnonzero(np.abs(piece) > AUDIBLE)).size:
                 yield piece[max(audible[0] - round(LEAD_IN_SECONDS * self._rate), 0) :]
                 yield from pieces
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep 40 to 70 MB after a clause. Getting it back adds 7 ms to the next one."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 def _load(model: Path) -> Any:
