@@ -20,6 +20,7 @@ from roomtone import (
 
 LEAST_CONFIDENCE = 0.3
 """A recogniser that is listening for the name also finds it in noise, but without conviction."""
+_TRIAL_REQUESTS = ("good day.", "what time is it?", "set a timer.")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -223,15 +224,26 @@ def register_judges(host: Host) -> list[Judge]:
 
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
-    async def say_and_hear() -> str:
-        name, voice = host.name.title(), await host.voice()
-        said = Audio.joined([piece async for piece in voice.synthesise(f"Hey {name}, good day.")])
+    name = host.name.title()
+
+    async def say_and_hear(words: str) -> str:
+        voice = await host.voice()
+        said = Audio.joined([piece async for piece in voice.synthesise(words)])
         padded = Audio.joined([Audio.silence(0.4, said.rate), said])
-        heard = (await (await host.recogniser()).transcribe(padded, host.name)).text
+        return (await (await host.recogniser()).transcribe(padded, host.name)).text
+
+    def wakes(heard: str) -> bool:
         verdict = host.judge(Utterance(text=heard))
-        if not (isinstance(verdict, Utterance) and verdict.named):
-            raise RoomtoneError(f'It heard "{heard}". A name of two or three syllables works best.')
+        return isinstance(verdict, Utterance) and verdict.named
+
+    async def try_name() -> str:
+        """No two takes of the voice are alike, so most of them decide."""
+        takes = [await say_and_hear(f"Hey {name}, {words}") for words in _TRIAL_REQUESTS]
+        missed = [heard for heard in takes if not wakes(heard)]
+        if 2 * len(missed) > len(takes):
+            advice = "A name of two or three syllables works best."
+            raise RoomtoneError(f'It heard "{missed[0]}". {advice}')
         return f"It answers to {name}."
 
     question, note = "What shall it answer to?", "Saying the name to the recogniser."
-    return [SetupStep(key="name", question=question, before_trial=note, trial=say_and_hear)]
+    return [SetupStep(key="name", question=question, before_trial=note, trial=try_name)]

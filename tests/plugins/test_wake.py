@@ -1,6 +1,8 @@
+from unittest.mock import AsyncMock
+
 import pytest
 
-from roomtone import Audio, Rejection, Utterance
+from roomtone import Audio, Rejection, RoomtoneError, Transcript, Utterance
 from roomtone_plugins.stt.recogniser import WhisperRecogniser, without_repeats
 from roomtone_plugins.wake import WakeJudge
 
@@ -72,6 +74,15 @@ def test_a_name_that_the_recogniser_doubts_does_not_wake_it():
 )
 def test_whispers_loops_are_not_taken_for_words(looped, meant):
     assert without_repeats(looped) == meant
+
+
+async def test_setup_goes_by_most_takes_of_the_name_and_not_by_one(assistant):
+    (step,) = assistant.app.call_hook("register_setup", list)["wake"]
+    good, bad = Transcript("Hey Jarvis, good day."), Transcript("A harvest, good day.")
+    assistant.recogniser.transcribe = AsyncMock(side_effect=[bad, good, good, good, bad, bad])
+    assert await step.trial() == "It answers to Jarvis."
+    with pytest.raises(RoomtoneError, match="A harvest"):
+        await step.trial()
 
 
 async def test_a_copy_of_whispers_prompt_is_not_taken_for_a_request():
