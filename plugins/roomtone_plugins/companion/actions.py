@@ -89,7 +89,7 @@ def _reading_tools(browser: "Browser", host: Host) -> list[Tool]:
 
 
 def _acting_tools(browser: "Browser") -> list[Tool]:
-    acts = tool(effect=Effect.OUTSIDE)
+    """Their effect is outside, as a tool's is by default."""
 
     async def act(turn: Turn, action: str, **options: object) -> str:
         browser.require_same_tab(turn)
@@ -101,29 +101,29 @@ def _acting_tools(browser: "Browser") -> list[Tool]:
             turn.end_with(doubt := f"{error.sentence} {_CHECK}")  # A model would try again.
             raise BrowserError(error.code, doubt) from None
 
-    @acts
+    @tool(phrase=lambda url: f"go to {url} in the shared tab")
     async def open(turn: Turn, url: Words) -> str:
         """Go to an address of a shared site."""
         return await act(turn, "open", url=url)
 
-    @acts
+    @tool(phrase=lambda selector: f"click {selector} on the page")
     async def click(turn: Turn, selector: Selector) -> str:
         """Click a link or button on the page, by @reference or CSS selector."""
         return await act(turn, "click", selector=selector)
 
-    @acts
+    @tool(phrase=lambda selector: f"point at {selector} on the page")
     async def hover(turn: Turn, selector: Selector) -> str:
         """Point at an element."""
         return await act(turn, "hover", selector=selector)
 
-    @acts
+    @tool(phrase=lambda selector, value: f'set {selector} on the page to "{value}"')
     async def fill(
         turn: Turn, selector: Selector, value: Annotated[str, Field(max_length=20_000)]
     ) -> str:
         """Set a form field, by @reference or CSS selector."""
         return await act(turn, "fill", selector=selector, value=value)
 
-    @acts
+    @tool(phrase=lambda text, selector: f'type "{text}" into {selector or "the page"}')
     async def type(
         turn: Turn,
         text: Annotated[str, Field(min_length=1, max_length=500)],
@@ -132,12 +132,12 @@ def _acting_tools(browser: "Browser") -> list[Tool]:
         """Type key by key, after what a field holds."""
         return await act(turn, "type", text=text, selector=selector)
 
-    @acts
+    @tool(phrase=lambda key: f"press {key} on the page")
     async def press(turn: Turn, key: Annotated[str, Field(min_length=1, max_length=40)]) -> str:
         """Press a key, such as Enter or Control+A."""
         return await act(turn, "press", key=key)
 
-    @acts
+    @tool(phrase=lambda: "close the shared tab")
     async def close(turn: Turn) -> str:
         """Close the shared tab."""
         return await act(turn, "close")

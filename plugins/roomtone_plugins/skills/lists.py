@@ -68,7 +68,12 @@ def _tools(host: Host) -> list[Tool]:
         await host.sql("DELETE FROM lists WHERE id = ?", found[0][0])
         return f"Removed {found[0][1].rstrip('.')}."
 
-    @tool(effect=Effect.OWN_STATE, foreign=False, risky=True)
+    @tool(
+        effect=Effect.OWN_STATE,
+        foreign=False,
+        risky=True,
+        phrase=lambda name: f"clear {_title(name)}",
+    )
     async def clear_list(name: Name = "") -> str:
         """Empty a whole list, or delete all the notes."""
         await host.sql("DELETE FROM lists WHERE name = ?", _key(name))

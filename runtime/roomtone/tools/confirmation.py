@@ -1,12 +1,17 @@
 """One call that waits for the owner's word. Silence is no."""
 
 import json
+import logging
 import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
+
+from roomtone.tools.tool import Tool
+
+log = logging.getLogger(__name__)
 
 LASTS_SECONDS = 45
 _SPOKEN_CHARACTERS_A_SECOND = 12
@@ -30,14 +35,9 @@ class Confirmation:
     name: str
     arguments: Mapping[str, Any]
     composed: bool
+    action: str
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     asked_at: float = field(default_factory=lambda: time.time())  # A sleeping laptop counts.
-
-    @property
-    def action(self) -> str:
-        """Stated by code, whole: the model's own account of the call could leave out the catch."""
-        details = ", ".join(f"{_words(k)} {_value(v)}" for k, v in self.arguments.items())
-        return f"{_words(self.name)}, with {details}" if details else _words(self.name)
 
     @property
     def question(self) -> str:
@@ -47,6 +47,17 @@ class Confirmation:
     def expired(self) -> bool:
         asking = len(self.question) / _SPOKEN_CHARACTERS_A_SECOND
         return not 0 <= time.time() - self.asked_at <= asking + LASTS_SECONDS
+
+
+def state_call(tool: Tool, arguments: Mapping[str, Any]) -> str:
+    """By code, and whole: the model's own account of the call could leave out the catch."""
+    if tool._phrase:
+        try:
+            return _value(tool._phrase(dict(arguments)))
+        except Exception:
+            log.exception("The phrase of the tool %s crashed", tool.name)
+    details = ", ".join(f"{_words(k)} {_value(v)}" for k, v in arguments.items())
+    return f"{_words(tool.name)}, with {details}" if details else _words(tool.name)
 
 
 def _words(name: str) -> str:

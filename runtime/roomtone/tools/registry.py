@@ -10,7 +10,7 @@ import trio
 
 from roomtone.changes import Changes
 from roomtone.errors import RoomtoneError, root_cause
-from roomtone.tools.confirmation import Approval, Confirmation
+from roomtone.tools.confirmation import Approval, Confirmation, state_call
 from roomtone.tools.policy import Caller, Policy
 from roomtone.tools.tool import Effect, Tool
 
@@ -90,7 +90,7 @@ class ToolRegistry:
         if refusal := self._policy.refusal(tool, caller):
             return Outcome(False, refusal, last_word=tool.effect is Effect.MEMORY)
         if self._policy.needs_confirmation(tool, caller):
-            confirmation = Confirmation(name, checked, caller.composed)
+            confirmation = Confirmation(name, checked, caller.composed, state_call(tool, checked))
             if caller.approve is None:
                 unconfirmed = "Not done: the user must confirm it."
                 return Outcome(False, unconfirmed, confirmation=confirmation)

@@ -44,6 +44,7 @@ class Tool:
     """A name, such as its server's, by which the settings can trust it along with others."""
     _validate: Callable[[Arguments], Arguments]
     _run: Callable[[Arguments, object], Awaitable[str]]
+    _phrase: Callable[[Arguments], str] | None = None
 
     @classmethod
     def from_schema(
@@ -103,6 +104,7 @@ def tool(
     private: bool = True,
     risky: bool = False,
     for_model: bool = True,
+    phrase: Callable[..., str] | None = None,
 ) -> Callable[[Function], Tool]:
     """Make a tool of an async function with type hints and a docstring.
 
@@ -113,6 +115,9 @@ def tool(
     `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
     guests never get it. `risky`: every call is confirmed first. Without `for_model`, only intents
     and `Conversation.call` reach it.
+
+    `phrase` takes the tool's arguments, without `turn`, and words the call for "Shall I ...?". It
+    must leave none out. Without it, the question gives the tool's name and each argument.
     """
 
     def make(function: Function) -> Tool:
@@ -133,6 +138,10 @@ def tool(
         def run(arguments: Arguments, turn: object) -> Awaitable[str]:
             return function(**arguments, **({"turn": turn} if "turn" in signature else {}))
 
+        def in_words(arguments: Arguments) -> str:
+            assert phrase
+            return phrase(**dict(model.model_construct(**arguments)))  # With the defaults.
+
         return Tool(
             name=function.__name__,
             description=inspect.cleandoc(function.__doc__),
@@ -144,6 +153,7 @@ def tool(
             for_model=for_model,
             _validate=validate,
             _run=run,
+            _phrase=in_words if phrase else None,
         )
 
     return make

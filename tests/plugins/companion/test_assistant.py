@@ -1,11 +1,13 @@
 """The assistant, its flows and its console at work in the real browser."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from playwright.sync_api import expect
 
 from roomtone import ToolCall
+from roomtone_plugins.companion.actions import make_tools
 
 pytestmark = pytest.mark.real
 
@@ -78,11 +80,18 @@ def test_a_go_ahead_does_not_act_on_a_tab_that_has_since_come_up(desk):
     desk.share("/claim")
     click = ToolCall("browser_click", {"selector": "button"})
     desk.assistant.model.will([ToolCall("browser_get_text", {})], [click])
-    assert desk.ask("Send it.").startswith("Shall I browser click")
+    assert desk.ask("Send it.").startswith("Shall I click button on the page?")
     desk.share("/hostile")
     desk.ask("Go ahead.")
     assert desk.assistant.model.prompts[-1][-1].text.startswith("tab_changed: ")
     assert desk.site.posts == []
+
+
+@pytest.mark.parametrize("action", ["open", "click", "hover", "fill", "type", "press"])
+def test_the_question_before_an_act_leaves_out_no_argument(action):
+    tool = make_tools(Mock(), Mock())[action]
+    arguments = {name: name.upper() for name in tool.parameters["properties"]}
+    assert all(value in tool._phrase(arguments) for value in arguments.values())
 
 
 def test_a_guest_gets_nothing_from_the_browser(desk):

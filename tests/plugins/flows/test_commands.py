@@ -22,7 +22,7 @@ def test_the_terminal_answers_a_question_and_no_input_is_no(roomtone, save):
     file = save("clearing", CLEARING)
     agreed = roomtone("flow", "run", file, stdin="Yes\r\n")
     assert (agreed.returncode, agreed.stderr) == (0, "")
-    assert "Shall I clear list, with name shopping? [y/N]" in agreed.stdout
+    assert "Shall I clear the shopping list? [y/N]" in agreed.stdout
     silent = roomtone("flow", "run", "clearing", "--json")
     steps = [record for record in map(json.loads, silent.stdout.splitlines()) if "step" in record]
     assert (silent.returncode, [step["ok"] for step in steps]) == (1, [True, False])

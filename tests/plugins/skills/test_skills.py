@@ -29,7 +29,7 @@ async def test_lists_and_notes_survive_a_restart_and_clearing_is_confirmed(start
         await ask("Add milk, crème fraîche and oat milk to my shopping list.")
         await ask("Make a note that Zoë's key is under the mat")
         assert await ask("take the milk off the shopping list") == "Removed milk."
-        assert "Shall I" in await ask("clear the shopping list")
+        assert "Shall I clear the shopping list?" in await ask("clear my list")
     async with start() as assistant:
         ask = assistant.typed.ask
         assert "has crème fraîche and oat milk." in await ask("What's on the grocery list?")

@@ -143,6 +143,24 @@ async def test_a_risky_action_needs_a_phrase_and_runs_once(assistant, done):
     assert done == ["door"]
 
 
+@pytest.mark.parametrize(
+    ("phrase", "question"),
+    [
+        (lambda to, pounds: f"pay {to} {pounds} pounds", "Shall I pay the milkman 5 pounds?"),
+        (lambda misspelt: "pay", "Shall I pay, with to the milkman?"),
+    ],
+)
+async def test_a_phrase_hides_no_default_and_a_broken_one_still_asks(start, phrase, question):
+    @tool(risky=True, phrase=phrase)
+    async def pay(turn, to: str, pounds: int = 5) -> str:
+        """Pay someone."""
+        return "Paid."
+
+    async with start(extras=plugin(register_tools=lambda: [pay])) as assistant:
+        assistant.model.will([ToolCall("pay", {"to": "the\nmilkman"})])
+        assert (await assistant.typed.ask("Settle up.")).startswith(question)
+
+
 async def test_words_over_the_question_confirm_nothing(assistant, done):
     await assistant.hear("Jarvis, unlock the door.", then=1.5)
     await assistant.hear("Jarvis, do it.", then=10)
