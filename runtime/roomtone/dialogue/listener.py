@@ -81,7 +81,9 @@ class Listener:
 
     def invite(self, *, audibly: bool) -> None:
         self._machine.invite()
-        self._obey([vocabulary.Acknowledge()] if audibly else [])
+        if audibly:
+            self._acknowledge()
+        self._obey([])
 
     def dismiss(self) -> None:
         self._refining.cancel()
@@ -116,8 +118,9 @@ class Listener:
                 case vocabulary.Stop():
                     around.stop("voice")
                 case vocabulary.Acknowledge():
-                    self._woken_turn = self._wake()
-                    self._start(self._announce, tones.ACKNOWLEDGEMENT)
+                    assert self._attempt
+                    around.keep_audio(self._attempt.samples)
+                    self._acknowledge()
                 case vocabulary.Respond():
                     self._start_responding(command)
                 case vocabulary.Ignore():
@@ -188,6 +191,10 @@ class Listener:
     async def _announce(self, part: str | Audio) -> None:
         brief = isinstance(part, Audio)
         await self._around.conversation._announce([part], Priority.REPLY, brief=brief)
+
+    def _acknowledge(self) -> None:
+        self._woken_turn = self._wake()
+        self._start(self._announce, tones.ACKNOWLEDGEMENT)
 
     def _wake(self) -> int:
         turn = self._around.conversation._next_number()

@@ -1,6 +1,7 @@
 """Reads a stretch of speech, with a second look where recognisers are known to go wrong."""
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -9,6 +10,7 @@ from roomtone.audio.pcm import SAMPLE_RATE, Samples, decibels
 from roomtone.dialogue import phrases
 from roomtone.dialogue.judging import Transcript
 from roomtone.dialogue.reading import (
+    LEAST_CONFIDENCE,
     SHORT_WORD_MS,
     SHORTEST_REQUEST_MS,
     SHORTEST_SYLLABLE_MS,
@@ -28,6 +30,7 @@ LONGEST_MURMUR_MS = 700
 SURE = 0.5
 STOP_PRE_ROLL_MS = 176
 """More would hold what is left of the echo, and be taken for the first word."""
+_FIRST_WORD = re.compile(r"^(?:hey\W+)?[\w']+\W*", re.IGNORECASE)
 
 
 class Recognition:
@@ -57,6 +60,8 @@ class Recognition:
         elif _is_one_voice(job):
             recovered = await self._recover_lost_half(job, samples, whole, reading, interpret)
             reading = recovered or reading
+            if reading.meaning is Meaning.NAME and job.last_speech - job.onset > USUAL_NAME_MS:
+                reading = await self._recover_brisk_request(samples, interpret) or reading
         if reading.named:
             self._caller_db = _peak(samples)
         elif _may_be_murmur(job, whole, reading) and _peak(samples) < self._caller_db - FAINTER_DB:
@@ -100,6 +105,23 @@ class Recognition:
             if head and interpret(head).meaning is Meaning.NAME:
                 return interpret(Transcript(f"{self._name}, {whole.text}", head.confidence))
         return None
+
+    async def _recover_brisk_request(
+        self, samples: Samples, interpret: Callable[[Transcript], Reading]
+    ) -> Reading | None:
+        """A quick "Jarvis, what time is it?" is as short as a slow name, with no gap to cut at.
+
+        Unprompted, Whisper keeps the request and misspells the name. It also makes a phrase of a
+        bare name, so what follows the first word must be a whole command or a sure sentence.
+        """
+        plain = await self.transcriber.transcribe(samples, None)
+        if plain is None or plain.confidence < LEAST_CONFIDENCE:
+            return None
+        rest = _FIRST_WORD.sub("", plain.text)
+        reading = interpret(Transcript(f"{self._name}, {rest}", plain.confidence))
+        is_sentence = len(set(phrases.plain(rest).split())) > 2 and plain.confidence >= SURE
+        believed = reading.meaning is Meaning.COMPLETE or (reading.named and is_sentence)
+        return reading if believed else None
 
 
 def _is_one_voice(job: Recognise) -> bool:

@@ -1,7 +1,9 @@
+from unittest.mock import Mock
+
 import pytest
 import trio
 
-from roomtone import RoomtoneError
+from roomtone import RoomtoneError, Transcript
 
 TELEVISION = "the minister told reporters that talks would go on through the night " * 12
 
@@ -26,6 +28,35 @@ async def test_the_bare_name_is_acknowledged_and_waits(assistant):
     assert assistant.state == "listening"
     assert await assistant.exchange("Set a timer for one minute.") == "Timer set for 1 minute."
     assert assistant.named("heard")[0]["turn"] == assistant.named("wake")[0]["turn"]
+
+
+@pytest.mark.parametrize(
+    ("unprompted", "confidence", "requests"),
+    [
+        ("Dervis, what time is it?", 0.45, ["what time is it?"]),
+        ("Hey Jarvis, who wrote Emma?", 0.8, ["who wrote Emma?"]),
+        ("Jiveus Jiveus", 0.8, []),
+        ("Do you want me?", 0.35, []),
+        ("Oh, thank you.", 0.3, []),
+    ],
+)
+async def test_a_request_as_brief_as_a_slow_name_is_neither_lost_nor_invented(
+    assistant, unprompted, confidence, requests
+):
+    async def transcribe(audio, name):
+        return Transcript("Jarvis?") if name else Transcript(unprompted, confidence)
+
+    assistant.recogniser.transcribe = transcribe
+    await assistant.hear("three words long", then=2)
+    assert (len(assistant.named("wake")), assistant.texts("heard")) == (1, requests)
+
+
+@pytest.mark.parametrize(("keep", "clips"), [("true", 1), ("false", 0)])
+async def test_what_was_taken_for_the_bare_name_is_kept_only_on_request(start, keep, clips):
+    async with start(f"log.audio={keep}") as assistant:
+        journal = assistant.app.journal = Mock()
+        await assistant.hear("Jarvis.", then=2)
+    assert journal.keep_audio.call_count == clips
 
 
 async def test_the_bare_name_does_not_wait_for_ever(assistant):
