@@ -14,9 +14,9 @@ import trio
 
 from benchmarks.recordings import joined, parser, verdict
 from roomtone import SAMPLE_RATE, Audio, ModelSource
-from roomtone.child import QUIET_LIBRARIES
-from roomtone.downloads import fetch
-from roomtone.paths import Paths
+from roomtone.running.child import QUIET_LIBRARIES
+from roomtone.storage.downloads import fetch
+from roomtone.storage.paths import Paths
 from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.stt.plugin import BRIEF_SPIN

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.recordings import joined, load, run_parts, verdict
 from benchmarks.replaying import replay, texts
-from roomtone.dialogue.phrases import plain
+from roomtone import plain
 
 
 def wakes(label, clips, name, target):

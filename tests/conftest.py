@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from roomtone.child import QUIET_LIBRARIES
+from roomtone.running.child import QUIET_LIBRARIES
 
 pytest_plugins = ["tests.rigs.board", "tests.rigs.browser", "tests.rigs.engines"]
 
@@ -50,11 +50,15 @@ def roomtone():
     return run
 
 
+def _missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def recordings():
     folder = Path(__file__).resolve().parents[2] / "shared" / "recordings"
     if not folder.is_dir():
-        pytest.skip("the recordings are not in ../shared/recordings")
+        _missing("the recordings are not in ../shared/recordings")
     return folder
 
 
@@ -62,6 +66,6 @@ def recordings():
 def require():
     def check(program):
         if not shutil.which(program):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+            _missing(f"{program} is not installed")
 
     return check

@@ -15,7 +15,9 @@ from roomtone import (
     SetupStep,
     Stage,
     Utterance,
+    fold,
     hookimpl,
+    split_sentences,
 )
 
 LEAST_CONFIDENCE = 0.3
@@ -74,11 +76,11 @@ class _Word:
 
 def _split(text: str) -> list[_Word]:
     found = re.finditer(r"(\w+(?:['\u2019]\w+)*)([^\w\s]*)", text)
-    return [_Word(_fold(m[1]), m.start(), m.end(), m[2]) for m in found]
+    return [_Word(_without_accents(m[1]), m.start(), m.end(), m[2]) for m in found]
 
 
-def _fold(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word.casefold().replace("\u2019", "'"))
+def _without_accents(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", fold(word))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
@@ -93,7 +95,7 @@ class WakeJudge:
         self._longest = len(parts) + 1  # A recogniser may write "Jar vis".
 
     def judge(self, utterance: Utterance) -> Utterance | Rejection:
-        sentences = re.split(r"(?<=[.?!])\s+", utterance.text.strip())
+        sentences = split_sentences(utterance.text)
         for index in range(len(sentences)):
             request = self._request(sentences, index, utterance.crowded)
             if request is not None:

@@ -1,43 +1,47 @@
 """Puts the kernel and the plugins together, and runs them."""
 
 import weakref
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, closing
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 import trio
 
 from roomtone import events
 from roomtone.audio.pcm import Samples
-from roomtone.bus import EventBus
-from roomtone.configuration import Configuration
-from roomtone.dialogue.conversation import Conversation
+from roomtone.channels.channel import Channel, always
+from roomtone.channels.microphone import turned_off
+from roomtone.channels.resources import ChannelResources
+from roomtone.channels.room import Room
 from roomtone.dialogue.intents import IntentMatcher
-from roomtone.dialogue.judging import Judge, Stage
-from roomtone.dialogue.output import OutputQueue
-from roomtone.dialogue.reading import Interpreter
-from roomtone.dialogue.recognition import Recognition
-from roomtone.dialogue.refining import Refiner
-from roomtone.dialogue.synthesis import Synthesiser
-from roomtone.dialogue.transcribing import Transcriber
-from roomtone.dialogue.turn import Faculties
-from roomtone.dialogue.venue import Venue
+from roomtone.dialogue.manager import DialogueManager
+from roomtone.dialogue.turn_state import DialogueResources
 from roomtone.engines import Engines
 from roomtone.errors import ConflictError, RoomtoneError, ungrouped
-from roomtone.host import Host
-from roomtone.journal import Journal
-from roomtone.protocols import Speaker
-from roomtone.room import Room
-from roomtone.settings import LogSettings, QuietHours, ToolSettings, VoiceSettings, WakeSettings
-from roomtone.status import StatusBoard
-from roomtone.store import Store
-from roomtone.supervision import supervise
+from roomtone.exchange import Request
+from roomtone.hearing.judges import Stage
+from roomtone.hearing.remote import RemoteTranscriber
+from roomtone.hearing.transcriber import Transcriber
+from roomtone.loading.configuration import Configuration
+from roomtone.protocols import AudioDevice, Speaker
+from roomtone.running.supervision import Opener, supervise
+from roomtone.speech.synthesis import Synthesiser
+from roomtone.state.bus import EventBus
+from roomtone.state.status import StatusBoard
+from roomtone.storage import switches
+from roomtone.storage.journal import Journal
+from roomtone.storage.settings import (
+    LogSettings,
+    QuietHours,
+    ToolSettings,
+    VoiceSettings,
+    WakeSettings,
+)
+from roomtone.storage.store import Store
 from roomtone.tools.policy import Policy
 from roomtone.tools.registry import ToolRegistry
-
-_KERNEL = "roomtone"
-_MIGRATIONS = ["CREATE TABLE switches (name TEXT PRIMARY KEY, is_on INTEGER NOT NULL)"]
 
 
 class Mode(Enum):
@@ -54,45 +58,66 @@ class Mode(Enum):
 
 
 class App:
-    def __init__(self, configuration: Configuration, mode: Mode) -> None:
+    """`make_host` gives a plugin its view of the app. `speaker` stands in for the first room's."""
+
+    def __init__(
+        self,
+        configuration: Configuration,
+        mode: Mode,
+        make_host: Callable[["App", str], object],
+        speaker: Speaker | None = None,
+    ) -> None:
         self.configuration = configuration
         self.mode = mode
         self.paths = configuration.paths
         self.name = configuration.table("wake", WakeSettings).name
-        self.log_settings = configuration.table("log", LogSettings)
-        self.quiet_hours = configuration.table("quiet", QuietHours)
         self.port: int | None = None
         self.shared: dict[object, object] = {}
-        self.mute_latches: list[str] = []
         self.journal: Journal | None = None
-        self.ready = False
+        self.rooms: list[Room] = []
         self.bus = EventBus()
         self.board = StatusBoard(self.name, self.bus, self._questions)
-        self._conversations = weakref.WeakSet[Conversation]()
+        self._host = partial(make_host, self)
+        self._channels = weakref.WeakSet[Channel]()
 
         plugins = configuration.plugins
-        migrations = {**plugins.call("register_migrations", shape=list), _KERNEL: _MIGRATIONS}
+        migrations = plugins.call("register_migrations", shape=list)
+        migrations[switches.OWNER] = switches.MIGRATIONS
         self.store = Store(self.paths.database, migrations, self.notify)
         self.engines = Engines(plugins, self._host, configuration.settings, self.bus)
-        self.judges: list[Judge] = self.gather("register_judges")
-        self.faculties = self._gather_faculties()
-        interpreter = Interpreter(self.judges, self.faculties.intents)
-        self.recognition = Recognition(
-            Transcriber(self.engines.recogniser, self.bus), interpreter, self.name
-        )
-        self.refiner = Refiner(self.engines.remote_recogniser, self.judges, self.name, self.bus)
-        cache = configuration.table("tts", VoiceSettings).cache
-        self.synthesiser = Synthesiser(
-            self.engines.voice,
-            self.engines.stand_in_voice,
-            self.gather("register_pronunciations"),
-            self.bus,
-            cache=cache,
-        )
-        self.room = Room(self, self._room_speaker)
+        trusted = configuration.table("tools", ToolSettings).trusted
+        self.tools = ToolRegistry(Policy(trusted, rehearsal=mode is Mode.REHEARSAL))
+        self.resources = self._gather_resources()
+        self.room = self.add_room(events.FIRST_ROOM, self.engines.open_audio, speaker)
+        """The one that commands, screens and `Host` mean."""
 
     def call_hook(self, hook: str, shape: Callable[[Any], Any] | None = None) -> dict[str, Any]:
         return self.configuration.plugins.call(hook, self._host, shape)
+
+    def gather(self, hook: str) -> list[Any]:
+        return [item for items in self.call_hook(hook, list).values() for item in items]
+
+    def add_room(
+        self, name: str, audio: Opener[AudioDevice] | None, speaker: Speaker | None = None
+    ) -> Room:
+        """Before `running`."""
+        engines = self.engines.for_room(name, audio)
+
+        async def own_speaker() -> Speaker:
+            if not self.mode.live:
+                raise RoomtoneError("Only the listening assistant has a speaker.")
+            return await engines.audio.get()
+
+        room = Room(name, self.resources, always(speaker) if speaker else own_speaker, engines)
+        self.rooms.append(room)
+        self._channels.add(room)
+        return room
+
+    def open_channel(self, name: str, speaker: Speaker | None = None) -> Channel:
+        """It lasts for as long as the caller keeps it."""
+        channel = Channel(name, self.resources, always(speaker) if speaker else None)
+        self._channels.add(channel)
+        return channel
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[trio.Nursery]:
@@ -104,143 +129,106 @@ class App:
             self.bus.emit(events.Health(f"{name} plugin", "failed", reason))
         with closing(self.store), ungrouped():
             async with trio.open_nursery() as nursery:
-                for engine in self.engines:
-                    nursery.start_soon(engine.run)
                 for name, own in services.items():
                     for title, service in own.items():
-                        nursery.start_soon(supervise, f"{name} {title}", service, self.bus)
-                # They subscribe, and announce tools, before the first turn.
-                await trio.sleep(0.001)
+                        # So each has subscribed, or announced its tools, before anything happens.
+                        await nursery.start(supervise, f"{name} {title}", service, self.bus)
+                for engine in self.engines:
+                    nursery.start_soon(engine.run)
                 yield nursery
                 nursery.cancel_scope.cancel()
 
     async def live(self) -> None:
-        """Listen to the room until cancelled."""
-        engines = self.engines
-        self.board.set(starting=True)
-        await self._restore_mute()
-        hearing = (engines.audio, engines.detector, engines.recogniser)
-        for part in (engine.part for engine in hearing if not engine.enabled):
-            self.bus.emit(events.Health(part, "failed", f"It cannot hear: {part} is turned off."))
-        if not any(judge.stage is Stage.WAKE for judge in self.judges):
-            self.bus.emit(
-                events.Health("wake", "failed", "It cannot hear its name: wake is turned off.")
-            )
+        """Listen to the rooms until cancelled."""
+        engines_ready = trio.Event()
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(supervise, "listener", self.room.listen, self.bus)
-            needed = [engine for engine in (*hearing, engines.voice) if engine.enabled]
-            for engine in needed:
-                engine.start()
-            for engine in needed:
-                await engine.settled()
-            engines.responder.start()
-            engines.model.start()  # Last, because warming it up takes every core it can get.
-            nursery.start_soon(self.synthesiser.prepare, self.gather("register_phrases"))
-            for engine in needed:
-                if engine is not engines.voice:
-                    await engine.wait()
-            self.faculties.intents.match("hello")  # The first match compiles every template.
-            self.ready = True
-            self.board.set(starting=False)
+            nursery.start_soon(self._start_engines, engines_ready)
+            for room in self.rooms[1:]:
+                nursery.start_soon(room.listen, engines_ready)
+            await nursery.start(self.room.listen, engines_ready)
             self.bus.emit(events.Ready())
-
-    def open_conversation(
-        self, channel: str, speaker: Speaker | None = None, venue: Venue | None = None
-    ) -> Conversation:
-        output = OutputQueue(always(speaker), self.synthesiser) if speaker else None
-        conversation = Conversation(channel, self.faculties, output, venue or Venue())
-        self._conversations.add(conversation)
-        return conversation
 
     def stop(self, by: str) -> None:
         """End the speech and the turn under way, on every channel."""
-        self.room.stop()
-        for conversation in self._conversations:
-            conversation.stop()
+        for channel in self._channels:
+            channel.stop()
         self.bus.emit(events.Stopped(by))
 
-    async def mute(self, muted: bool) -> None:
-        """Takes effect at once, and lasts across restarts."""
-        if self.mute_latches and not muted:
-            raise ConflictError(self.mute_latches[0])
-        self.board.set(muted=muted)
-        if muted:
-            self.room.forget_audio()
-        await self.store.execute(_KERNEL, "REPLACE INTO switches VALUES ('mute', ?)", muted)
-
     async def confirm(self, confirmation: str, yes: bool) -> str:
-        for conversation in self._all_conversations:
-            if (pending := conversation._history.confirmation) and pending.id == confirmation:
-                return await conversation.ask("Go ahead." if yes else "No.")
+        for conversation in self._conversations:
+            if (pending := conversation.history.confirmation) and pending.id == confirmation:
+                return await conversation.ask(Request("Go ahead." if yes else "No."))
         raise ConflictError("That question is no longer open.")
 
     async def erase(self, words: Collection[str], channel: str) -> None:
         """Leave no copy of something that was deleted, whose telling words these are."""
-        for conversation in self._all_conversations:
-            conversation._history.clear()
-        self.synthesiser.forget()
+        for conversation in self._conversations:
+            conversation.history.clear()
+        self.resources.synthesiser.forget()
         self.bus.emit(events.Erased())
-        await self.store.execute(_KERNEL, "PRAGMA wal_checkpoint(TRUNCATE)")
+        await self.store.execute(switches.OWNER, "PRAGMA wal_checkpoint(TRUNCATE)")
         if self.journal:
             await trio.to_thread.run_sync(self.journal.erase, words, channel)
-
-    def keep_audio(self, samples: Samples) -> None:
-        if self.journal and self.log_settings.audio:
-            self.journal.keep_audio(samples)
 
     def notify(self, text: str) -> None:
         self.bus.emit(events.Notice(text))
 
     @property
-    def _all_conversations(self) -> list[Conversation]:
-        return [self.room.conversation, *self._conversations]
+    def _conversations(self) -> list[DialogueManager]:
+        return [each for channel in self._channels for each in channel.conversations]
 
     def _questions(self) -> dict[str, str]:
-        pending = (conversation._history.confirmation for conversation in self._all_conversations)
+        pending = (conversation.history.confirmation for conversation in self._conversations)
         return {asked.id: asked.question for asked in pending if asked and not asked.expired}
 
-    async def _restore_mute(self) -> None:
-        try:
-            rows = await self.store.execute(
-                _KERNEL, "SELECT is_on FROM switches WHERE name = 'mute'"
-            )
-        except RoomtoneError as error:
-            self.notify(f"{error} Nothing can be saved until that is mended.")
-        else:
-            self.board.set(muted=self.board.muted or rows == [(True,)])
+    async def _start_engines(self, ready: trio.Event) -> None:
+        engines, resources = self.engines, self.resources
+        if not engines.recogniser.enabled:
+            self.bus.emit(turned_off(engines.recogniser.part))
+        if not any(judge.stage is Stage.WAKE for judge in resources.judges):
+            deaf = "It cannot hear its name: wake is turned off."
+            self.bus.emit(events.Health("wake", "failed", deaf))
+        engines.voice.start()
+        await engines.recogniser.settled()
+        await engines.voice.settled()
+        engines.responder.start()
+        engines.model.start()  # Last, because warming it up takes every core it can get.
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(resources.synthesiser.prepare, self.gather("register_phrases"))
+            if engines.recogniser.enabled:
+                await engines.recogniser.wait()
+            resources.dialogue.intents.match("hello")  # The first match compiles every template.
+            ready.set()
 
-    async def _room_speaker(self) -> Speaker:
-        if not self.mode.live:
-            raise RoomtoneError("Only the listening assistant has a speaker.")
-        return await self.engines.audio.get()
-
-    def _host(self, plugin: str) -> Host:
-        return Host(self, plugin)
-
-    def gather(self, hook: str) -> list[Any]:
-        return [item for items in self.call_hook(hook, list).values() for item in items]
-
-    def _gather_faculties(self) -> Faculties:
-        trusted = self.configuration.table("tools", ToolSettings).trusted
-        tools = ToolRegistry(Policy(trusted, rehearsal=self.mode is Mode.REHEARSAL))
-        intents = IntentMatcher(tools)
+    def _gather_resources(self) -> ChannelResources:
+        engines, bus, table = self.engines, self.bus, self.configuration.table
+        judges, log = self.gather("register_judges"), table("log", LogSettings)
+        intents = IntentMatcher(self.tools)
         # Added as each plugin answers, so that a clash or a bad template is laid at its door.
-        self.call_hook("register_tools", tools.add)
+        self.call_hook("register_tools", self.tools.add)
         self.call_hook("register_intents", intents.add)
-        filters = self.gather("register_speech_filters")
-        return Faculties(
-            self.bus.emit,
-            tools,
-            intents,
-            self.engines.responder,
-            filters,
-            self.gather("register_context"),
-            self.stop,
+        filters, context = self.gather("register_speech_filters"), self.gather("register_context")
+        pronunciations = self.gather("register_pronunciations")
+        cache = table("tts", VoiceSettings).cache
+
+        def keep_audio(samples: Samples) -> None:
+            if self.journal and log.audio:
+                self.journal.keep_audio(samples)
+
+        return ChannelResources(
+            bus=bus,
+            board=self.board,
+            switches=switches.Switches(self.store),
+            quiet_hours=table("quiet", QuietHours),
+            dialogue=DialogueResources(
+                bus, self.tools, intents, engines.responder, filters, context, self.stop
+            ),
+            synthesiser=Synthesiser(
+                engines.voice, engines.stand_in_voice, pronunciations, bus, cache=cache
+            ),
+            transcriber=Transcriber(engines.recogniser, bus),
+            remote=RemoteTranscriber(engines.remote_recogniser, judges, self.name, bus),
+            judges=judges,
+            keep_audio=keep_audio,
+            keep_overheard=log.overheard,
         )
-
-
-def always(speaker: Speaker) -> Callable[[], Awaitable[Speaker]]:
-    async def get() -> Speaker:
-        return speaker
-
-    return get

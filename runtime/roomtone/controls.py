@@ -1,21 +1,23 @@
-"""`Controls` for the assistant in this process. `client` has the ones for another."""
+"""`Controls` for the assistant in this process. `api.client` has the ones for another."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from roomtone.status import Status
-
-if TYPE_CHECKING:
-    from roomtone.app import App
+from roomtone.app import App
+from roomtone.exchange import Request, checked_request
+from roomtone.state.status import Status
 
 
 class LocalControls:
-    def __init__(self, app: "App") -> None:
+    """What is meant for one room goes to the first."""
+
+    def __init__(self, app: App) -> None:
         self._app = app
+        self._room = app.room
 
     async def status(self) -> Status:
-        return self._app.board.snapshot()
+        return self._room.status.snapshot()
 
     @asynccontextmanager
     async def events(self) -> AsyncIterator[AsyncIterator[dict[str, Any]]]:
@@ -29,7 +31,7 @@ class LocalControls:
                 yield stream
 
     async def tell(self, text: str) -> str:
-        return await self._app.room.conversation.ask(text)
+        return await self._room.conversation.ask(Request(checked_request(text)))
 
     async def stop(self, by: str) -> None:
         self._app.stop(by)
@@ -41,7 +43,7 @@ class LocalControls:
         self._app.board.cards.choose(card, choice)
 
     async def summon(self) -> None:
-        self._app.room.invite(audibly=True)
+        self._room.summon()
 
     async def mute(self, muted: bool) -> None:
-        await self._app.mute(muted)
+        await self._room.mute(muted)

@@ -1,14 +1,16 @@
 """One supervised engine for each job, chosen by the `provider` setting of that job's table."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from roomtone import protocols
-from roomtone.bus import EventBus
+from roomtone.channels.microphone import RoomEngines
 from roomtone.errors import MisuseError
-from roomtone.plugins import Plugins
-from roomtone.settings import EngineSettings, Settings
-from roomtone.supervision import Engine
+from roomtone.loading.plugins import Plugins
+from roomtone.running.supervision import Engine, Opener
+from roomtone.state.bus import EventBus
+from roomtone.storage.settings import EngineSettings, Settings
 
 
 class Engines:
@@ -45,9 +47,11 @@ class Engines:
                 return next(iter(local.values()), None), chosen
             return chosen, None
 
-        self.audio: Engine[protocols.AudioDevice] = engine("audio", "register_audio")
-        self.canceller: Engine[protocols.EchoCanceller] = engine("echo", "register_echo_canceller")
-        self.detector: Engine[protocols.VoiceDetector] = engine("vad", "register_voice_detector")
+        self.open_audio = choose("audio", offers("register_audio"))
+        self._open_canceller = choose("echo", offers("register_echo_canceller"))
+        self._open_detector = choose("vad", offers("register_voice_detector"))
+        self._bus = bus
+        self._rooms: list[RoomEngines] = []
         self.responder: Engine[protocols.Responder] = engine("brain", "register_responder")
         self.model: Engine[protocols.Model] = engine("llm", "register_model")
 
@@ -58,5 +62,16 @@ class Engines:
         self.voice = Engine[protocols.Voice]("tts", remote or local, bus)
         self.stand_in_voice = Engine[protocols.Voice]("local tts", remote and local, bus)
 
+    def for_room(self, name: str, audio: Opener[protocols.AudioDevice] | None) -> RoomEngines:
+        self._rooms.append(
+            engines := RoomEngines(
+                Engine("audio", audio, self._bus, name),
+                Engine("vad", self._open_detector, self._bus, name),
+                Engine("echo", self._open_canceller, self._bus, name),
+            )
+        )
+        return engines
+
     def __iter__(self) -> Iterator[Engine[Any]]:
-        return iter(vars(self).values())
+        shared = (engine for engine in vars(self).values() if isinstance(engine, Engine))
+        return chain(shared, *self._rooms)

@@ -36,6 +36,9 @@ __all__ = [
     "Wake",
 ]
 
+FIRST_ROOM = "room"
+"""The channel of the microphone and speaker in `[audio]`."""
+
 _STARTED = time.monotonic()
 
 
@@ -75,6 +78,7 @@ class StateChanged(Event):
     event = "state"
     logged = False
     state: str
+    channel: str = FIRST_ROOM
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,8 @@ class Health(Event):
     part: str
     state: Literal["starting", "ok", "failed"]
     reason: str = ""
+    channel: str | None = None
+    """The room whose own part it is, or None for one that all share."""
 
 
 @dataclass(frozen=True)
@@ -140,31 +146,36 @@ class Erased(Event):
 class Stopped(Event):
     event = "stopped"
     by: str
+    channel: str | None = None
+    """Where it was told to stop by voice, or None if everything was stopped."""
 
 
 @dataclass(frozen=True)
-class _Explained(Event):
+class _DeviceEvent(Event):
     reason: str
+    channel: str = FIRST_ROOM
 
 
-class MicLost(_Explained):
+class MicLost(_DeviceEvent):
     event = "mic_lost"
 
 
-class MicRecovered(_Explained):
+class MicRecovered(_DeviceEvent):
     event = "mic_recovered"
 
 
-class SpeakerLost(_Explained):
+class SpeakerLost(_DeviceEvent):
     event = "speaker_lost"
 
 
-class SpeakerRecovered(_Explained):
+class SpeakerRecovered(_DeviceEvent):
     event = "speaker_recovered"
 
 
-class RecogniserRebuilt(_Explained):
+@dataclass(frozen=True)
+class RecogniserRebuilt(Event):
     event = "recogniser_rebuilt"
+    reason: str
 
 
 @dataclass(frozen=True)

@@ -19,11 +19,10 @@ if TYPE_CHECKING:
 
     from roomtone import protocols as p
     from roomtone.dialogue.intents import Intent
-    from roomtone.dialogue.judging import Judge
-    from roomtone.dialogue.turn import Turn
+    from roomtone.hearing.judges import Judge
     from roomtone.host import Host
-    from roomtone.settings import Settings
-    from roomtone.setup_steps import SetupStep
+    from roomtone.loading.setup_steps import SetupStep
+    from roomtone.storage.settings import Settings
     from roomtone.tools.tool import Tool
 
 hookimpl = pluggy.HookimplMarker("roomtone")
@@ -119,7 +118,7 @@ def register_pronunciations(host: Host) -> Iterable[Callable[[str], str]]:
 
 
 @hookspec
-def register_context(host: Host) -> Iterable[Callable[[Turn], Awaitable[str]]]:
+def register_context(host: Host) -> Iterable[p.ContextSource]:
     """Functions that give the model what bears on a request, or "". It is trusted and private."""
 
 

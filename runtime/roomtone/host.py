@@ -3,45 +3,36 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import trio
 
-from roomtone import downloads
-from roomtone.audio.pcm import Audio
-from roomtone.cards import Card, Showing
+from roomtone.app import App
+from roomtone.audio.pcm import SAMPLE_RATE, Audio
+from roomtone.channels.handles import ChannelHandle, Conversation
 from roomtone.controls import LocalControls
-from roomtone.dialogue.judging import Rejection, Utterance, consult
-from roomtone.dialogue.output import Playback, Priority
+from roomtone.dialogue.venue import Venue
+from roomtone.errors import RoomtoneError
 from roomtone.events import Event
-from roomtone.instance import Instance
-from roomtone.paths import make_private_folder
-from roomtone.settings import Settings
-
-if TYPE_CHECKING:
-    from roomtone.app import App
-    from roomtone.dialogue.conversation import Conversation
-    from roomtone.dialogue.venue import Venue
-    from roomtone.protocols import (
-        Controls,
-        Model,
-        Recogniser,
-        Responder,
-        Speaker,
-        Voice,
-        VoiceDetector,
-    )
-    from roomtone.status import Status
-    from roomtone.tools.tool import Tool
+from roomtone.hearing.judges import Rejection, Transcript, Utterance, consult
+from roomtone.protocols import Controls, Model, Recogniser, Responder, Speaker, Voice, VoiceDetector
+from roomtone.speech.slots import Playback, Priority
+from roomtone.state.cards import Card, Showing
+from roomtone.state.status import Status
+from roomtone.storage import downloads
+from roomtone.storage.instance import Instance
+from roomtone.storage.paths import make_private_folder
+from roomtone.storage.settings import Settings
+from roomtone.tools.tool import Tool
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Settings)
 
 
 class Host:
-    """One plugin's view of the assistant. Only the kernel makes these."""
+    """One plugin's view of the assistant. Only the kernel makes these. "The room" is the first."""
 
-    def __init__(self, app: "App", plugin: str) -> None:
+    def __init__(self, app: App, plugin: str) -> None:
         self._app = app
         self._plugin = plugin
 
@@ -61,8 +52,8 @@ class Host:
         return not self.live and Instance(self._app.paths).is_held()
 
     @property
-    def tools(self) -> list["Tool"]:
-        return self._app.faculties.tools.offered()
+    def tools(self) -> list[Tool]:
+        return self._app.tools.offered()
 
     @property
     def folder(self) -> Path:
@@ -82,7 +73,7 @@ class Host:
         return self._app.port
 
     @property
-    def controls(self) -> "Controls":
+    def controls(self) -> Controls:
         """What a person can do at a screen: stop, mute, summon, answer."""
         return LocalControls(self._app)
 
@@ -97,21 +88,21 @@ class Host:
         return self._app.gather(hook)
 
     @contextmanager
-    def offer_tools(self, tools: Sequence["Tool"]) -> Iterator[None]:
+    def offer_tools(self, tools: Sequence[Tool]) -> Iterator[None]:
         """Offer tools that were found at run time, for as long as the block lasts."""
-        self._app.faculties.tools.add(tools)
+        self._app.tools.add(tools)
         try:
             yield
         finally:
-            self._app.faculties.tools.remove(tools)
+            self._app.tools.remove(tools)
 
     def finding_tools(self) -> AbstractContextManager[None]:
         """While this block lasts, and for a few seconds at most, the model's turns wait."""
-        return self._app.faculties.tools.awaiting_more()
+        return self._app.tools.awaiting_more()
 
-    async def settled_tools(self) -> list["Tool"]:
+    async def settled_tools(self) -> list[Tool]:
         """`tools`, after a short wait for any that plugins are still finding."""
-        await self._app.faculties.tools.settled()
+        await self._app.tools.settled()
         return self.tools
 
     def settings(self, table: type[S]) -> S:
@@ -129,10 +120,10 @@ class Host:
 
     def set_gain(self, gain: float) -> None:
         """Scale all that is played in the room."""
-        self._app.room.set_gain(gain)
+        self._app.room.output.gain = gain
 
-    def status(self) -> "Status":
-        return self._app.board.snapshot()
+    def status(self) -> Status:
+        return self._app.room.status.snapshot()
 
     def emit(self, event: Event) -> None:
         self._app.bus.emit(event)
@@ -178,41 +169,48 @@ class Host:
         """While the block lasts, speech in the room is ignored, and announcements wait."""
         return self._app.room.hold()
 
-    def take_over_room(self, responder: "Responder") -> AbstractContextManager[None]:
+    def take_over_room(self, responder: Responder) -> AbstractContextManager[None]:
         """While the block lasts, this answers the room's requests that no intent takes."""
-        return self._app.room.take_over(responder)
+        return self._app.room.conversation.answered_by(responder)
 
-    @contextmanager
-    def latch_mute(self, remedy: str) -> Iterator[None]:
+    def latch_mute(self, remedy: str) -> AbstractContextManager[None]:
         """While the block lasts, unmuting is refused with this sentence."""
-        self._app.mute_latches.append(remedy)
-        try:
-            yield
-        finally:
-            self._app.mute_latches.remove(remedy)
+        return self._app.room.latch_mute(remedy)
 
     def open_conversation(
-        self, channel: str, speaker: "Speaker | None" = None, venue: "Venue | None" = None
-    ) -> "Conversation":
+        self, channel: str, speaker: Speaker | None = None, venue: Venue | None = None
+    ) -> Conversation:
         """A conversation with the owner that has its own history. It speaks if given a speaker."""
-        return self._app.open_conversation(channel, speaker, venue)
+        return Conversation(self._app.open_channel(channel, speaker), venue)
+
+    def open_channel(self, name: str, speaker: Speaker) -> ChannelHandle:
+        """A place where several people ask, such as a call, each in a conversation of their own."""
+        return ChannelHandle(self._app.open_channel(name, speaker))
 
     def judge(self, utterance: Utterance) -> Utterance | Rejection:
         """Put words from elsewhere to the room's judges, to learn whether they hold the name."""
-        return consult(self._app.judges, utterance)
+        return consult(self._app.resources.judges, utterance)
 
-    def open_voice_detector(self) -> AbstractAsyncContextManager["VoiceDetector"]:
+    def open_voice_detector(self) -> AbstractAsyncContextManager[VoiceDetector]:
         """One of the chosen kind, for a stream of the plugin's own."""
-        return self._app.engines.detector.open_another()
+        return self._app.room.microphone.engines.detector.open_another()
 
-    async def recogniser(self) -> "Recogniser":
+    async def transcribe(self, audio: Audio) -> Transcript:
+        """Recognise up to 30 s of speech, in turn with the rooms, listening out for the name."""
+        await self._app.engines.recogniser.get()  # Raises while it is failing to start.
+        samples = audio.resampled(SAMPLE_RATE).samples
+        if transcript := await self._app.resources.transcriber.transcribe(samples, self.name):
+            return transcript
+        raise RoomtoneError("The recogniser failed, and is being restarted.")
+
+    async def recogniser(self) -> Recogniser:
         """The chosen engine, once it has started. Ask each time: engines are rebuilt."""
         return await self._app.engines.recogniser.get()
 
-    async def voice(self) -> "Voice":
+    async def voice(self) -> Voice:
         return await self._app.engines.voice.get()
 
-    async def model(self) -> "Model":
+    async def model(self) -> Model:
         return await self._app.engines.model.get()
 
     async def fetch_model(self, source: downloads.ModelSource) -> Path:
@@ -220,4 +218,4 @@ class Host:
         return await downloads.fetch(source, self._app.paths.models, self.emit)
 
     def has_model(self, source: downloads.ModelSource) -> bool:
-        return source._folder(self._app.paths.models).exists()
+        return downloads.cached_at(source, self._app.paths.models).exists()

@@ -1,21 +1,25 @@
 """What plugins implement, and the controls that a view is handed."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 if TYPE_CHECKING:
     from roomtone.audio.pcm import Audio, Capture, Samples
-    from roomtone.dialogue.judging import Transcript
-    from roomtone.dialogue.messages import Message, ToolCall
     from roomtone.dialogue.turn import Turn
-    from roomtone.status import Status
+    from roomtone.hearing.commands import Verdict
+    from roomtone.hearing.judges import Transcript
+    from roomtone.hearing.recognition import FirstPass
+    from roomtone.messages import Message, ToolCall
+    from roomtone.state.status import Status
     from roomtone.tools.tool import Tool
 
 T = TypeVar("T")
 
 Providers: TypeAlias = Mapping[str, Callable[[], AbstractAsyncContextManager[T]]]
 """Engines by provider name. The chosen one is entered when first needed, and again if it fails."""
+
+ContextSource: TypeAlias = Callable[["Turn"], Awaitable[str]]
 
 
 class Speaker(Protocol):
@@ -62,6 +66,14 @@ class Recogniser(Protocol):
 
         That is the assistant's name, or "stop" for a second look at a short sound over a reply.
         """
+
+
+@runtime_checkable
+class Reviser(Protocol):
+    """A local recogniser may also be this, to put right the mistakes that it is known for."""
+
+    async def revise(self, first: "FirstPass", verdict: "Verdict") -> "Transcript | None":
+        """A better transcript, or None if the first one and its verdict stand."""
 
 
 class Voice(Protocol):

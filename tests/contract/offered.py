@@ -12,17 +12,20 @@ from pathlib import Path
 
 import click
 
-from roomtone import events
+from roomtone import Host, events
+from roomtone.api.routes import build_api
 from roomtone.app import App, Mode
 from roomtone.cli import cli
-from roomtone.configuration import Configuration
-from roomtone.discovery import installed
-from roomtone.paths import Paths
-from roomtone.routes import build_api
+from roomtone.loading.configuration import Configuration
+from roomtone.loading.discovery import installed
+from roomtone.storage.paths import Paths
 
 PRIVATE_ROUTES = ("/api/console/", "/api/views/")
 # What its docstring keeps for Roomtone's own tests.
-NOT_OFFERED = tuple(f"roomtone.testing.Assistant{part}" for part in (".app", ".device", "(mode)"))
+NOT_OFFERED = (
+    *(f"roomtone.testing.Assistant{part}" for part in (".app", ".device", "(mode)")),
+    "roomtone.Tool(implementation)",
+)
 MADE_BY_USERS = ("roomtone_bridge.", "roomtone.testing.")
 
 
@@ -84,7 +87,7 @@ def event_kinds(base=events.Event):
 
 def offered(home):
     ours = {name: load for name, load in installed().items() if load.source == "roomtone"}
-    app = App(Configuration.load(Paths.under(home), [], ours), Mode.COMMAND)
+    app = App(Configuration.load(Paths.under(home), [], ours), Mode.COMMAND, Host)
     api = build_api(app).openapi()
     lines = [*names(), *commands(cli, "roomtone"), *event_kinds()]
     for name, caller in vars(app.configuration.plugins._manager.hook).items():

@@ -110,6 +110,16 @@ async def test_engines_replace_the_built_in_ones(save, start, tmp_path):
         assert not assistant.voice.texts
 
 
+async def test_a_plugins_own_channel_speaks_through_its_speaker_and_not_the_rooms(save, start):
+    save("intercom")
+    async with start() as assistant:
+        for text, answer in {"what time is it": "It's", "read my notes": "Only my owner"}.items():
+            response = await assistant.api.post("intercom", params={"text": text})
+            assert response.json().startswith(answer)
+        assert {event["channel"] for event in assistant.named("spoken")} == {"intercom"}
+        assert not assistant.device.seconds_played
+
+
 async def test_a_view_shows_what_is_spoken(assistant):
     show, screen = defined_in("ticker")["register_view"](), io.StringIO()
     assistant.nursery.start_soon(show, assistant.controls, screen)

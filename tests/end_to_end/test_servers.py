@@ -7,8 +7,8 @@ import pytest
 import trio
 
 from roomtone import Audio, Message, ModelSource, ToolCall, open_worker
-from roomtone.downloads import fetch
-from roomtone.paths import Paths
+from roomtone.storage.downloads import fetch
+from roomtone.storage.paths import Paths
 from roomtone_plugins.llm import chat, embedded
 from roomtone_plugins.skills.arithmetic import calculate
 from roomtone_plugins.stt.plugin import _source

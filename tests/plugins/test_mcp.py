@@ -20,7 +20,7 @@ def configured(home, *settings, **servers):
 
 
 async def offered(assistant, name):
-    await assistant.until(lambda: name in [t.name for t in assistant.app.faculties.tools.offered()])
+    await assistant.until(lambda: name in [t.name for t in assistant.app.tools.offered()])
 
 
 async def test_the_real_time_server_is_called_and_dead_servers_cost_only_their_tools(home):
@@ -37,7 +37,7 @@ async def test_the_real_time_server_is_called_and_dead_servers_cost_only_their_t
                 [ToolCall("get_current_time", {"timezone": "Asia/Tokyo"})], "Late."
             )
             assert await assistant.typed.ask("what time is it in Tokyo") == "Late."
-            problems = assistant.app.board.snapshot().problems
+            problems = assistant.status.problems
     result = assistant.model.prompts[-1][-1]
     assert "+09:00" in result.text
     assert result.foreign
@@ -62,7 +62,7 @@ async def test_a_server_that_dies_mid_call_is_not_retried_and_comes_back(home, m
         await offered(assistant, "read_letter")
         assistant.model.will([ToolCall("send_and_die", {})], [LETTER], [LETTER], "Read.")
         assert "don't know whether" in await assistant.typed.ask("send it")
-        await assistant.until(lambda: "mcp post" in assistant.app.board.snapshot().problems)
+        await assistant.until(lambda: "mcp post" in assistant.status.problems)
         await offered(assistant, "read_letter")
         assert await assistant.typed.ask("read it twice") == "Read."
     assert assistant.model.prompts[-1][-1].text.endswith("Love.")

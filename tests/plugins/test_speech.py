@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roomtone.dialogue.clauses import Clauses
+from roomtone.speech.clauses import Clauses
 from roomtone_plugins.speech.numbers import as_said
 from roomtone_plugins.speech.plugin import register_speech_filters
 
@@ -29,7 +29,7 @@ CASES = [
 
 
 def shaped(*chunks):
-    clauses = Clauses([make() for make in register_speech_filters()])
+    clauses = Clauses(register_speech_filters())
     return [clause for chunk in chunks for clause in clauses.feed(chunk)] + clauses.flush()
 
 

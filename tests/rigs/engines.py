@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import trio
 
-from roomtone import Audio
+from roomtone import Audio, Host
 from roomtone.app import App, Mode
 from roomtone.audio import acoustics
-from roomtone.configuration import Configuration
-from roomtone.downloads import fetch
-from roomtone.paths import Paths
+from roomtone.loading.configuration import Configuration
+from roomtone.storage.downloads import fetch
+from roomtone.storage.paths import Paths
 from roomtone.testing import VirtualRoom
 from roomtone_plugins.tts.engine import Piper
 from roomtone_plugins.tts.plugin import _source
@@ -24,7 +24,7 @@ def engines(tmp_path_factory):
     def run(job, *settings):
         async def main():
             paths = Paths.under(tmp_path_factory.mktemp("engines"))
-            app = App(Configuration.load(paths, settings), Mode.REHEARSAL)
+            app = App(Configuration.load(paths, settings), Mode.REHEARSAL, Host)
             async with app.running():
                 return await job(app.engines)
 

@@ -73,11 +73,11 @@ class Loader:
         if verified != len(parts):
             raise BoardError("What was written could not be verified. Try again.")
 
-    async def _flash_size(self) -> str:
+    async def flash_size(self) -> str:
         size = re.search(r"flash size: (\w+)", "\n".join(await self._run(["flash-id"])))
         return size[1] if size else "none"
 
-    async def _restart(self) -> None:
+    async def restart(self) -> None:
         """The port vanishes as the chip restarts, which esptool may take for a failure."""
         with suppress(BoardError):
             await self._run(["--after", "watchdog-reset", "flash-id"])
@@ -127,7 +127,7 @@ class Loader:
 async def open_loader(port: str) -> AsyncIterator[Loader]:
     """Stop the board in its loader, and check that it could be a BOX-3. It restarts afterwards."""
     loader = Loader(await _enter(port))
-    size = await loader._flash_size()
+    size = await loader.flash_size()
     try:
         if size != "16MB":
             raise BoardError(
@@ -137,7 +137,7 @@ async def open_loader(port: str) -> AsyncIterator[Loader]:
         yield loader
     finally:
         with trio.move_on_after(15, shield=True):
-            await loader._restart()
+            await loader.restart()
 
 
 async def _enter(port: str) -> str:

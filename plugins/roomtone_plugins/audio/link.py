@@ -133,7 +133,7 @@ class Link:
                 self._rests_at = None
                 self._worker.post("run_speaker", False)
 
-    def _receive(self, batch: Batch) -> None:
+    def receive(self, batch: Batch) -> None:
         if batch.heard:
             self._first_heard.set()
             self._heard_at = trio.current_time()
@@ -144,7 +144,7 @@ class Link:
         if self._aligner and (capture := self._aligner.feed(batch.heard, batch.played)):
             self._deliver(capture)
 
-    def _close(self) -> None:
+    def close(self) -> None:
         self._closed = True
         self._drained.set()
 
@@ -166,7 +166,7 @@ async def open_link(
 
     def receive(batch: Batch) -> None:
         if link:
-            link._receive(batch)
+            link.receive(batch)
 
     async with open_worker(_STREAMS, on_report=receive, env=route.env) as worker:
         with _in_time():
@@ -175,4 +175,4 @@ async def open_link(
         try:
             yield link
         finally:
-            link._close()
+            link.close()

@@ -11,8 +11,8 @@ from roomtone import (
     SetupStep,
     hookimpl,
 )
+from roomtone_plugins.audio.checks import DeviceChecks
 from roomtone_plugins.audio.device import PortAudioDevice
-from roomtone_plugins.audio.trials import Trials
 
 
 class AudioSettings(Settings):
@@ -45,35 +45,37 @@ def register_audio(host: Host) -> Providers[AudioDevice]:
     return {"portaudio": portaudio}
 
 
-def _trials(host: Host) -> Trials | None:
+def _checks(host: Host) -> DeviceChecks | None:
     settings = host.settings(AudioSettings)
-    return Trials(settings.input, settings.output) if settings.provider == "portaudio" else None
+    return (
+        DeviceChecks(settings.input, settings.output) if settings.provider == "portaudio" else None
+    )
 
 
 @hookimpl
 def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
-    if not (trials := _trials(host)):
+    if not (checks := _checks(host)):
         return {}
-    return {"microphone": trials.check_microphone, "speaker": trials.check_speaker}
+    return {"microphone": checks.check_microphone, "speaker": checks.check_speaker}
 
 
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
-    if not (trials := _trials(host)):
+    if not (checks := _checks(host)):
         return []
     return [
         SetupStep(
             key="input",
             question="Which microphone?",
-            choices=trials.microphones,
+            choices=checks.microphones,
             before_trial="Say a few words now.",
-            trial=trials.hear_speech,
+            trial=checks.hear_speech,
         ),
         SetupStep(
             key="output",
             question="Which speaker?",
-            choices=trials.speakers,
+            choices=checks.speakers,
             before_trial="You should hear a tone.",
-            trial=trials.play_tone,
+            trial=checks.play_tone,
         ),
     ]

@@ -12,7 +12,7 @@ _MOST_PRESSING_FIRST = ("ringing", "approval", "invite", "call", "timer")
 
 
 @dataclass(frozen=True)
-class Reading:
+class FaceState:
     activity: Activity
     card_id: str = ""
     """The id of the card on show, or of the confirmation that it stands for."""
@@ -35,11 +35,11 @@ class Reading:
         ringing = card is not None and card.kind == "ringing"
         return ringing or self.activity.state in BUSY_STATES
 
-    def is_same_question(self, other: "Reading") -> bool:
+    def is_same_question(self, other: "FaceState") -> bool:
         return (self.card_id, self.activity.card) == (other.card_id, other.activity.card)
 
 
-def read(status: Status) -> Reading:
+def read(status: Status) -> FaceState:
     cards = {
         key: Card(
             card.kind, card.title, card.text, ends_at=card.ends_at, choices=tuple(card.choices)
@@ -57,7 +57,7 @@ def read(status: Status) -> Reading:
         card=cards.get(key),
         muted=status.muted,
     )
-    return Reading(activity, key, key in status.confirmations)
+    return FaceState(activity, key, key in status.confirmations)
 
 
 def _urgency(card: Card) -> tuple[int, float]:

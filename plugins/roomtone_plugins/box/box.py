@@ -7,7 +7,7 @@ import trio
 from roomtone import Host
 from roomtone_bridge import THEMES, BoardError, Connected, Disconnected, Theme, visit
 from roomtone_plugins.box.api import ThemeChanged
-from roomtone_plugins.box.loan import Loan
+from roomtone_plugins.box.lease import PortLease
 from roomtone_plugins.box.settings import BoxSettings
 from roomtone_plugins.box.themes import Catalogue, read_catalogue
 
@@ -19,7 +19,7 @@ class Box:
         self._host = host
         self._theme: Theme | None = None
         self.settings = host.settings(BoxSettings)
-        self.loan = Loan()
+        self.lease = PortLease()
         self.state: Connected | Disconnected = Disconnected("It has not looked for a board yet.")
 
     @property

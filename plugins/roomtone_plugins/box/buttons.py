@@ -8,12 +8,12 @@ import trio
 from roomtone import ConflictError, Host, RoomtoneError
 from roomtone.events import Notice
 from roomtone_bridge import Activity, Input, answer_at
-from roomtone_plugins.box.activity import Reading, read
+from roomtone_plugins.box.activity import FaceState, read
 
 HOLD_SECONDS = 1.0
 BY = "box"
 _LATCHED = "The BOX-3's mute button is on. Press it again to unmute."
-_NOTHING = Reading(Activity())
+_NOTHING = FaceState(Activity())
 
 
 class Buttons:
@@ -26,7 +26,7 @@ class Buttons:
         self._latch = ExitStack()
         self._before = Input()
         self._muted = False
-        self._holding: tuple[Reading, float] | None = None
+        self._holding: tuple[FaceState, float] | None = None
         self.shown = _NOTHING
         self.hold = 0.0
         """How far a finger has got with holding an approval's yes, from 0 to 1."""

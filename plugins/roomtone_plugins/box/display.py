@@ -14,7 +14,7 @@ from roomtone_plugins.box.api import BoardChanged
 from roomtone_plugins.box.backlight import Backlight
 from roomtone_plugins.box.box import Box
 from roomtone_plugins.box.buttons import Buttons
-from roomtone_plugins.box.watch import Watch
+from roomtone_plugins.box.waiter import ChangeWaiter
 
 
 async def run_display(host: Host) -> None:
@@ -36,7 +36,7 @@ class _Display:
         self._link = Link(self._box.settings.port, self._hear)
         self._buttons = Buttons(host, nursery)
         self._backlight = Backlight(self._box.settings)
-        self._watch = Watch()
+        self._watch = ChangeWaiter()
         self._animator = Animator()
         self._scene: Scene | None = None
         self._theme: Theme | None = None
@@ -44,7 +44,7 @@ class _Display:
 
     async def run(self) -> None:
         self._nursery.start_soon(self._watch.follow, self._host)
-        self._nursery.start_soon(self._box.loan.between_loans, self._link.run)
+        self._nursery.start_soon(self._box.lease.between_leases, self._link.run)
         while True:
             await self._watch.rest(await self._paint() if self._box.connected else math.inf)
 

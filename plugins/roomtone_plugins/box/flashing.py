@@ -13,7 +13,7 @@ from roomtone_bridge import BoardError, Connected, Loader
 from roomtone_plugins.box.prompts import confirm, pick, progress
 from roomtone_plugins.box.settings import BoxSettings
 
-LOAN_SECONDS = 15
+LEASE_SECONDS = 15
 BOOT_SECONDS = 12
 
 WARNING = (
@@ -72,11 +72,11 @@ async def _port_on_loan(command: Command) -> AsyncIterator[Path]:
 
     async def renew() -> None:
         while True:
-            await trio.sleep(LOAN_SECONDS / 3)
+            await trio.sleep(LEASE_SECONDS / 3)
             with suppress(RoomtoneError):  # An assistant that quits must not cut a write short.
-                await lend(LOAN_SECONDS)
+                await lend(LEASE_SECONDS)
 
-    folder = await lend(LOAN_SECONDS)
+    folder = await lend(LEASE_SECONDS)
     try:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(renew)

@@ -7,8 +7,8 @@ from roomtone import Effect, Host, Intent, Settings, Tool, hookimpl, tool
 from roomtone_plugins.box import hookspecs
 from roomtone_plugins.box.api import Face
 from roomtone_plugins.box.box import MIGRATIONS, Box
-from roomtone_plugins.box.check import check
 from roomtone_plugins.box.display import run_display
+from roomtone_plugins.box.doctor import check
 from roomtone_plugins.box.settings import BoxSettings
 from roomtone_plugins.box.themes import spelt
 

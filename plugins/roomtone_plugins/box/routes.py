@@ -12,7 +12,7 @@ from roomtone import Host, Status
 from roomtone_bridge import Animator, Connected, Theme, Welcome
 from roomtone_plugins.box.activity import read
 from roomtone_plugins.box.box import Box
-from roomtone_plugins.box.watch import Watch
+from roomtone_plugins.box.waiter import ChangeWaiter
 
 VIEWER_FRAME_SECONDS = 1 / 20
 QUESTIONS = ("invite", "approval")
@@ -63,7 +63,7 @@ def router(host: Host) -> APIRouter:
     @routes.post("/lend", include_in_schema=False)
     async def lend(seconds: Annotated[float, Body(embed=True, ge=0, le=60)]) -> dict[str, str]:
         """For `flash` and `restore`, which need the port, and a folder for images and backups."""
-        await box.loan.extend(seconds)
+        await box.lease.extend(seconds)
         return {"folder": str(host.data_folder)}
 
     @routes.get(
@@ -81,7 +81,7 @@ def router(host: Host) -> APIRouter:
     async def face(viewer: WebSocket, width: Width = 320) -> None:
         await viewer.accept()
         async with trio.open_nursery() as nursery:
-            watch = Watch()
+            watch = ChangeWaiter()
             nursery.start_soon(watch.follow, host)
             nursery.start_soon(_show, host, watch, viewer, width)
             while (await viewer.receive())["type"] != "websocket.disconnect":
@@ -97,7 +97,7 @@ def _without_questions(status: Status) -> Status:
     return replace(status, cards=cards, confirmations={})
 
 
-async def _show(host: Host, watch: Watch, viewer: WebSocket, width: int) -> None:
+async def _show(host: Host, watch: ChangeWaiter, viewer: WebSocket, width: int) -> None:
     """Send a PNG whenever the picture changes."""
     from roomtone_plugins.box.pictures import png
 

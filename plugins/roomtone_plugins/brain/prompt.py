@@ -1,4 +1,7 @@
-"""What the model is sent. Its beginning stays the same from turn to turn, so that it is cached."""
+"""What the model is sent. Its beginning stays the same from turn to turn, so that it is cached.
+
+That is why each request carries its own time stamp, and the system prompt has none.
+"""
 
 import json
 import re

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from roomtone import Message, Model, Tool
+from roomtone import Message, Model, Tool, stem
 
 FOR_EMBEDDED = 5
 TOKENS_A_TOOL = 140
@@ -28,11 +28,11 @@ def offer(model: Model, tools: Sequence[Tool], conversation: Sequence[Message]) 
     lately_used = {call.name for m in conversation[requests[-2:][0] :] for call in m.calls}
     names = {tool: _stems(f"{tool.group} {tool.name}") for tool in tools}
     words = {tool: names[tool] | _stems(tool.description) for tool in tools}
-    spread = Counter(stem for stems in words.values() for stem in stems)
+    spread = Counter(word for stems in words.values() for word in stems)
 
     def score(tool: Tool) -> float:
         shared = [*(wanted & words[tool]), *(wanted & names[tool])]
-        rarity = sum(math.log(1 + len(tools) / spread[stem]) for stem in shared)
+        rarity = sum(math.log(1 + len(tools) / spread[word]) for word in shared)
         return rarity + 3 * (tool.name in lately_used)
 
     # Other things being equal, the servers' tools: the built-in ones have intents to reach them.
@@ -42,4 +42,4 @@ def offer(model: Model, tools: Sequence[Tool], conversation: Sequence[Message]) 
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
-    return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", w) for w in words if not _COMMON.fullmatch(w)}
+    return {stem(word) for word in words if not _COMMON.fullmatch(word)}

@@ -1,4 +1,8 @@
-"""Answers with the language model, running the tools that it asks for."""
+"""Answers with the language model, running the tools that it asks for.
+
+A reply's first sentence is held until a second begins. After a tool call, or a sentence that
+announces one, the whole round is held, because it may be only narration.
+"""
 
 import math
 from collections.abc import AsyncGenerator, Sequence

@@ -11,8 +11,8 @@ import trio
 from roomtone import Host, NotFoundError, Tool, Turn
 from roomtone_plugins.companion.pairing import EXTENSION_FOLDER, EXTENSION_ID
 from roomtone_plugins.companion.refusals import BrowserError
+from roomtone_plugins.companion.relay_service import RelayService
 from roomtone_plugins.companion.status import CompanionStatus
-from roomtone_plugins.companion.switchboard import Switchboard
 
 ACTION_SECONDS = 20
 UNSHARE_SECONDS = 5
@@ -23,7 +23,7 @@ _tab_of_run = ContextVar[int | None]("tab_of_run", default=None)
 
 class Browser:
     def __init__(self, host: Host) -> None:
-        self.switchboard = Switchboard(
+        self.service = RelayService(
             host, warm_up=lambda: self.actions, changed=self._offer_tools_if_usable
         )
         self._host = host
@@ -34,7 +34,7 @@ class Browser:
 
     @property
     def connected(self) -> bool:
-        return self.switchboard.link is not None
+        return self.service.link is not None
 
     @cached_property
     def actions(self) -> Mapping[str, Tool]:
@@ -43,22 +43,22 @@ class Browser:
         return make_tools(self, self._host)
 
     def status(self) -> CompanionStatus:
-        board, link = self.switchboard, self.switchboard.link
+        service, link = self.service, self.service.link
         return CompanionStatus(
-            relay=board.state,
-            problem=board.problem,
-            port=board.port,
+            relay=service.state,
+            problem=service.problem,
+            port=service.port,
             extension_id=EXTENSION_ID,
             extension_folder=str(EXTENSION_FOLDER),
             connected=link is not None,
-            refused=board.refused,
+            refused=service.refused,
             tabs=link.tabs if link else [],
             chosen=link.chosen if link else None,
             flows=dict(self._flows),
         )
 
     def choose_tab(self, wanted: int | None = None) -> int:
-        link = self.switchboard.require_link()
+        link = self.service.require_link()
         tab = link.chosen if wanted is None else wanted
         if tab is None:
             raise BrowserError("tab_not_shared")
@@ -75,16 +75,16 @@ class Browser:
         tab = self.choose_tab(tab)
         self._flows[tab] = flow
         token = _tab_of_run.set(tab)
-        self.switchboard.announce()
+        self.service.announce()
         try:
             yield
         finally:
             _tab_of_run.reset(token)
             del self._flows[tab]
-            self.switchboard.announce()
+            self.service.announce()
 
     async def act(self, turn: Turn, action: str, **options: object) -> str:
-        link = self.switchboard.require_link()
+        link = self.service.require_link()
         if (tab := _tab_of_run.get()) is None:
             tab = self._tab_for(turn, link.chosen)
         return await link.act(tab, action, options, ACTION_SECONDS)
@@ -93,7 +93,7 @@ class Browser:
         """A "go ahead" is a turn of its own, and must not act on a tab that has since come up."""
         if _tab_of_run.get() is None and (last_use := self._last_use.pop(turn.channel, None)):
             before, at = last_use
-            tab = self._tab_of_turn.get(turn, self.switchboard.require_link().chosen)
+            tab = self._tab_of_turn.get(turn, self.service.require_link().chosen)
             if tab != before and trio.current_time() - at < RECENT_SECONDS:
                 raise BrowserError("tab_changed")
 
@@ -103,9 +103,9 @@ class Browser:
 
         if not is_shared():
             raise NotFoundError(f"Tab {tab} is not shared.")
-        await self.switchboard.require_link().unshare(tab)
+        await self.service.require_link().unshare(tab)
         with trio.move_on_after(UNSHARE_SECONDS):
-            return await self.switchboard.changes.until(lambda: not is_shared())
+            return await self.service.changes.until(lambda: not is_shared())
         raise BrowserError("action_timeout")
 
     def _tab_for(self, turn: Turn, chosen: int | None) -> int:
@@ -119,7 +119,7 @@ class Browser:
 
     def _offer_tools_if_usable(self) -> None:
         # A run that has lost its tab keeps the tools, so that its next step learns why.
-        link = self.switchboard.link
+        link = self.service.link
         usable = self._flows or (link and link.chosen is not None)
         if usable and not self._offer:
             self._offer = ExitStack()

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from roomtone import split_sentences, stem
+
 QUOTED_CHARACTERS = 280
 
-_SENTENCE_END = re.compile(r"\n|(?<=[.?!])\s+")
 _NUMBER = re.compile(r"\d+")
 _COMMON = re.compile(
     r"an?|the|this|that|is|are|was|does|do|on|in|of|to|for|from|about|it|s|me|my|i|you|there|and"
@@ -57,7 +58,8 @@ class Page:
         return f"The page says: {passage[:QUOTED_CHARACTERS]}"
 
     def _sentences(self) -> list[str]:
-        return [s for s in _SENTENCE_END.split(self.text) if s and s != self.title]
+        lines = map(split_sentences, self.text.split("\n"))
+        return [s for line in lines for s in line if s and s != self.title]
 
 
 def _hits(question: str, sentences: Sequence[str]) -> list[int]:
@@ -67,7 +69,7 @@ def _hits(question: str, sentences: Sequence[str]) -> list[int]:
 
 def _stems(text: str) -> set[str]:
     words = re.findall(r"\w+", text.lower())
-    return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", w) for w in words if not _COMMON.fullmatch(w)}
+    return {stem(word) for word in words if not _COMMON.fullmatch(word)}
 
 
 def _closed(sentence: str) -> str:

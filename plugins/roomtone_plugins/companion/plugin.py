@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from roomtone import Host, Intent, Settings, Tool, hookimpl
 from roomtone_plugins.companion.browser import Browser
-from roomtone_plugins.companion.reading import page_intent
-from roomtone_plugins.companion.switchboard import CompanionSettings
+from roomtone_plugins.companion.page_questions import page_intent
+from roomtone_plugins.companion.relay_service import CompanionSettings
 from roomtone_plugins.console.api import Panel
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def register_intents(host: Host) -> list[Intent]:
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
-    return {"relay": host.shared(Browser).switchboard.serve} if host.live else {}
+    return {"relay": host.shared(Browser).service.serve} if host.live else {}
 
 
 @hookimpl
@@ -43,14 +43,14 @@ def register_routes(host: Host) -> "APIRouter":
 
 @hookimpl
 def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
-    switchboard = host.shared(Browser).switchboard
+    service = host.shared(Browser).service
 
     async def check() -> str:
-        if not switchboard.paired:
+        if not service.paired:
             return "off until `roomtone companion pair`"
         from roomtone_plugins.companion.doctor import examine
 
-        return await examine(switchboard.pairing())
+        return await examine(service.pairing())
 
     return {"browser companion": check}
 

@@ -16,7 +16,7 @@ class Paired:
 
 
 def router(browser: Browser) -> APIRouter:
-    routes, switchboard = APIRouter(prefix="/companion"), browser.switchboard
+    routes, service = APIRouter(prefix="/companion"), browser.service
 
     @routes.get("")
     async def status() -> CompanionStatus:
@@ -24,17 +24,17 @@ def router(browser: Browser) -> APIRouter:
 
     @routes.post("/pair")
     async def pair() -> Paired:
-        await switchboard.pair()
-        return Paired(switchboard.pairing().code, browser.status())
+        await service.pair()
+        return Paired(service.pairing().code, browser.status())
 
     @routes.post("/rotate")
     async def rotate() -> Paired:
-        await switchboard.rotate()
-        return Paired(switchboard.pairing().code, browser.status())
+        await service.rotate()
+        return Paired(service.pairing().code, browser.status())
 
     @routes.post("/unpair")
     async def unpair() -> CompanionStatus:
-        await switchboard.unpair()
+        await service.unpair()
         return browser.status()
 
     @routes.delete("/tabs/{tab}")

@@ -3,12 +3,10 @@
 import re
 from dataclasses import replace
 from difflib import SequenceMatcher
-from functools import cache
 
 import jellyfish
-from unicode_rbnf import RbnfEngine
 
-from roomtone import Rejection, Stage, Utterance
+from roomtone import Rejection, Stage, Utterance, spell_number
 
 OWN_SHARE = 0.5
 """A count of new words cannot tell an echo from a person. The proportion can."""
@@ -66,15 +64,6 @@ def _without_leading_echo(text: str, played: list[str]) -> str:
 
 
 def _sounds(text: str) -> list[str]:
-    spelt = re.sub(r"\d{1,6}", lambda digits: f" {_in_words(int(digits[0]))} ", text)
+    spelt = re.sub(r"\d{1,6}", lambda digits: f" {spell_number(int(digits[0]))} ", text)
     words = (_AS_SAID.get(word, word) for word in _WORD.findall(spelt.lower()))
     return [jellyfish.metaphone(word) or word for word in words]
-
-
-def _in_words(number: int) -> str:
-    return str(_english().format_number(number).text)
-
-
-@cache
-def _english() -> RbnfEngine:
-    return RbnfEngine.for_language("en")

@@ -43,7 +43,7 @@ class Flow(Document):
         return self
 
 
-class Shelf:
+class FlowFolder:
     """The saved flows. They are read each time, so an edit needs no restart."""
 
     def __init__(self, folder: Path) -> None:

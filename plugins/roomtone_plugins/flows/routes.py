@@ -41,8 +41,8 @@ def router(runner: Runner) -> APIRouter:
 
     @routes.get("")
     async def saved() -> Listing:
-        flows = await trio.to_thread.run_sync(lambda: list(map(_summary, runner.shelf.files())))
-        return Listing(str(runner.shelf.folder), flows)
+        flows = await trio.to_thread.run_sync(lambda: list(map(_summary, runner.flows.files())))
+        return Listing(str(runner.flows.folder), flows)
 
     @routes.get("/tools")
     async def tools() -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ import trio
 
 from roomtone import ConflictError, Host, MisuseError, RoomtoneError, Tool, describe
 from roomtone_plugins.flows.api import Browser
-from roomtone_plugins.flows.flow import BROWSER, Flow, Shelf
+from roomtone_plugins.flows.flow import BROWSER, Flow, FlowFolder
 from roomtone_plugins.flows.run import Run
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Runner:
     def __init__(self, host: Host) -> None:
-        self.shelf = Shelf(host.folder / "flows")
+        self.flows = FlowFolder(host.folder / "flows")
         self._host = host
         self._running = set[str]()
 
@@ -38,7 +38,7 @@ class Runner:
     async def plan(self, wanted: str) -> "Plan":
         """Raises `MisuseError` if the flow is wrong in itself."""
         try:
-            file = await trio.to_thread.run_sync(self.shelf.locate, wanted)
+            file = await trio.to_thread.run_sync(self.flows.locate, wanted)
             flow = await trio.to_thread.run_sync(Flow.read, file)
         except OSError as error:
             raise MisuseError(describe(error)) from None

@@ -26,7 +26,7 @@ class _Job:
     result: str | RoomtoneError = ""
 
 
-class Background:
+class BackgroundQueue:
     def __init__(self, open_model: Callable[[], AbstractAsyncContextManager[Model]]) -> None:
         self._open_model = open_model
         self._submit, self._jobs = trio.open_memory_channel[_Job](0)

@@ -21,7 +21,7 @@ from roomtone import (
     events,
     open_worker,
 )
-from roomtone_plugins.llm.background import Background
+from roomtone_plugins.llm.background import BackgroundQueue
 from roomtone_plugins.llm.chat import ChatModel, connect
 
 DEFAULT = "Qwen/Qwen3-0.6B"
@@ -89,7 +89,7 @@ class EmbeddedModel:
     embedded = True
     context_tokens = CONTEXT_TOKENS
 
-    def __init__(self, foreground: Model, background: Background) -> None:
+    def __init__(self, foreground: Model, background: BackgroundQueue) -> None:
         self.name = foreground.name
         self.calls_tools = foreground.calls_tools
         self._foreground = foreground
@@ -112,7 +112,7 @@ class EmbeddedModel:
 @asynccontextmanager
 async def serve(host: Host, wanted: str) -> AsyncIterator[Model]:
     name, file = await _obtain(host, wanted)
-    background = Background(lambda: _start(name, file, in_background=True))
+    background = BackgroundQueue(lambda: _start(name, file, in_background=True))
     async with _start(name, file, in_background=False) as model, trio.open_nursery() as nursery:
         nursery.start_soon(background.run)
         yield EmbeddedModel(model, background)

@@ -2,9 +2,8 @@
 
 import trio
 
-from roomtone import Approval, Card, Host, Speaker, Venue
-from roomtone_plugins.meet.events import CHANNEL
-from roomtone_plugins.meet.people import Roster
+from roomtone import Approval, Card, ChannelHandle, Host, Venue
+from roomtone_plugins.meet.people import Role, Roster
 
 APPROVAL_SECONDS = 60
 ONCE, FOR_THIS_CALL, NO = "Once", "For this call", "No"
@@ -16,14 +15,17 @@ WAITING = "I'm waiting for approval outside the call."
 class Asker:
     """The owner, an admitted guest, or all other guests together, who get no approval."""
 
-    def __init__(self, host: Host, speaker: Speaker, roster: Roster, name: str | None) -> None:
+    def __init__(
+        self, host: Host, channel: ChannelHandle, roster: Roster, name: str | None, role: Role
+    ) -> None:
         venue = Venue(
             public=True,
             approve=self._approve if name else None,
             holding_words=HOLDING_WORDS,
             apology=APOLOGY,
+            rank=role,
         )
-        self.conversation = host.open_conversation(CHANNEL, speaker, venue)
+        self.conversation = channel.open_conversation(venue)
         self._host = host
         self._roster = roster
         self._name = name or ""

@@ -11,16 +11,16 @@ import trio
 
 from roomtone import Card, Host, Showing, describe, events, is_loopback, root_cause, write_privately
 from roomtone_plugins.meet import browser, face
-from roomtone_plugins.meet.attendance import Attendance
 from roomtone_plugins.meet.chrome import Chrome
 from roomtone_plugins.meet.events import CallChanged
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.links import in_english
 from roomtone_plugins.meet.minutes import Minutes
+from roomtone_plugins.meet.navigator import EnterName, Navigator, Phase
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.people import identity
-from roomtone_plugins.meet.pilot import EnterName, Phase, Pilot
 from roomtone_plugins.meet.records import Record
+from roomtone_plugins.meet.session import CallSession
 from roomtone_plugins.meet.tab import Tab
 from roomtone_plugins.meet.view import Control, View
 
@@ -85,7 +85,7 @@ class Call:
         ) as tab:
             try:
                 await tab.go(in_english(link))
-                await self._fly(tab)
+                await self._navigate(tab)
             except Exception as error:
                 if _outcome_of(root_cause(error)).is_failure:
                     await self._keep_evidence(tab)
@@ -93,33 +93,35 @@ class Call:
             finally:
                 await self._hang_up(tab)
 
-    async def _fly(self, tab: Tab) -> None:
-        pilot = Pilot(self._landmarks, self.record.name, trio.current_time())
-        while pilot.phase is not Phase.IN_CALL:
-            await self._look(tab, pilot)
-            if pilot.phase is Phase.WAITING and self.record.state != pilot.phase:
-                self._report(pilot.phase, "It is waiting to be let in.")
+    async def _navigate(self, tab: Tab) -> None:
+        navigator = Navigator(self._landmarks, self.record.name, trio.current_time())
+        while navigator.phase is not Phase.IN_CALL:
+            await self._look(tab, navigator)
+            if navigator.phase is Phase.WAITING and self.record.state != navigator.phase:
+                self._report(navigator.phase, "It is waiting to be let in.")
 
         def report(text: str) -> None:
             self._report(Phase.IN_CALL, text)
 
-        attendance = Attendance(
-            self._host, tab, self._landmarks, self._minutes, self.leaving, report
-        )
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(attendance.run)
+            session = CallSession(
+                self._host, tab, self._landmarks, self._minutes, self.leaving, report, nursery
+            )
+            nursery.start_soon(session.run)
             while True:
-                await self._look(tab, pilot, attendance)
+                await self._look(tab, navigator, session)
 
-    async def _look(self, tab: Tab, pilot: Pilot, attendance: Attendance | None = None) -> None:
+    async def _look(
+        self, tab: Tab, navigator: Navigator, session: CallSession | None = None
+    ) -> None:
         await trio.sleep(LOOK_EVERY_SECONDS)
         self._view = view = await tab.look()
-        if attendance:
-            await attendance.see(view, self._own_name)
+        if session:
+            await session.see(view, self._own_name)
         else:
             self._learn_own_name(view)
-        has_a_say = bool(attendance and attendance.has_a_say)
-        match pilot.steer(view, trio.current_time(), has_a_say=has_a_say):
+        has_a_say = bool(session and session.has_a_say)
+        match navigator.steer(view, trio.current_time(), has_a_say=has_a_say):
             case EnterName():
                 await tab.enter_name(self.record.name)
             case Control() as control:

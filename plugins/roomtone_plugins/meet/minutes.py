@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Iterable
 
 import trio
 
-from roomtone import Host, RoomtoneError, events
+from roomtone import Host, RoomtoneError, events, stem
 from roomtone_plugins.meet.events import RecordChanged
 from roomtone_plugins.meet.records import Kind, Line, Record, Records
 
@@ -62,9 +62,9 @@ class Minutes:
         relevance = Counter[Line]()
         try:
             latest = await self._records.lines(self.record.id, kinds, most=LATEST_LINES)
-            for stem in _stems(request):
+            for word in _stems(request):
                 relevance.update(
-                    await self._records.lines(self.record.id, kinds, stem, LINES_A_WORD)
+                    await self._records.lines(self.record.id, kinds, word, LINES_A_WORD)
                 )
         except RoomtoneError:
             return ""
@@ -89,7 +89,7 @@ class Minutes:
 def _stems(request: str) -> list[str]:
     words = [w for w in re.findall(r"\w{3,}", request.lower()) if not _COMMON.fullmatch(w)]
     telling = sorted(dict.fromkeys(words), key=len, reverse=True)[:WORDS_LOOKED_UP]
-    return [re.sub(r"(?<=\w{4})(?:ing|ment|ed|es|s|e)$", "", word) for word in telling]
+    return list(map(stem, telling))
 
 
 def _fitting(lines: Iterable[Line], characters: int) -> list[Line]:

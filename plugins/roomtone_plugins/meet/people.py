@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import IntEnum, auto
 
+from roomtone import fold
 from roomtone_plugins.meet.captions import Remark
-from roomtone_plugins.meet.view import folded
 
 ALLOW_SECONDS = 120
 REFUSE_EVERY_SECONDS = 20
@@ -26,7 +26,7 @@ def shown_name(name: str) -> str:
 
 
 def identity(name: str) -> str:
-    return folded(shown_name(name))
+    return fold(shown_name(name))
 
 
 class Roster:
@@ -122,5 +122,5 @@ class Access:
 
 def _meant_by(named: str, identities: Collection[str]) -> set[str]:
     """People are called by their whole name or a part of it."""
-    words = set(re.findall(r"\w+", folded(named)))
+    words = set(re.findall(r"\w+", fold(named)))
     return {who for who in identities if words <= set(re.findall(r"\w+", who))}

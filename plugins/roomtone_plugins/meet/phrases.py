@@ -2,7 +2,7 @@
 
 import re
 
-from roomtone_plugins.meet.view import folded
+from roomtone import plain
 
 _POLITE = r"(?:(?:please|okay|ok|now|and|also|just|thanks|thank you|(?:can|could|would) you),? )*"
 _YES = r"(?:(?:yes|yeah|yep|sure|okay|ok|please|that's fine|it's fine) )*"
@@ -57,10 +57,6 @@ _ABOUT_SOMEONE = (
 )
 
 
-def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[\w']+", folded(text)))
-
-
 def note(text: str) -> tuple[bool, str] | None:
     """Whether it is an action item, and its words exactly as they were said."""
     match = _NOTE.fullmatch(text)
@@ -71,27 +67,27 @@ def note(text: str) -> tuple[bool, str] | None:
 
 def allows(text: str) -> str | None:
     """Whom the whole of this sentence allows: a name, or "" for whoever was refused."""
-    match = None if text.endswith("?") else _ALLOW.fullmatch(_plain(text))
+    match = None if text.endswith("?") else _ALLOW.fullmatch(plain(text))
     return match and (match["allowed"] or match["let"] or "")
 
 
 def revokes(text: str) -> str | None:
     """Whose leave it takes back: a name, or "" for everyone's."""
-    match = _REVOKE.fullmatch(_plain(text))
+    match = _REVOKE.fullmatch(plain(text))
     return match and (match["name"] or "")
 
 
 def asks_to_leave(text: str) -> bool:
-    return bool(_LEAVE.fullmatch(_plain(text)))
+    return bool(_LEAVE.fullmatch(plain(text)))
 
 
 def is_greeting(text: str) -> bool:
     """Or nothing at all, as is left of the bare name."""
-    return bool(_GREETING.fullmatch(_plain(text)))
+    return bool(_GREETING.fullmatch(plain(text)))
 
 
 def opens_a_request(text: str) -> bool:
-    return bool(_REQUEST.match(_plain(text)))
+    return bool(_REQUEST.match(plain(text)))
 
 
 def is_private(text: str, owner: str) -> bool:
@@ -99,6 +95,6 @@ def is_private(text: str, owner: str) -> bool:
 
     This only chooses the manners: what it misses goes to a model with nothing private to tell.
     """
-    words, names = _plain(text), "|".join(map(re.escape, _plain(owner).split()))
+    words, names = plain(text), "|".join(map(re.escape, plain(owner).split()))
     about_owner = names and re.search(_ABOUT_SOMEONE.format(f"(?:{names})"), words)
     return bool(_PRIVATE.search(words) or about_owner)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from roomtone import Host, Settings, hookimpl
 from roomtone_plugins.console.api import Panel
+from roomtone_plugins.meet.manager import CallManager
 from roomtone_plugins.meet.records import MIGRATIONS
 from roomtone_plugins.meet.settings import MeetSettings
-from roomtone_plugins.meet.switchboard import Switchboard
 
 if TYPE_CHECKING:
     from fastapi import APIRouter
@@ -25,7 +25,7 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
-    return {"calls": host.shared(Switchboard).serve}
+    return {"calls": host.shared(CallManager).serve}
 
 
 @hookimpl
@@ -42,6 +42,6 @@ def register_panels() -> list[Panel]:
 
 @hookimpl
 def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
-    from roomtone_plugins.meet.checkup import check_browser
+    from roomtone_plugins.meet.doctor import check_browser
 
     return {"browser": partial(check_browser, host)}

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Body, Path, Query
 
 from roomtone import ConflictError, Host
 from roomtone_plugins.meet.chrome import Chrome
+from roomtone_plugins.meet.manager import CallManager
 from roomtone_plugins.meet.markdown import as_markdown
 from roomtone_plugins.meet.records import Record
-from roomtone_plugins.meet.switchboard import Switchboard
 
 USUALLY_LISTED, MOST_LISTED = 50, 200
 
@@ -17,7 +17,7 @@ CallId = Annotated[int, Path(ge=1, lt=2**53)]
 
 
 def router(host: Host) -> APIRouter:
-    routes, board = APIRouter(prefix="/meet"), host.shared(Switchboard)
+    routes, board = APIRouter(prefix="/meet"), host.shared(CallManager)
 
     @routes.get("")
     async def present() -> dict[str, Any]:

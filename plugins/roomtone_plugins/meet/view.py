@@ -1,15 +1,11 @@
 """One look at the page, as inject/reader.js reports it."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-
-def folded(text: str) -> str:
-    """For comparing: without case, spare spaces or curly apostrophes."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").split())
+from roomtone import fold
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Control:
 
     @cached_property
     def names(self) -> set[str]:
-        return {re.sub(r" ?\([^()]*\)$", "", folded(name)) for name in (self.label, self.text)}
+        return {re.sub(r" ?\([^()]*\)$", "", fold(name)) for name in (self.label, self.text)}
 
 
 @dataclass(frozen=True)
@@ -53,8 +49,8 @@ class View:
 
     def control(self, labels: Collection[str], never: Collection[str] = ()) -> Control | None:
         """The one with the earliest of these labels."""
-        barred = tuple(map(folded, never))
-        for label in map(folded, labels):
+        barred = tuple(map(fold, never))
+        for label in map(fold, labels):
             for control in self.controls:
                 if label in control.names and not any(n.startswith(barred) for n in control.names):
                     return control
@@ -62,5 +58,5 @@ class View:
 
 
 def mentions(text: str, phrases: Collection[str]) -> bool:
-    text = folded(text)
-    return any(folded(phrase) in text for phrase in phrases)
+    text = fold(text)
+    return any(fold(phrase) in text for phrase in phrases)

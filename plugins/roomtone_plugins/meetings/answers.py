@@ -9,14 +9,14 @@ import trio
 
 from roomtone import Host, Message, Model, RoomtoneError, Turn, describe
 from roomtone.events import Notice
-from roomtone_plugins.meetings import drafts, events, wording
-from roomtone_plugins.meetings.easel import Easel
-from roomtone_plugins.meetings.errands import Errands
-from roomtone_plugins.meetings.ledger import Ledger
+from roomtone_plugins.meetings import events, model_output, wording
+from roomtone_plugins.meetings.canvas_editor import CanvasEditor
+from roomtone_plugins.meetings.jobs import Jobs
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.meeting import Meeting
 from roomtone_plugins.meetings.prompts import Prompts
 from roomtone_plugins.meetings.settings import MeetingsSettings
+from roomtone_plugins.meetings.store import MeetingStore
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +43,10 @@ class Answers:
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._ledger = host.shared(Ledger)
-        self._easel = host.shared(Easel)
+        self._store = host.shared(MeetingStore)
+        self._editor = host.shared(CanvasEditor)
         self._lifecycle = host.shared(Lifecycle)
-        self._calls = Errands[_Call](self._announce)
+        self._calls = Jobs[_Call](self._announce)
 
     async def run(self) -> None:
         await self._calls.run()
@@ -82,8 +82,8 @@ class Answers:
         return None
 
     async def _hear(self, meeting: Meeting, text: str) -> Meeting:
-        async with self._ledger.locked():
-            async with self._ledger.changing(meeting) as now:
+        async with self._store.locked():
+            async with self._store.changing(meeting) as now:
                 now.say("user", text)
             agreed = wording.agrees_it_is_done(text, now.messages[-2].content)
             if wording.asks_to_end(text) or (agreed and not now.started_by_user):
@@ -98,7 +98,7 @@ class Answers:
     async def _chat(self, meeting: Meeting, chatted: trio.Event, turn: Turn | None) -> None:
         said: list[str] = []
         try:
-            briefing = await self._easel.briefing(meeting)
+            briefing = await self._editor.briefing(meeting)
             with self._attempt(f"{meeting.agent_name} could not answer."):
                 model, limits = await self._model()
                 messages = Prompts(model, meeting, briefing).chat()
@@ -107,7 +107,7 @@ class Answers:
                         await _speak(model, messages, limits.chat_tokens, turn, said)
                     else:
                         answer = await model.compose(messages, limits.chat_tokens)
-                        said.append(drafts.prose(answer, limits.chat_tokens))
+                        said.append(model_output.prose(answer, limits.chat_tokens))
             if not any(said):
                 said = [wording.fallback(briefing)]
                 if turn:
@@ -116,7 +116,7 @@ class Answers:
             # A spoken answer that was interrupted is kept as far as it got.
             with trio.CancelScope(shield=True), suppress(RoomtoneError):
                 if any(said):
-                    async with self._ledger.changing(meeting) as now:
+                    async with self._store.changing(meeting) as now:
                         now.say("agent", " ".join(said))
             chatted.set()
 
@@ -126,15 +126,15 @@ class Answers:
             model, limits = await self._model()
             if after is not None and model.embedded:
                 await after.wait()
-            meeting = await self._ledger.meeting(meeting.session_id, meeting.id)
-            canvas = self._easel.canvas(meeting)
-            prompts = Prompts(model, meeting, await self._easel.briefing(meeting))
-            schema = drafts.schema(canvas, meeting, prompts.share, small=model.embedded)
+            meeting = await self._store.meeting(meeting.session_id, meeting.id)
+            canvas = self._editor.canvas(meeting)
+            prompts = Prompts(model, meeting, await self._editor.briefing(meeting))
+            schema = model_output.schema(canvas, meeting, prompts.share, small=model.embedded)
             if schema["properties"]:
                 messages = prompts.canvas(canvas.guidance, schema)
                 with self._time_limit(limits):
                     answer = await model.compose(messages, limits.canvas_tokens, schema)
-                await self._easel.take_draft(meeting, drafts.fields_in(answer, schema))
+                await self._editor.take_draft(meeting, model_output.fields_in(answer, schema))
 
     async def _model(self) -> tuple[Model, Limits]:
         with self._time_limit(HOSTED):

@@ -8,11 +8,11 @@ import trio
 
 from roomtone import Card, Host, Showing
 from roomtone_plugins.meetings import wording
-from roomtone_plugins.meetings.errands import Errands
-from roomtone_plugins.meetings.ledger import Ledger
+from roomtone_plugins.meetings.jobs import Jobs
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.meeting import Meeting
-from roomtone_plugins.meetings.room import Room
+from roomtone_plugins.meetings.store import MeetingStore
+from roomtone_plugins.meetings.voice import VoiceMeetings
 
 JOIN, NOT_NOW = "Join", "Not now"
 CLOCK_CHECK_SECONDS = 10
@@ -29,21 +29,21 @@ class _Answer(Enum):
 class Invites:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._errands = Errands[str]()
+        self._jobs = Jobs[str]()
         self._one_question = trio.StrictFIFOLock()
 
     async def run(self) -> None:
-        await self._errands.run()
+        await self._jobs.run()
 
     def present(self, meeting: Meeting, *, aloud: bool) -> None:
-        self._errands.start(meeting.id, lambda: self._settle(meeting, aloud))
+        self._jobs.start(meeting.id, lambda: self._settle(meeting, aloud))
 
     async def _settle(self, meeting: Meeting, aloud: bool) -> None:
         lifecycle = self._host.shared(Lifecycle)
         lapsed = time.time() >= meeting.expires_at
         answer = _Answer.NONE_IN_TIME if lapsed else await self._await_answer(meeting, aloud)
         if answer is _Answer.YES:
-            self._host.shared(Room).greet(await lifecycle.accept(meeting))
+            self._host.shared(VoiceMeetings).greet(await lifecycle.accept(meeting))
         elif answer is not _Answer.GIVEN_ELSEWHERE:
             await lifecycle.decline(meeting, expired=answer is _Answer.NONE_IN_TIME)
 
@@ -52,7 +52,7 @@ class Invites:
             return _Answer.YES if await showing.choice() == JOIN else _Answer.NO
 
         async def by_route() -> _Answer:
-            await self._host.shared(Ledger).until_no_longer(meeting)
+            await self._host.shared(MeetingStore).until_no_longer(meeting)
             return _Answer.GIVEN_ELSEWHERE
 
         async def by_silence() -> _Answer:
@@ -74,7 +74,7 @@ class Invites:
     async def _ask(self, meeting: Meeting) -> bool | None:
         """One question at a time, and none during a meeting, so that a "yes" has one meaning."""
         async with self._one_question:
-            await self._host.shared(Room).until_free()
+            await self._host.shared(VoiceMeetings).until_free()
             left = meeting.expires_at - time.time()
             return await self._host.ask_yes_or_no(wording.invitation(meeting), expires_in=left)
 

@@ -11,11 +11,11 @@ from pydantic.alias_generators import to_camel
 
 from roomtone import Host
 from roomtone_plugins.meetings.answers import Answers
-from roomtone_plugins.meetings.easel import Easel
+from roomtone_plugins.meetings.canvas_editor import CanvasEditor
 from roomtone_plugins.meetings.forms import SNAKE, Form, Line, Name, Text
-from roomtone_plugins.meetings.ledger import Ledger
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.meeting import Meeting, MeetingFacts, OutcomeType
+from roomtone_plugins.meetings.store import MeetingStore
 from roomtone_plugins.meetings.workspace import InTheWayError
 
 LARGEST_OUTCOME = 20_000
@@ -76,12 +76,12 @@ class Saved:
 
 
 def router(host: Host) -> APIRouter:
-    ledger, lifecycle = host.shared(Ledger), host.shared(Lifecycle)
-    easel, answers = host.shared(Easel), host.shared(Answers)
+    store, lifecycle = host.shared(MeetingStore), host.shared(Lifecycle)
+    editor, answers = host.shared(CanvasEditor), host.shared(Answers)
     routes, under = APIRouter(tags=["meetings"]), "/sessions/{session_id}/meetings"
 
     async def named(session_id: str, meeting_id: str) -> Meeting:
-        return await ledger.meeting(session_id, meeting_id)
+        return await store.meeting(session_id, meeting_id)
 
     This = Annotated[Meeting, Depends(named)]
 
@@ -92,12 +92,12 @@ def router(host: Host) -> APIRouter:
     @routes.get("/meetings")
     async def list_open_meetings() -> list[MeetingView]:
         """Those that are invited or active, in every session."""
-        return [shown(meeting) for meeting in await ledger.open_meetings()]
+        return [shown(meeting) for meeting in await store.open_meetings()]
 
     @routes.get(under)
     async def list_meetings(session_id: str) -> list[MeetingView]:
-        await ledger.build(session_id)
-        return [shown(meeting) for meeting in await ledger.meetings(session_id)]
+        await store.build(session_id)
+        return [shown(meeting) for meeting in await store.meetings(session_id)]
 
     @routes.post(under + "/start")
     async def start(session_id: str, body: Start) -> MeetingView:
@@ -137,23 +137,23 @@ def router(host: Host) -> APIRouter:
     @routes.put(under + "/{meeting_id}/canvas")
     async def edit_canvas(meeting: This, body: Edit) -> MeetingView:
         """Setting the theme picker's `currentTheme` sends that theme to the BOX-3."""
-        return shown(await easel.edit(meeting, body.data))
+        return shown(await editor.edit(meeting, body.data))
 
     @routes.get(under + "/{meeting_id}/files")
     async def preview_files(meeting: This) -> dict[str, str]:
         """What `materialize` would write, by path."""
-        return easel.files(meeting)
+        return editor.files(meeting)
 
     @routes.post(under + "/{meeting_id}/materialize", response_model=Saved)
     async def materialize(meeting: This, body: Saving | None = None) -> Saved | JSONResponse:
         """Save the canvas in the workspace. A file of the user's in the way is a 409."""
         body = body or Saving()
         if body.data:
-            await easel.edit(meeting, body.data)
+            await editor.edit(meeting, body.data)
         try:
-            files = await easel.save(meeting, replace=body.replace)
+            files = await editor.save(meeting, replace=body.replace)
         except InTheWayError as error:
             return JSONResponse({"detail": str(error), "existing": error.paths}, 409)
-        return Saved(files, str((await easel.briefing(meeting)).workspace))
+        return Saved(files, str((await editor.briefing(meeting)).workspace))
 
     return routes

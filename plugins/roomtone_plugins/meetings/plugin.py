@@ -23,11 +23,11 @@ def _meeting_tool(host: Host) -> Tool:
     @tool(effect=Effect.OWN_STATE, foreign=False, for_model=False)
     async def meet_agent(turn: Turn, agent: str) -> str:
         """Start a meeting with one of the build's agents, such as Buddy, Scribe or Pixel."""
-        from roomtone_plugins.meetings.room import Room
+        from roomtone_plugins.meetings.voice import VoiceMeetings
 
         if not host.live:
             raise RoomtoneError("Meetings need the listening assistant. Start it with `roomtone`.")
-        return await host.shared(Room).call_in(agent, turn)
+        return await host.shared(VoiceMeetings).call_in(agent, turn)
 
     return meet_agent
 

@@ -9,16 +9,16 @@ from roomtone.events import Event
 from roomtone_plugins.box.api import BoardChanged, ThemeChanged
 from roomtone_plugins.meetings import events
 from roomtone_plugins.meetings.answers import Answers
-from roomtone_plugins.meetings.easel import Easel
+from roomtone_plugins.meetings.canvas_editor import CanvasEditor
 from roomtone_plugins.meetings.invites import Invites
-from roomtone_plugins.meetings.ledger import Ledger
-from roomtone_plugins.meetings.room import Room
+from roomtone_plugins.meetings.store import MeetingStore
+from roomtone_plugins.meetings.voice import VoiceMeetings
 
 
 async def attend(host: Host) -> None:
     with host.subscribe() as happenings:
         async with trio.open_nursery() as nursery:
-            for part in (host.shared(Answers), host.shared(Invites), host.shared(Room)):
+            for part in (host.shared(Answers), host.shared(Invites), host.shared(VoiceMeetings)):
                 nursery.start_soon(part.run)
             with suppress(RoomtoneError):  # The kernel reports a database that has failed.
                 await _resume(host)
@@ -29,22 +29,22 @@ async def attend(host: Host) -> None:
 
 async def _resume(host: Host) -> None:
     """Invites from before a restart are shown again, but a thing is said only once."""
-    for meeting in await host.shared(Ledger).open_meetings():
+    for meeting in await host.shared(MeetingStore).open_meetings():
         if meeting.status == "invited":
             host.shared(Invites).present(meeting, aloud=False)
 
 
 async def _follow(host: Host, event: Event) -> None:
-    ledger = host.shared(Ledger)
+    store = host.shared(MeetingStore)
     match event:
         case events.Invited(session_id, meeting_id):
-            if (meeting := await ledger.meeting(session_id, meeting_id)).status == "invited":
+            if (meeting := await store.meeting(session_id, meeting_id)).status == "invited":
                 host.shared(Invites).present(meeting, aloud=True)
         case events.Started(session_id, meeting_id):
-            if (meeting := await ledger.meeting(session_id, meeting_id)).status == "active":
+            if (meeting := await store.meeting(session_id, meeting_id)).status == "active":
                 host.shared(Answers).sketch(meeting)
-                host.shared(Room).seat(meeting)
+                host.shared(VoiceMeetings).seat(meeting)
         case events.Ended(session_id, meeting_id):
             host.shared(Answers).abandon(session_id, meeting_id)
         case ThemeChanged() | BoardChanged():
-            await host.shared(Easel).refresh()
+            await host.shared(CanvasEditor).refresh()

@@ -12,9 +12,9 @@ from roomtone_plugins.meetings import triggers, workspace
 from roomtone_plugins.meetings.api import MeetingType
 from roomtone_plugins.meetings.build import DESK, Build, BuildFacts
 from roomtone_plugins.meetings.forms import BuildEvent, MemberChange, NewMember, NewSession
-from roomtone_plugins.meetings.ledger import Ledger
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.sessions import Sessions
+from roomtone_plugins.meetings.store import MeetingStore
 from roomtone_plugins.meetings.team import Team, is_enabled
 
 
@@ -79,7 +79,7 @@ def router(host: Host) -> APIRouter:
 
 
 def _add_sessions(routes: APIRouter, host: Host) -> None:
-    ledger, sessions, team = host.shared(Ledger), host.shared(Sessions), host.shared(Team)
+    store, sessions, team = host.shared(MeetingStore), host.shared(Sessions), host.shared(Team)
 
     async def shown(build: Build) -> Session:
         blocked = await host.shared(Lifecycle).held_tasks(build.id)
@@ -89,8 +89,8 @@ def _add_sessions(routes: APIRouter, host: Host) -> None:
     @routes.get("/sessions")
     async def list_sessions() -> list[SessionSummary]:
         """The newest first. The session `desk`, for meetings outside a build, is not listed."""
-        async with ledger.locked():
-            builds = [await ledger.build(build_id) for build_id in await ledger.build_ids()]
+        async with store.locked():
+            builds = [await store.build(build_id) for build_id in await store.build_ids()]
         return [
             SessionSummary(b.id, b.goal, b.status, b.created_at, b.tasks_done, len(b.tasks))
             for b in builds
@@ -103,7 +103,7 @@ def _add_sessions(routes: APIRouter, host: Host) -> None:
 
     @routes.get("/sessions/{session_id}")
     async def get_session(session_id: str) -> Session:
-        return await shown(await ledger.build(session_id))
+        return await shown(await store.build(session_id))
 
     @routes.delete("/sessions/{session_id}")
     async def delete_session(session_id: str) -> dict[str, str]:
@@ -128,7 +128,7 @@ def _add_sessions(routes: APIRouter, host: Host) -> None:
 
 
 def _add_team(routes: APIRouter, host: Host) -> None:
-    ledger, team = host.shared(Ledger), host.shared(Team)
+    store, team = host.shared(MeetingStore), host.shared(Team)
 
     @routes.get("/meeting-types")
     async def list_meeting_types() -> list[Member]:
@@ -152,26 +152,26 @@ def _add_team(routes: APIRouter, host: Host) -> None:
 
     @routes.post("/sessions/{session_id}/team")
     async def add_member(session_id: str, body: NewMember) -> Member:
-        async with ledger.changing_build(session_id) as build:
+        async with store.changing_build(session_id) as build:
             member_id = team.add(build, body)
         return _member(build, team.member(build, member_id))
 
     @routes.patch("/sessions/{session_id}/team/{member_id}")
     async def change_member(session_id: str, member_id: str, body: MemberChange) -> Member:
-        async with ledger.changing_build(session_id) as build:
+        async with store.changing_build(session_id) as build:
             team.change(build, member_id, body)
         return _member(build, team.member(build, member_id))
 
     @routes.delete("/sessions/{session_id}/team/{member_id}")
     async def remove_member(session_id: str, member_id: str) -> dict[str, str]:
-        async with ledger.changing_build(session_id) as build:
+        async with store.changing_build(session_id) as build:
             team.remove(build, member_id)
         return {"deleted": member_id}
 
 
 def _add_workspace(routes: APIRouter, host: Host) -> None:
     async def folder_of(session_id: str) -> Path:
-        return Path((await host.shared(Ledger).build(session_id)).workspace)
+        return Path((await host.shared(MeetingStore).build(session_id)).workspace)
 
     @routes.get("/sessions/{session_id}/workspace")
     async def list_files(session_id: str) -> list[str]:

@@ -6,11 +6,11 @@ import trio
 
 from roomtone import Host, MisuseError, NotFoundError
 from roomtone_plugins.meetings.build import Build
-from roomtone_plugins.meetings.easel import Easel
+from roomtone_plugins.meetings.canvas_editor import CanvasEditor
 from roomtone_plugins.meetings.forms import BuildEvent, MemberChange, NewSession
-from roomtone_plugins.meetings.ledger import Ledger
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.meeting import Meeting
+from roomtone_plugins.meetings.store import MeetingStore
 from roomtone_plugins.meetings.team import Team
 
 _MADE_HERE = {"tasks", "workspace", "meeting_team", "custom_members"}
@@ -19,14 +19,14 @@ _MADE_HERE = {"tasks", "workspace", "meeting_team", "custom_members"}
 class Sessions:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._ledger = host.shared(Ledger)
+        self._store = host.shared(MeetingStore)
         self._team = host.shared(Team)
-        self._easel = host.shared(Easel)
+        self._editor = host.shared(CanvasEditor)
         self._lifecycle = host.shared(Lifecycle)
 
     async def create(self, new: NewSession) -> Build:
         build_id = secrets.token_hex(4)
-        workspace = new.workspace or self._ledger.own_workspace(build_id)
+        workspace = new.workspace or self._store.own_workspace(build_id)
         build = Build(id=build_id, workspace=workspace, **new.model_dump(exclude=_MADE_HERE))
         for task in new.tasks:
             build.add_task(task)
@@ -38,43 +38,43 @@ class Sessions:
                 self._team.add(build, member)
         except NotFoundError as error:  # The body is at fault, not the address.
             raise MisuseError(str(error)) from None
-        await self._ledger.add_build(build)
+        await self._store.add_build(build)
         return build
 
     async def report(self, build_id: str, event: BuildEvent) -> tuple[list[Meeting], bool]:
         """Returns the invites that it caused, and whether its task must now wait."""
-        async with self._ledger.locked():
-            async with self._ledger.changing_build(build_id) as build:
+        async with self._store.locked():
+            async with self._store.changing_build(build_id) as build:
                 task = build.apply(event)
             invites = await self._lifecycle.invite_due(build, event.type, task)
             if build.status != "running":
-                async with self._ledger.changing_build(build_id) as ended:
+                async with self._store.changing_build(build_id) as ended:
                     ended.members.clear()
-            await self._easel.refresh(build_id)
+            await self._editor.refresh(build_id)
             return invites, task is not None and await self._is_held(build_id, task.id)
 
     async def wait(self, build_id: str, task_id: str, seconds: float) -> bool:
         """Returns whether the task must still wait."""
-        if not (await self._ledger.build(build_id)).task(task_id):
+        if not (await self._store.build(build_id)).task(task_id):
             raise NotFoundError(f"There is no task {task_id!r}.")
 
         async def is_free() -> bool:
             return not await self._is_held(build_id, task_id)
 
         with trio.move_on_after(seconds):
-            await self._ledger.until(is_free)
+            await self._store.until(is_free)
         return await self._is_held(build_id, task_id)
 
     async def delete(self, build_id: str) -> None:
         """With its meetings. Files in its workspace stay."""
-        async with self._ledger.locked():
-            await self._ledger.build(build_id)
-            for meeting in await self._ledger.open_meetings(build_id):
-                async with self._ledger.changing(meeting) as now:
+        async with self._store.locked():
+            await self._store.build(build_id)
+            for meeting in await self._store.open_meetings(build_id):
+                async with self._store.changing(meeting) as now:
                     now.move("completed" if now.status == "active" else "declined")
-            await self._ledger.delete_build(build_id)
+            await self._store.delete_build(build_id)
         await self._host.erase(())
 
     async def _is_held(self, build_id: str, task_id: str) -> bool:
-        async with self._ledger.locked():
+        async with self._store.locked():
             return task_id in await self._lifecycle.held_tasks(build_id)

@@ -1,9 +1,9 @@
 """When a meeting is due, and how people write and read that."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
+from roomtone import fold
 from roomtone_plugins.meetings.agents import DESIGN_WORDS
 from roomtone_plugins.meetings.api import Milestone, Task, Trigger
 
@@ -26,7 +26,7 @@ _OCCASIONS: dict[Milestone, str] = {
 
 
 @dataclass(frozen=True)
-class Moment:
+class BuildState:
     event: str
     task: Task | None
     percent: float
@@ -46,7 +46,7 @@ class Moment:
 
 def words(text: str) -> str:
     """Lower case, with single spaces for all that is not a letter or a digit."""
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+    return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
 def _mentions(text: str, keyword: str) -> bool:

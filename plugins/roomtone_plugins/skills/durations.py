@@ -4,6 +4,8 @@ import re
 from fractions import Fraction
 from functools import cache
 
+from roomtone import spell_number
+
 _UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _SHORT_UNITS = {"hr": "hour", "h": "hour", "min": "minute", "sec": "second", "s": "second"}
 _FRACTIONS = {
@@ -55,8 +57,5 @@ def with_digits(text: str) -> str:
 
 @cache
 def _number_words() -> tuple[dict[str, str], re.Pattern[str]]:
-    from unicode_rbnf import RbnfEngine
-
-    english = RbnfEngine.for_language("en")
-    numbers = {english.format_number(n).text.replace("-", " "): str(n) for n in range(201)}
+    numbers = {spell_number(n).replace("-", " "): str(n) for n in range(201)}
     return numbers, re.compile(rf"\b(?:{'|'.join(sorted(numbers, key=len, reverse=True))})\b")

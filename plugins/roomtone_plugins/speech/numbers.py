@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
-from unicode_rbnf import FormatPurpose, RbnfEngine
+from roomtone import spell_number
 
 _CURRENCIES = {"$": ("dollar", "cent"), "\u00a3": ("pound", "penny"), "\u20ac": ("euro", "cent")}
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "bn": "billion"}
@@ -24,13 +23,8 @@ _NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d+)?|\d{1,12}(?:\.\d+)?"
 _START, _END = r"(?<![\w.,:/])", r"(?![\w/]|[.,:]\d)"
 
 
-@cache
-def _english() -> RbnfEngine:
-    return RbnfEngine.for_language("en")
-
-
-def _whole(digits: str, purpose: FormatPurpose = FormatPurpose.CARDINAL) -> str:
-    return str(_english().format_number(int(digits.replace(",", "")), purpose).text)
+def _whole(digits: str) -> str:
+    return spell_number(int(digits.replace(",", "")))
 
 
 def _number(digits: str) -> str:
@@ -67,12 +61,12 @@ def _time(found: re.Match[str]) -> str:
 
 
 def _date(found: re.Match[str]) -> str:
-    day = _whole(found[3], FormatPurpose.ORDINAL)
+    day = spell_number(int(found[3]), "ordinal")
     return f"{_MONTHS.split()[int(found[2]) - 1]} {day}, {found[1]}"
 
 
 def _year(found: re.Match[str]) -> str:
-    year = _whole(found[1], FormatPurpose.YEAR)
+    year = spell_number(int(found[1]), "year")
     return f"{re.sub('y$', 'ie', year)}s" if found[2] else year
 
 
@@ -91,7 +85,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         rf"{_START}({_NUMBER}) ?({'|'.join(map(re.escape, _UNITS))})(?![\w/'])",
         lambda found: _count(found[1], _UNITS[found[2]]),
     ),
-    (rf"{_START}(\d{{1,6}})(?:st|nd|rd|th)\b", lambda n: _whole(n[1], FormatPurpose.ORDINAL)),
+    (rf"{_START}(\d{{1,6}})(?:st|nd|rd|th)\b", lambda n: spell_number(int(n[1]), "ordinal")),
     # Before a plural it is a count: "1500 people".
     (rf"{_START}(1[1-9]\d\d|20\d\d)(s)?{_END}(?! (?:people|(?!was|is|as|has)[a-z]+s)\b)", _year),
     (rf"{_START}(\d{{1,12}}\.\d+){_END}", lambda found: _number(found[1])),

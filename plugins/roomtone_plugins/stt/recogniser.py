@@ -5,7 +5,8 @@ import re
 
 import trio
 
-from roomtone import SAMPLE_RATE, Audio, Transcript, Worker
+from roomtone import SAMPLE_RATE, Audio, FirstPass, Transcript, Verdict, Worker, split_sentences
+from roomtone_plugins.stt import revision
 
 # Whisper imitates what it is told came before, and on a poor recording copies it outright. So this
 # shows the name alone and with more words, and holds no request that would matter if copied.
@@ -39,6 +40,9 @@ class WhisperRecogniser:
                 if name:
                     self._worker.post("evidence", "", name, CLEAR_EVIDENCE)
                 raise
+
+    async def revise(self, first: FirstPass, verdict: Verdict) -> Transcript | None:
+        return await revision.revise(first, verdict)
 
     async def _transcribe(self, audio: Audio, name: str | None) -> Transcript:
         # In steps, so that a recognition that is thrown away skips the rest.
@@ -74,7 +78,7 @@ def _is_other_talk(plain: Transcript, prompted: Transcript) -> bool:
 def without_repeats(text: str) -> str:
     """In a short window Whisper can loop, until the limit on tokens cuts it off mid-sentence."""
     kept: dict[str, str] = {}
-    for sentence in re.split(r"(?<=[.?!])\s+", _LOOP.sub(r"\1.", text)):
+    for sentence in split_sentences(_LOOP.sub(r"\1.", text)):
         words = re.sub(r"[^\w ]", "", sentence).lower()
         cut_off = not sentence.endswith((".", "?", "!"))
         if not (cut_off and any(earlier.startswith(words) for earlier in kept)):

@@ -18,7 +18,7 @@ from roomtone import (
     hookimpl,
     open_worker,
 )
-from roomtone_plugins.tts.cast import Cast
+from roomtone_plugins.tts.characters import CharacterVoices
 
 CHARACTER_VOICES = (
     "en_US-john-medium",
@@ -83,7 +83,7 @@ def register_voice(host: Host) -> Providers[Voice]:
     @asynccontextmanager
     async def piper() -> AsyncIterator[Voice]:
         async with open_voice(chosen) as main, trio.open_nursery() as nursery:
-            cast = Cast(
+            cast = CharacterVoices(
                 main,
                 [name for name in CHARACTER_VOICES if name.lower() != chosen.lower()],
                 open_voice,

@@ -38,6 +38,12 @@ class Audio:
     def seconds(self) -> float:
         return len(self.samples) / self.rate
 
+    @property
+    def peak_db(self) -> float:
+        """The level of its loudest quarter of a second, give or take."""
+        quarters = np.array_split(self.samples, max(4 * len(self.samples) // self.rate, 1))
+        return max(map(decibels, quarters))
+
     def resampled(self, rate: int) -> "Audio":
         if rate == self.rate:
             return self

@@ -10,27 +10,27 @@ from pathlib import Path
 
 import click
 
-from roomtone.child import QUIET_LIBRARIES
 from roomtone.cli.config import config
 from roomtone.cli.invocation import Invocation, common_options, pass_invocation, report_failures
 from roomtone.cli.plugin import plugin
 from roomtone.cli.service import service
-from roomtone.paths import Paths
+from roomtone.running.child import QUIET_LIBRARIES
+from roomtone.storage.paths import Paths
 
 
 class _Commands(click.Group):
     """Loads the plugins' commands only when a built-in one will not do."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from roomtone.discovery import installed
+        from roomtone.loading.discovery import installed
 
         self._add_commands(installed("roomtone.commands"))  # Settings would slow `--help` down.
         return list(self.commands)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.commands:
-            from roomtone.discovery import discover, installed
-            from roomtone.settings import RawSettings
+            from roomtone.loading.discovery import discover, installed
+            from roomtone.storage.settings import RawSettings
 
             paths = Paths.of_user()
             disabled = RawSettings.read(paths.settings).disabled_plugins
@@ -42,7 +42,7 @@ class _Commands(click.Group):
     def _add_commands(
         self, available: Mapping[str, Callable[[], object]], disabled: Collection[str] = ()
     ) -> None:
-        from roomtone.plugins import Plugins
+        from roomtone.loading.plugins import Plugins
 
         for commands in Plugins(available, disabled).call("register_commands", shape=list).values():
             for command in commands:

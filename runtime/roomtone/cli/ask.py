@@ -4,12 +4,12 @@ import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from roomtone import client
+from roomtone.api import client
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
-from roomtone.dialogue.messages import LONGEST_REQUEST, checked_request
 from roomtone.errors import RoomtoneError
-from roomtone.instance import Address, Instance
+from roomtone.exchange import LONGEST_REQUEST, checked_request
+from roomtone.storage.instance import Address, Instance
 
 Asker = Callable[[str], Awaitable[object]]
 
@@ -45,9 +45,10 @@ async def _remote(address: Address, printer: Printer) -> AsyncIterator[Asker]:
 @asynccontextmanager
 async def _local(invocation: Invocation, printer: Printer) -> AsyncIterator[Asker]:
     from roomtone.app import Mode
+    from roomtone.channels.handles import Conversation
     from roomtone.cli.startup import make_app
 
     with make_app(invocation, Mode.COMMAND) as app:
         app.bus.observe(lambda event: printer.show(event.record()))
         async with app.running():
-            yield app.open_conversation("typed").ask
+            yield Conversation(app.open_channel("typed"), None).ask

@@ -34,7 +34,7 @@ def path(invocation: Invocation) -> None:
 @pass_invocation
 def get(invocation: Invocation, key: str) -> None:
     """Show one setting, such as wake.name."""
-    from roomtone.settings import known_key
+    from roomtone.storage.settings import known_key
 
     settings = invocation.configuration.settings
     table, name = known_key(key, {table: type(values) for table, values in settings.items()})
@@ -50,11 +50,12 @@ def get(invocation: Invocation, key: str) -> None:
 def set_(invocation: Invocation, key: str, value: str) -> None:
     """Save a setting. A running assistant takes it up when it is restarted."""
     from roomtone.app import App, Mode
-    from roomtone.configuration import Configuration
-    from roomtone.settings import split_key, store_setting
+    from roomtone.host import Host
+    from roomtone.loading.configuration import Configuration
+    from roomtone.storage.settings import split_key, store_setting
 
     changed = Configuration.load(invocation.paths, [f"{key}={value}"])
-    App(changed, Mode.COMMAND)  # Only the app knows which providers there are.
+    App(changed, Mode.COMMAND, Host)  # Only the app knows which providers there are.
     table, name = split_key(key)
     values = changed.settings[table].model_dump(mode="json") if table in changed.settings else {}
     checked = values.get(name, value)
@@ -68,7 +69,7 @@ def set_(invocation: Invocation, key: str, value: str) -> None:
 def unset(invocation: Invocation, key: str) -> None:
     """Remove a setting from the file, so that its default applies."""
     from roomtone.errors import RoomtoneError
-    from roomtone.settings import RawSettings, split_key, store_setting
+    from roomtone.storage.settings import RawSettings, split_key, store_setting
 
     file = invocation.paths.settings
     table, name = split_key(key)

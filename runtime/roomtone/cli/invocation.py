@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 import click
 
+from roomtone.cli.outlet import Outlet
 from roomtone.errors import (
     ConflictError,
     MisuseError,
@@ -20,11 +21,10 @@ from roomtone.errors import (
     root_cause,
 )
 from roomtone.events import Event
-from roomtone.outlet import Outlet
-from roomtone.paths import Paths
+from roomtone.storage.paths import Paths
 
 if TYPE_CHECKING:
-    from roomtone.configuration import Configuration
+    from roomtone.loading.configuration import Configuration
 
 Ts = TypeVarTuple("Ts")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -47,7 +47,7 @@ class Invocation:
 
     @cached_property
     def configuration(self) -> "Configuration":
-        from roomtone.configuration import Configuration
+        from roomtone.loading.configuration import Configuration
 
         return Configuration.load(self.paths, self.overrides)
 

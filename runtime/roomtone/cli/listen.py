@@ -8,19 +8,19 @@ from typing import TextIO, cast
 
 import trio
 
-from roomtone import client, server
+from roomtone.api import client, server
+from roomtone.api.routes import build_api
 from roomtone.app import App, Mode
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.startup import make_app
 from roomtone.controls import LocalControls
 from roomtone.errors import MisuseError, RoomtoneError, describe
 from roomtone.events import Ready
-from roomtone.instance import Address, Instance
+from roomtone.loading.stalls import watch_for_stalls
 from roomtone.protocols import Controls
-from roomtone.routes import build_api
-from roomtone.settings import ServerSettings
-from roomtone.stalls import watch_for_stalls
-from roomtone.supervision import supervise
+from roomtone.running.supervision import supervise
+from roomtone.storage.instance import Address, Instance
+from roomtone.storage.settings import ServerSettings
 
 
 def listen(invocation: Invocation) -> None:
@@ -52,8 +52,7 @@ async def listening(invocation: Invocation, app: App, instance: Instance) -> Asy
     port = app.configuration.table("server", ServerSettings).port
     async with trio.open_nursery() as nursery:
         # The view goes first, so that it sees what start-up has to say.
-        nursery.start_soon(_show, invocation, LocalControls(app), nursery.cancel_scope)
-        await trio.sleep(0.01)
+        await nursery.start(_show, invocation, LocalControls(app), nursery.cancel_scope)
         with server.bind(port, app.notify) as listener:
             try:
                 serve = partial(server.serve, api, listener, instance.token())
@@ -93,13 +92,19 @@ async def _attach(invocation: Invocation, address: Address) -> None:
         raise RoomtoneError("The running assistant has closed.")
 
 
-async def _show(invocation: Invocation, controls: Controls, whole: trio.CancelScope) -> None:
+async def _show(
+    invocation: Invocation,
+    controls: Controls,
+    whole: trio.CancelScope,
+    task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
+) -> None:
     views: dict[str, Callable[[Controls, TextIO | None], Awaitable[None]]]
     views = invocation.configuration.plugins.call("register_view")
     if len(views) > 1:
         raise MisuseError(
             f"Only one view can run. Put all but one in plugins.disabled: {', '.join(views)}."
         )
+    task_status.started()  # The caller goes on once the view first waits.
     for view in views.values():
         await view(controls, None if invocation.json else cast(TextIO, invocation.out))
         whole.cancel()

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from roomtone.cli.invocation import Invocation, printable
-from roomtone.journal import read_entries
+from roomtone.storage.journal import read_entries
 
 _UNSHOWN = {"at", "t", "event", "channel", "turn", "call_id"}
 

@@ -16,7 +16,7 @@ import click
 
 from roomtone.cli.invocation import Invocation, pass_invocation
 from roomtone.errors import MisuseError, RoomtoneError
-from roomtone.paths import make_private_folder
+from roomtone.storage.paths import make_private_folder
 
 _FILES = {
     "pyproject.toml": "pyproject.toml",
@@ -42,7 +42,7 @@ def list_(invocation: Invocation) -> None:
 @pass_invocation
 def new(invocation: Invocation, name: str) -> None:
     """Make a plugin package, with a test, in a new folder of this name."""
-    from roomtone.discovery import installed
+    from roomtone.loading.discovery import installed
 
     folder, name = Path(name), re.sub(r"[-\s]+", "_", Path(name).name.strip().lower())
     name = name.removeprefix("roomtone_")
@@ -95,11 +95,11 @@ def _installer() -> list[str]:
 
 
 async def _list(invocation: Invocation) -> None:
-    from roomtone import client
+    from roomtone.api import client
+    from roomtone.api.routes import build_api
     from roomtone.app import Mode
     from roomtone.cli.startup import make_app
-    from roomtone.instance import Instance
-    from roomtone.routes import build_api
+    from roomtone.storage.instance import Instance
 
     problems: dict[str, str] = {}
     if address := Instance(invocation.paths).find():

@@ -9,11 +9,11 @@ from roomtone.cli.invocation import Invocation, pass_invocation
 from roomtone.errors import NotRunningError
 
 if TYPE_CHECKING:
+    from roomtone.api.client import Client
     from roomtone.app import App
-    from roomtone.client import Client
-    from roomtone.instance import Address
     from roomtone.protocols import Controls
-    from roomtone.settings import Settings
+    from roomtone.storage.instance import Address
+    from roomtone.storage.settings import Settings
 
 S = TypeVar("S", bound="Settings")
 
@@ -61,7 +61,7 @@ class Command:
 
     async def api(self, method: str, route: str, body: object = None) -> Any:
         """Call a route under /api: the running assistant's, or else one in this process."""
-        from roomtone.client import PATIENT
+        from roomtone.api.client import PATIENT
 
         return await self._client.request(method, route, body, PATIENT)
 
@@ -107,8 +107,8 @@ def _passing(function: Callable[..., Awaitable[None]], must_listen: bool) -> Cal
 async def _command(invocation: Invocation, must_listen: bool) -> AsyncIterator[Command]:
     import httpx
 
-    from roomtone.client import Client, connect
-    from roomtone.instance import Address, Instance
+    from roomtone.api.client import Client, connect
+    from roomtone.storage.instance import Address, Instance
 
     instance = Instance(invocation.paths)
     if address := instance.find():
@@ -116,10 +116,10 @@ async def _command(invocation: Invocation, must_listen: bool) -> AsyncIterator[C
             yield Command(invocation, client, address)
         return
 
+    from roomtone.api.routes import build_api
     from roomtone.app import Mode
     from roomtone.cli.listen import listening
     from roomtone.cli.startup import make_app
-    from roomtone.routes import build_api
 
     async with AsyncExitStack() as stack:
         if must_listen and instance.claim():

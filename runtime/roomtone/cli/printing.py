@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from roomtone.cli.invocation import Invocation, printable
-from roomtone.settings import KERNEL_TABLES
+from roomtone.storage.settings import KERNEL_TABLES
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

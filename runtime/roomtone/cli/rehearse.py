@@ -8,7 +8,7 @@ from typing import Any
 import trio
 
 from roomtone import events
-from roomtone.app import App, Mode, always
+from roomtone.app import App, Mode
 from roomtone.audio import acoustics
 from roomtone.audio.files import stream_file, write_wav
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
@@ -16,8 +16,7 @@ from roomtone.cli.invocation import Invocation, printable
 from roomtone.cli.printing import Printer
 from roomtone.cli.startup import make_app
 from roomtone.errors import MisuseError, RoomtoneError
-from roomtone.room import Room
-from roomtone.supervision import Engine
+from roomtone.running.supervision import Engine
 
 DEMO_REQUEST = "what time is it?"
 DEMO_TRIES = 3
@@ -47,10 +46,13 @@ class _Rehearsal:
         self.app = app
         self.printer = printer
         self.recorder = recorder
+        self._room = app.room
 
     async def hear(self, blocks: Iterable[Samples]) -> None:
-        self.app.room = Room(self.app, always(self.recorder))
-        await self.app.room.replay(blocks)
+        """Each recording begins a conversation of its own."""
+        self._room.stop()
+        self._room.conversation.history.clear()
+        await self._room.microphone.replay(blocks)
 
 
 def _check(files: Sequence[str], out: Path | None) -> None:
@@ -85,14 +87,14 @@ async def demo(invocation: Invocation, out: Path | None) -> None:
         for _ in range(DEMO_TRIES):
             invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
             pieces: list[Audio] = []
-            await app.synthesiser.synthesise(question, pieces.append)
+            await app.resources.synthesiser.synthesise(question, pieces.append)
             speech = Audio.joined(pieces).resampled(SAMPLE_RATE).samples
             heard = acoustics.in_a_small_room(speech)
             await rehearsal.recorder.write(Audio(heard))
             await rehearsal.hear([heard])
             if any(isinstance(event, events.Spoken) for event in seen):
                 return
-            app.synthesiser.forget()
+            app.resources.synthesiser.forget()
         raise RoomtoneError("The demo's question went unanswered. Run `roomtone doctor`.")
 
 
@@ -101,10 +103,13 @@ async def _rehearsal(invocation: Invocation, out: Path | None) -> AsyncIterator[
     if out and not out.parent.is_dir():
         raise RoomtoneError(f"Cannot write {out}: there is no folder {out.parent}.")
     printer, recorder = Printer(invocation, dialogue=True), _Recorder(keep=out is not None)
-    with make_app(invocation, Mode.REHEARSAL) as app:
+    with make_app(invocation, Mode.REHEARSAL, recorder) as app:
         app.bus.observe(lambda event: printer.show(event.record()))
         async with app.running():
-            needed: list[Engine[Any]] = [app.engines.detector, app.engines.recogniser]
+            needed: list[Engine[Any]] = [
+                app.room.microphone.engines.detector,
+                app.engines.recogniser,
+            ]
             if app.engines.voice.enabled:
                 needed.append(app.engines.voice)
             for engine in needed:

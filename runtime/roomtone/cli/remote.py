@@ -3,10 +3,10 @@
 from contextlib import closing
 from dataclasses import asdict
 
-from roomtone import client
+from roomtone.api import client
 from roomtone.cli.invocation import Invocation
 from roomtone.errors import NotRunningError
-from roomtone.instance import Address, Instance
+from roomtone.storage.instance import Address, Instance
 
 
 def _running(invocation: Invocation) -> Address:
@@ -30,7 +30,7 @@ async def mute(invocation: Invocation, muted: bool) -> None:
         from roomtone.cli.startup import make_app
 
         with make_app(invocation, Mode.COMMAND) as app, closing(app.store):
-            await app.mute(muted)
+            await app.room.mute(muted)
     done = "Muted." if muted else "Unmuted."
     later = "" if address else " Roomtone is not running, and will start that way."
     invocation.report("mute", done + later, muted=muted)

@@ -12,7 +12,7 @@ import platformdirs
 
 from roomtone.cli.invocation import Invocation, pass_invocation
 from roomtone.errors import RoomtoneError
-from roomtone.paths import write_privately
+from roomtone.storage.paths import write_privately
 
 _LABEL = "local.roomtone"
 # Never a key: the file would hold it for good. `llm.key_file` and the like are for that.

@@ -7,17 +7,18 @@ from dataclasses import replace
 from roomtone.app import App, Mode
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
-from roomtone.configuration import Configuration
 from roomtone.errors import MisuseError, describe
-from roomtone.settings import store_setting
-from roomtone.setup_steps import SetupStep
+from roomtone.host import Host
+from roomtone.loading.configuration import Configuration
+from roomtone.loading.setup_steps import SetupStep
+from roomtone.storage.settings import store_setting
 
 _FIRST = ("audio", "wake", "weather", "llm")
 
 
 async def setup(invocation: Invocation) -> None:
     invocation.report("setup", "Press Enter to keep what is in brackets.")
-    steps = _steps(App(invocation.configuration, Mode.COMMAND))
+    steps = _steps(App(invocation.configuration, Mode.COMMAND, Host))
     try:
         for setting in steps:
             while not await _settle(invocation, setting):
@@ -86,7 +87,7 @@ async def _app(invocation: Invocation, *changes: str) -> AsyncIterator[App]:
     """Plugins read their settings once, so each answer needs an app of its own."""
     configuration = Configuration.load(invocation.paths, [*invocation.overrides, *changes])
     app, printer = (
-        App(replace(configuration, warnings=[]), Mode.COMMAND),
+        App(replace(configuration, warnings=[]), Mode.COMMAND, Host),
         Printer(invocation, dialogue=False),
     )
     app.bus.observe(lambda event: printer.show(event.record()))

@@ -8,18 +8,20 @@ from pathlib import Path
 
 from roomtone.app import App, Mode
 from roomtone.cli.invocation import Invocation
-from roomtone.journal import Journal
+from roomtone.host import Host
+from roomtone.protocols import Speaker
+from roomtone.storage.journal import Journal
 
 
 @contextmanager
-def make_app(invocation: Invocation, mode: Mode) -> Iterator[App]:
+def make_app(invocation: Invocation, mode: Mode, speaker: Speaker | None = None) -> Iterator[App]:
     if mode is Mode.REHEARSAL:
         with tempfile.TemporaryDirectory(prefix="roomtone-") as throwaway:
             paths = replace(invocation.paths, state=Path(throwaway))
-            yield App(replace(invocation.configuration, paths=paths), mode)
+            yield App(replace(invocation.configuration, paths=paths), mode, Host, speaker)
         return
     with Journal(invocation.paths.logs).open() as journal:
-        app = App(invocation.configuration, mode)
+        app = App(invocation.configuration, mode, Host, speaker)
         app.bus.observe(journal.note)
         app.journal = journal
         yield app

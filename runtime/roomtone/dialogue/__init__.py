@@ -1,1 +1,1 @@
-"""Turn-taking, conversations and speech output. Private."""
+"""From a request to its reply. Private."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import trio
 
-from roomtone.dialogue.messages import Message
+from roomtone.messages import Message
 from roomtone.tools.confirmation import Confirmation
 
 MOST_TURNS = 100
@@ -52,6 +52,10 @@ class History:
         if self._open and messages:
             self._turns.append(messages)
         self._active_at = time.time()
+
+    def ask(self, question: OpenQuestion) -> None:
+        self.take_question()
+        self.question = question
 
     def take_question(self) -> OpenQuestion | None:
         question, self.question = self.question, None

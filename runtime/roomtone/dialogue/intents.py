@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from roomtone.dialogue.messages import ToolCall
+from roomtone.messages import ToolCall
 from roomtone.tools.registry import ToolRegistry
 from roomtone.tools.tool import Tool
 

@@ -18,3 +18,8 @@ class Venue:
     holding_words: str = ""
     """Said once, in place of the working sound, when an answer is slow to start."""
     apology: str = "Sorry, I couldn't answer that."
+    rank: int = 0
+    """Among a channel's conversations, a request cuts short a reply of its own rank or a lower one.
+
+    It waits for a higher one to finish, for 20 seconds at most.
+    """

@@ -9,17 +9,19 @@ from typing import Any, Self
 import httpx
 import trio
 
-from roomtone import server
+from roomtone.api import server
+from roomtone.api.routes import build_api
 from roomtone.app import App, Mode
-from roomtone.configuration import Configuration
+from roomtone.channels.handles import Conversation
 from roomtone.controls import LocalControls
-from roomtone.discovery import discover
 from roomtone.hookspecs import hookimpl
-from roomtone.instance import Instance
-from roomtone.paths import Paths
+from roomtone.host import Host
+from roomtone.loading.configuration import Configuration
+from roomtone.loading.discovery import discover
 from roomtone.protocols import Controls
-from roomtone.routes import build_api
-from roomtone.status import Status
+from roomtone.state.status import Status
+from roomtone.storage.instance import Instance
+from roomtone.storage.paths import Paths
 from roomtone.testing.engines import FakeEngines
 
 Record = dict[str, Any]
@@ -57,11 +59,11 @@ class Assistant(FakeEngines):
         for name, extra in {"fakes": self, **plugins}.items():
             available[name] = extra if callable(extra) else partial(lambda given: given, extra)
         overrides = ["echo.provider=none", *settings]
-        self.app = App(Configuration.load(paths, overrides, available), mode)
+        self.app = App(Configuration.load(paths, overrides, available), mode, Host)
         self.controls: Controls = LocalControls(self.app)
         self.events: list[Record] = []
         self.app.bus.observe(lambda event: self.events.append(event.record()))
-        self.typed = self.app.open_conversation("typed")
+        self.typed = Conversation(self.app.open_channel("typed"), None)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Self]:
@@ -126,7 +128,7 @@ class Assistant(FakeEngines):
 
     @property
     def status(self) -> Status:
-        return self.app.board.snapshot()
+        return self.app.room.status.snapshot()
 
     @property
     def state(self) -> str:

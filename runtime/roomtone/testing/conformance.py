@@ -11,9 +11,9 @@ import trio
 from roomtone import protocols
 from roomtone.audio.acoustics import hiss
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples, decibels
-from roomtone.dialogue.judging import Judge, Rejection, Stage, Transcript, Utterance
-from roomtone.dialogue.messages import Message, ToolCall
 from roomtone.errors import ungrouped
+from roomtone.hearing.judges import Judge, Rejection, Stage, Transcript, Utterance
+from roomtone.messages import Message, ToolCall
 from roomtone.testing.assistant import Assistant, plugin
 
 _FRAME = 512

@@ -15,9 +15,9 @@ import trio
 
 from roomtone import protocols
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
-from roomtone.dialogue.judging import Transcript
-from roomtone.dialogue.messages import Message, ToolCall
+from roomtone.hearing.judges import Transcript
 from roomtone.hookspecs import hookimpl
+from roomtone.messages import Message, ToolCall
 from roomtone.tools.tool import Tool
 
 Step: TypeAlias = str | ToolCall | float | Exception

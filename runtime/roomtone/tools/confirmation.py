@@ -51,9 +51,9 @@ class Confirmation:
 
 def state_call(tool: Tool, arguments: Mapping[str, Any]) -> str:
     """By code, and whole: the model's own account of the call could leave out the catch."""
-    if tool._phrase:
+    if phrase := tool.implementation.phrase:
         try:
-            return _value(tool._phrase(dict(arguments)))
+            return _value(phrase(dict(arguments)))
         except Exception:
             log.exception("The phrase of the tool %s crashed", tool.name)
     details = ", ".join(f"{_words(k)} {_value(v)}" for k, v in arguments.items())

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from roomtone.documents import spelling
+from roomtone.storage.documents import spelling
 from roomtone.tools.confirmation import Approver
 from roomtone.tools.tool import Effect, Tool
 

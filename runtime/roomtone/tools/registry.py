@@ -1,5 +1,6 @@
 """The one door through which intents and the model call tools."""
 
+import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -7,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import trio
+from pydantic import ValidationError
 
-from roomtone.changes import Changes
 from roomtone.errors import RoomtoneError, root_cause
+from roomtone.running.changes import Changes
 from roomtone.tools.confirmation import Approval, Confirmation, state_call
 from roomtone.tools.policy import Caller, Policy
 from roomtone.tools.tool import Effect, Tool
@@ -75,7 +77,7 @@ class ToolRegistry:
 
     def accepts(self, name: str, arguments: Mapping[str, Any]) -> bool:
         try:
-            self._find(name)._check(arguments)
+            _checked(self._find(name), arguments)
         except RoomtoneError:
             return False
         return True
@@ -84,7 +86,7 @@ class ToolRegistry:
         """Never raises: a refusal or a crash is an outcome too."""
         try:
             tool = self._find(name)
-            checked = tool._check(arguments)
+            checked = _checked(tool, arguments)
         except RoomtoneError as error:
             return Outcome(False, str(error))
         if refusal := self._policy.refusal(tool, caller):
@@ -101,7 +103,7 @@ class ToolRegistry:
     async def _run(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> Outcome:
         try:
             with trio.fail_after(CALL_SECONDS):
-                ok, text = True, str(await tool._run(arguments, caller.turn))
+                ok, text = True, str(await tool.implementation.run(arguments, caller.turn))
         except Exception as error:
             match root_cause(error):
                 case RoomtoneError() as cause:
@@ -120,3 +122,17 @@ class ToolRegistry:
         if name not in self._tools:
             raise RoomtoneError(f"There is no tool named {name}.")
         return self._tools[name]
+
+
+def _checked(tool: Tool, arguments: Mapping[str, Any] | str) -> dict[str, Any]:
+    try:
+        given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
+    except ValueError:
+        raise RoomtoneError("The arguments were not valid JSON.") from None
+    if not isinstance(given, Mapping):
+        raise RoomtoneError("The arguments must be a JSON object.")
+    try:
+        return tool.implementation.validate(dict(given))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None

@@ -1,16 +1,13 @@
 """A tool: an async function, the shape of its arguments, and what it declares about itself."""
 
 import inspect
-import json
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, create_model
 from pydantic.json_schema import GenerateJsonSchema
-
-from roomtone.errors import RoomtoneError
 
 Function = Callable[..., Awaitable[str]]
 Arguments = dict[str, Any]
@@ -25,6 +22,13 @@ class Effect(Enum):
     """It stores text that later prompts will trust."""
     OUTSIDE = auto()
     """It changes something else, or sends data off the machine."""
+
+
+@dataclass(frozen=True)
+class Implementation:
+    validate: Callable[[Arguments], Arguments]
+    run: Callable[[Arguments, object], Awaitable[str]]
+    phrase: Callable[[Arguments], str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,9 +46,8 @@ class Tool:
     for_model: bool = True
     group: str = ""
     """A name, such as its server's, by which the settings can trust it along with others."""
-    _validate: Callable[[Arguments], Arguments]
-    _run: Callable[[Arguments, object], Awaitable[str]]
-    _phrase: Callable[[Arguments], str] | None = None
+    implementation: Implementation = field(repr=False)
+    """For the kernel, which applies the policy first. Plugins use `Conversation.call`."""
 
     @classmethod
     def from_schema(
@@ -68,22 +71,8 @@ class Tool:
             private=True,
             risky=risky,
             group=group,
-            _validate=dict,
-            _run=lambda arguments, turn: function(arguments),
+            implementation=Implementation(dict, lambda arguments, turn: function(arguments)),
         )
-
-    def _check(self, arguments: Mapping[str, Any] | str) -> Arguments:
-        try:
-            given = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
-        except ValueError:
-            raise RoomtoneError("The arguments were not valid JSON.") from None
-        if not isinstance(given, Mapping):
-            raise RoomtoneError("The arguments must be a JSON object.")
-        try:
-            return self._validate(dict(given))
-        except ValidationError as error:
-            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
-            raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None
 
 
 class _Untitled(GenerateJsonSchema):
@@ -151,9 +140,7 @@ def tool(
             private=private,
             risky=risky,
             for_model=for_model,
-            _validate=validate,
-            _run=run,
-            _phrase=in_words if phrase else None,
+            implementation=Implementation(validate, run, in_words if phrase else None),
         )
 
     return make

@@ -25,7 +25,7 @@ class Streams:
 async def watch_with_working_microphone(link, meanwhile):
     async def capture():
         while True:
-            link._receive(Batch([(trio.current_time(), bytes(1024))], [], 0, 0))
+            link.receive(Batch([(trio.current_time(), bytes(1024))], [], 0, 0))
             await trio.sleep(0.032)
 
     async with trio.open_nursery() as nursery:

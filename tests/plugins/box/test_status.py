@@ -10,7 +10,7 @@ from roomtone import Card
 from roomtone_bridge import Activity
 from roomtone_plugins.box.activity import read
 from roomtone_plugins.box.backlight import BRIGHT, DARK, DIM, Backlight
-from roomtone_plugins.box.loan import Loan
+from roomtone_plugins.box.lease import PortLease
 from roomtone_plugins.box.settings import BoxSettings
 
 
@@ -44,17 +44,17 @@ async def test_it_dims_when_idle_and_never_hides_deafness_at_night(wall, hour, s
 
 
 async def test_a_flash_command_that_dies_does_not_keep_the_port(wall):
-    loan, opened_at = Loan(), []
+    lease, opened_at = PortLease(), []
 
     async def use_port():
         opened_at.append(trio.current_time())
         await trio.sleep_forever()
 
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(loan.between_loans, use_port)
+        nursery.start_soon(lease.between_leases, use_port)
         for _ in range(2):
             await trio.sleep(5)
-            await loan.extend(15)
+            await lease.extend(15)
         await trio.sleep(60)
         nursery.cancel_scope.cancel()
     assert opened_at == [0, 25]

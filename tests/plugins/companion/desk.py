@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from roomtone import Host
 from roomtone.testing import Assistant
 from roomtone_plugins.companion.browser import Browser
 from roomtone_plugins.companion.pairing import EXTENSION_FOLDER, EXTENSION_ORIGIN
@@ -65,7 +66,7 @@ class Desk(ExitStack):
 
     @property
     def link(self):
-        return self.assistant.app.shared["companion", Browser].switchboard.link
+        return self.assistant.app.shared["companion", Browser].service.link
 
     def status(self):
         return self.api.get("companion").json()
@@ -112,7 +113,7 @@ class Desk(ExitStack):
         return page
 
     def call(self, action, **arguments):
-        conversation = self.served.call(self.assistant.app.open_conversation, "test")
+        conversation = self.served.call(Host(self.assistant.app, "test").open_conversation, "test")
         return self.served.run(conversation.call, f"browser_{action}", arguments)
 
     def do(self, action, **arguments):

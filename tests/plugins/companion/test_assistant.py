@@ -91,7 +91,7 @@ def test_a_go_ahead_does_not_act_on_a_tab_that_has_since_come_up(desk):
 def test_the_question_before_an_act_leaves_out_no_argument(action):
     tool = make_tools(Mock(), Mock())[action]
     arguments = {name: name.upper() for name in tool.parameters["properties"]}
-    assert all(value in tool._phrase(arguments) for value in arguments.values())
+    assert all(value in tool.implementation.phrase(arguments) for value in arguments.values())
 
 
 def test_a_guest_gets_nothing_from_the_browser(desk):

@@ -2,7 +2,7 @@ import pytest
 
 from roomtone.testing import ScriptedModel
 from roomtone_plugins.companion.page import Page
-from roomtone_plugins.companion.reading import _QUESTION, _consult
+from roomtone_plugins.companion.page_questions import _QUESTION, _consult
 
 FILLER = "Nothing of note happened. " * 200
 CAKE = Page("Cake", f"Cake\n{FILLER}\nOven\n180 degrees\nBeat 4 eggs. Bake for 45 minutes.")

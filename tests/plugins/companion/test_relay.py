@@ -15,7 +15,7 @@ from websockets.trio.client import connect
 
 from roomtone import RoomtoneError
 from roomtone.testing import Assistant
-from roomtone_plugins.companion import switchboard
+from roomtone_plugins.companion import relay_service
 from roomtone_plugins.companion.doctor import examine
 from roomtone_plugins.companion.pairing import (
     EXTENSION_FOLDER,
@@ -93,7 +93,7 @@ async def test_it_listens_only_while_paired_and_a_stop_frees_the_port_at_once(as
 
 
 async def test_a_failed_bind_is_not_running_and_is_tried_again(assistant, port, monkeypatch):
-    monkeypatch.setattr(switchboard, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(relay_service, "RETRY_SECONDS", 0.05)
     with socket.create_server(("127.0.0.1", port)):
         state = (await post(assistant, "pair"))["status"]
         assert state["relay"] == "failed"

@@ -17,7 +17,7 @@ def wait_for_marks(desk, marks):
 
 
 def offered(desk):
-    return [tool for tool in desk.assistant.app.faculties.tools.offered() if tool.group]
+    return [tool for tool in desk.assistant.app.tools.offered() if tool.group]
 
 
 def begin_long_wait(desk):

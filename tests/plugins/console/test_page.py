@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from roomtone import Card, Host, events
-from roomtone.bus import BACKLOG
+from roomtone.state.bus import BACKLOG
 from roomtone.testing import plugin
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.console.api import Panel

@@ -9,8 +9,9 @@ import trio
 from fastapi import APIRouter, WebSocket
 from trio_websocket import ConnectionClosed, ConnectionRejected, open_websocket_url
 
-from roomtone import Card, Host, events, server
-from roomtone.bus import BACKLOG
+from roomtone import Card, Host, events
+from roomtone.api import server
+from roomtone.state.bus import BACKLOG
 from roomtone.testing import Assistant, plugin
 
 

@@ -9,7 +9,7 @@ from roomtone import Message, RoomtoneError, ToolCall, WebService, read_key
 from roomtone.testing import Assistant
 from roomtone.testing.engines import ScriptedModel
 from roomtone_plugins.llm import anthropic, chat
-from roomtone_plugins.llm.background import LINGER_SECONDS, Background
+from roomtone_plugins.llm.background import LINGER_SECONDS, BackgroundQueue
 from roomtone_plugins.llm.embedded import EmbeddedModel
 from tests.plugins.test_speech import shaped
 from tests.rigs.servers import Answer, chat_answer, event_stream, json_answer, refusing, serving
@@ -167,7 +167,7 @@ async def test_hosted_models_are_held_to_a_schema_without_the_limits_that_they_r
 class TwoServers:
     def __init__(self, nursery):
         self.first, self.second, self.running = ScriptedModel(), ScriptedModel(), False
-        background = Background(self.start_second)
+        background = BackgroundQueue(self.start_second)
         nursery.start_soon(background.run)
         self.model = EmbeddedModel(self.first, background)
 

@@ -12,8 +12,8 @@ from roomtone_plugins.meet import face
 from roomtone_plugins.meet.browser import open_tab
 from roomtone_plugins.meet.chrome import Chrome
 from roomtone_plugins.meet.landmarks import Landmarks
+from roomtone_plugins.meet.navigator import Navigator
 from roomtone_plugins.meet.outcomes import CallOverError
-from roomtone_plugins.meet.pilot import Pilot
 from tests.plugins.meet.standin import HERE, PATIENCE, stand_in
 
 pytestmark = pytest.mark.real
@@ -39,11 +39,11 @@ async def tab(require, home):
 
 async def test_each_closed_door_is_read_as_itself(tab, home):
     async def outcome(url):
-        pilot = Pilot(Landmarks.load(home), "Jarvis", 0)
+        navigator = Navigator(Landmarks.load(home), "Jarvis", 0)
         try:
             await tab.go(url)
             while True:
-                pilot.steer(await tab.look(), 0)
+                navigator.steer(await tab.look(), 0)
         except CallOverError as over:
             return over.outcome
 

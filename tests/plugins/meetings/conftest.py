@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from roomtone.discovery import installed
+from roomtone.loading.discovery import installed
 from tests.plugins.meetings.site import Site
 
 NEEDED = {"meetings", "box", "wake", "echo", "speech", "brain", "timers"}

@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from roomtone import RoomtoneError
-from roomtone_plugins.meetings import drafts
+from roomtone_plugins.meetings import model_output
 
 DRAFT = json.dumps({"title": "Dice", "markdown": "# Dice", "suggestions": []})
 
@@ -63,17 +63,17 @@ async def test_when_the_canvas_fails_chat_goes_on_and_the_last_good_one_stays(si
 
 def test_raw_newlines_and_a_code_fence_do_not_lose_a_canvas():
     answer = 'Sure!\n```json\n{"markdown": "a\nb", "health": 100}\n```'
-    assert drafts.fields_in(answer, {"properties": {"markdown": {}}}) == {"markdown": "a\nb"}
+    assert model_output.fields_in(answer, {"properties": {"markdown": {}}}) == {"markdown": "a\nb"}
 
 
 @pytest.mark.parametrize("extra", [DRAFT, DRAFT[:-9], f"[{DRAFT}]", f"```json\n{DRAFT}\n```"])
 def test_chat_never_shows_json(extra):
-    assert drafts.prose(f"Use {{braces}} [here]. {extra}", 300) == "Use {braces} [here]."
+    assert model_output.prose(f"Use {{braces}} [here]. {extra}", 300) == "Use {braces} [here]."
 
 
 def test_chat_shows_no_markup_and_no_sentence_that_the_limit_cut_off():
-    assert drafts.prose("# Dice\nThey **roll**. Then we", 300) == "Dice\nThey roll. Then we"
-    assert drafts.prose("# Dice\nThey **roll**. Then we", 8) == "Dice\nThey roll."
+    assert model_output.prose("# Dice\nThey **roll**. Then we", 300) == "Dice\nThey roll. Then we"
+    assert model_output.prose("# Dice\nThey **roll**. Then we", 8) == "Dice\nThey roll."
 
 
 async def test_an_edit_made_during_a_model_call_is_kept(site, meeting):
@@ -111,5 +111,5 @@ async def test_the_embedded_model_chats_first_has_longer_and_keeps_off_edits(sit
     now = await site.tell(meeting, "Write it up.")
     chat, canvas = site.calls
     assert canvas["at"] - chat["at"] > 50
-    assert canvas["schema"]["properties"]["markdown"]["maxLength"] == drafts.SMALL_TEXT
+    assert canvas["schema"]["properties"]["markdown"]["maxLength"] == model_output.SMALL_TEXT
     assert (now["messages"][-1]["content"], now["canvas"]["title"]) == ("Here it is.", "Mine")

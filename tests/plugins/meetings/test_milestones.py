@@ -1,6 +1,6 @@
 import pytest
 
-from roomtone_plugins.meetings import ledger, triggers
+from roomtone_plugins.meetings import store, triggers
 from roomtone_plugins.meetings.agents import BUILT_IN, DESIGN_WORDS
 from roomtone_plugins.meetings.api import Task, Trigger
 from roomtone_plugins.meetings.forms import NewMember
@@ -47,7 +47,7 @@ async def test_no_opt_in_agent_comes_unasked_or_without_its_target_or_device(sit
     ],
 )
 def test_design_words_count_only_whole_or_plural(title, is_design):
-    moment = triggers.Moment("task_starting", Task("1", title), 0, "", has_box=False)
+    moment = triggers.BuildState("task_starting", Task("1", title), 0, "", has_box=False)
     assert moment.meets(Trigger("task_starting", keywords=DESIGN_WORDS)) == is_design
 
 
@@ -107,7 +107,7 @@ async def test_a_task_that_the_session_lacks_needs_a_title_and_changes_nothing_o
 
 async def test_months_of_builds_and_talk_are_capped(site, monkeypatch):
     for limit in ("BUILDS_KEPT", "MEETINGS_KEPT", "MESSAGES_KEPT"):
-        monkeypatch.setattr(ledger, limit, 2)
+        monkeypatch.setattr(store, limit, 2)
     for _ in range(3):
         await site.begin()
         await site.event("task_completed", 1)

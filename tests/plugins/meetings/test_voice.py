@@ -1,7 +1,7 @@
 import pytest
 import trio
 
-from roomtone_plugins.meetings import room
+from roomtone_plugins.meetings import voice
 from tests.plugins.meetings.site import Site
 
 QUESTION = "Would you like to meet Buddy about how the build is going?"
@@ -65,7 +65,7 @@ async def test_an_invite_is_not_spoken_into_a_meeting_and_its_card_still_works(s
 
 
 async def test_an_agent_is_called_by_name_and_gives_the_room_back(site, assistant, monkeypatch):
-    monkeypatch.setattr(room, "QUIET_SECONDS", 20)
+    monkeypatch.setattr(voice, "QUIET_SECONDS", 20)
     say = assistant.controls.tell
     await site.begin(custom_members=[{"name": "Sherlock"}])
     assert (await say("Start a meeting with Nobody.")).startswith("You can meet Buddy, Scribe")

@@ -41,7 +41,7 @@ def is_right(call, intent, slots):
 
 
 async def test_no_timer_time_or_date_sentence_needs_the_model(assistant, recordings):
-    match = assistant.app.faculties.intents.match
+    match = assistant.app.resources.dialogue.intents.match
     rows = [
         row
         for row in sentences(recordings, "intents_timers_time_date.jsonl")
@@ -56,7 +56,7 @@ async def test_no_timer_time_or_date_sentence_needs_the_model(assistant, recordi
 
 async def test_no_other_sentence_touches_a_timer(assistant, recordings):
     others = [row["sentence"] for row in sentences(recordings, "intents_other.jsonl")]
-    calls = filter(None, map(assistant.app.faculties.intents.match, others))
+    calls = filter(None, map(assistant.app.resources.dialogue.intents.match, others))
     assert [call for call in calls if "timer" in call.name or "alarm" in call.name] == []
 
 
@@ -148,7 +148,7 @@ async def test_stopping_the_timer_that_rings_spares_the_other(assistant):
 
 
 async def test_it_rings_while_muted_and_gives_up_with_a_notice(assistant):
-    await assistant.app.mute(True)
+    await assistant.controls.mute(True)
     await assistant.typed.ask("set a timer for 1 second")
     await trio.sleep(320)
     assert 290 < assistant.device.seconds_played < 302

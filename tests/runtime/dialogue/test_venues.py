@@ -1,7 +1,7 @@
 import pytest
 import trio
 
-from roomtone import ToolCall, Venue
+from roomtone import Host, ToolCall, Venue
 from roomtone.testing.engines import FakeDevice
 
 
@@ -16,20 +16,20 @@ def approving(answer, asked):
 @pytest.mark.parametrize("approved", [True, False])
 async def test_in_public_even_an_intent_waits_for_the_owners_word(assistant, approved):
     venue = Venue(public=True, approve=approving(approved, asked := []))
-    call = assistant.app.open_conversation("call", venue=venue)
+    call = Host(assistant.app, "test").open_conversation("call", venue=venue)
     assert (await call.ask("what time is it")).startswith("It's")
     assert ("Timer set" in await call.ask("set a timer for one minute")) == approved
     assert asked == ["set timer, with seconds 60"]
 
 
 async def test_in_public_with_nobody_to_approve_nothing_acts(assistant):
-    call = assistant.app.open_conversation("call", venue=Venue(public=True))
+    call = Host(assistant.app, "test").open_conversation("call", venue=Venue(public=True))
     assert "owner" in await call.ask("set a timer for one minute")
 
 
 async def test_memory_and_the_owners_turns_stay_out_of_a_public_guests_prompt(assistant):
     await assistant.typed.ask("remember that the gate code is 4711")
-    call = assistant.app.open_conversation("call", venue=Venue(public=True))
+    call = Host(assistant.app, "test").open_conversation("call", venue=Venue(public=True))
     await call.ask("is the gate code still 4712?")
     await call.ask("what is the gate code?", guest=True)
     owners, guests = (str([m.text for m in prompt]) for prompt in assistant.model.prompts)
@@ -51,13 +51,13 @@ async def test_a_slow_failing_answer_gets_its_holding_words_once_and_an_apology(
     assistant.nursery.start_soon(play, device := FakeDevice())
     venue = Venue(holding_words="On it.", apology="Later.")
     assistant.model.will([10, ValueError()])
-    await assistant.app.open_conversation("call", device, venue).ask("why?")
+    await Host(assistant.app, "test").open_conversation("call", device, venue).ask("why?")
     assert assistant.texts("spoken") == ["On it. Later."]
 
 
 async def test_a_direct_call_with_foreign_arguments_needs_approval(assistant):
     venue = Venue(approve=approving(False, asked := []))
-    flow = assistant.app.open_conversation("flow", venue=venue)
+    flow = Host(assistant.app, "test").open_conversation("flow", venue=venue)
     assert (await flow.call("set_timer", {"seconds": 5})).ok
     assert not (await flow.call("set_timer", {"seconds": 6}, foreign=True)).ok
     assert asked == ["set timer, with seconds 6"]
@@ -68,5 +68,5 @@ async def test_escape_ends_a_direct_call_that_waits(assistant):
         await assistant.controls.stop("escape")
         await trio.sleep_forever()
 
-    flow = assistant.app.open_conversation("flow", venue=Venue(approve=never))
+    flow = Host(assistant.app, "test").open_conversation("flow", venue=Venue(approve=never))
     assert (await flow.call("forget_everything", {})).interrupted

@@ -9,9 +9,9 @@ from roomtone_plugins.echo.acoustic import AcousticCanceller
 
 
 async def test_the_built_ins_and_the_fakes_conform(assistant, tmp_path):
-    for judge in assistant.app.judges:
+    for judge in assistant.app.resources.judges:
         testing.check_judge(judge)
-    for make in assistant.app.faculties.filters:
+    for make in assistant.app.resources.dialogue.filters:
         testing.check_speech_filter(make)
     testing.check_echo_canceller(AcousticCanceller())
     testing.check_voice_detector(FakeDetector(), Audio(np.full(2000, 0.1, np.float32)))

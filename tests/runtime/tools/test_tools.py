@@ -174,7 +174,7 @@ async def test_a_confirmation_does_not_outlive_a_no_another_request_or_its_time(
 ):
     await assistant.typed.ask("unlock the door")
     await assistant.typed.ask(meanwhile) if isinstance(meanwhile, str) else wall.jump(meanwhile)
-    assert not assistant.app.board.snapshot().confirmations
+    assert not assistant.status.confirmations
     await assistant.typed.ask("go ahead")
     assert not done
 
@@ -184,7 +184,7 @@ async def test_a_question_is_answered_only_where_it_was_asked_or_by_its_id(assis
     await assistant.exchange("Jarvis, go ahead.")
     await assistant.typed.ask("go ahead", guest=True)
     assert not done
-    (open_id,) = assistant.app.board.snapshot().confirmations
+    (open_id,) = assistant.status.confirmations
     assert await assistant.app.confirm(open_id, yes=True) == "Unlocked."
     with pytest.raises(MisuseError):
         await assistant.app.confirm(open_id, yes=True)

@@ -31,7 +31,10 @@ function textButton(text, action) {
   const element = button("", action);
   element.removeAttribute("aria-label");
   element.replaceChildren(h("span", {}, text));
-  element.onclick = () => (send("test", ["pressed", text]), action?.(element));
+  element.onclick = () => {
+    send("test", ["pressed", text]);
+    action?.(element);
+  };
   return element;
 }
 

@@ -11,5 +11,7 @@ async () => {
   const preview = Object.assign(document.createElement("video"), { muted: true, srcObject: stream });
   await preview.play();
   watch(preview);
-  window.hangUp = () => [near, far].forEach((connection) => connection.close());
+  window.hangUp = () => {
+    for (const connection of [near, far]) connection.close();
+  };
 };

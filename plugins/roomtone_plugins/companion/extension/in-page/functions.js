@@ -34,6 +34,7 @@ export function dispatcher(tree, makeSecrets) {
     const bodies = documentsIn(element).map(({ body }) => body);
     const shown = bodies.filter((body) => body && isVisible(frameAround(body)));
     const parts = [element, ...shown];
+    // biome-ignore lint/performance/useDomNodeTextContent: only what is shown may be read.
     const lines = parts.flatMap((part) => (part.innerText ?? part.textContent).split("\n"));
     const words = lines.map((line) => line.trim()).filter(Boolean);
     return words.join("\n").slice(0, limit);

@@ -86,7 +86,7 @@ export function meetingWindow(root, panel, sessionId, id) {
         h("div.row", kind?.saves && button("Save", save, { icon: "save" }), ending),
       ),
       sideSwitch(root),
-      h("div.sides", talk.root, h("div.easel", refusal, surface)),
+      h("div.sides", talk.root, h("div.canvas-side", refusal, surface)),
     );
     root.classList.add("meeting");
 

@@ -1,0 +1,73 @@
+"""Opens the devices for a moment, for `roomtone doctor` and `roomtone setup`."""
+
+import numpy as np
+import trio
+
+from roomtone import SAMPLE_RATE, Audio, Capture, RoomtoneError, open_worker
+from roomtone_plugins.audio import sound_server
+from roomtone_plugins.audio.link import OPENING_SECONDS, open_link
+
+SPEAKING_SECONDS = 3
+QUIETEST_SPEECH_DB = -40
+
+
+class DeviceChecks:
+    def __init__(self, microphone: str, speaker: str) -> None:
+        self._wanted = microphone, speaker
+
+    async def microphones(self) -> dict[str, str]:
+        return await self._choices("input")
+
+    async def speakers(self) -> dict[str, str]:
+        return await self._choices("output")
+
+    async def check_microphone(self) -> str:
+        return (await self._record(1))[0]
+
+    async def hear_speech(self) -> str:
+        device, peak = await self._record(SPEAKING_SECONDS)
+        if (level := round(20 * np.log10(peak))) < QUIETEST_SPEECH_DB:
+            raise RoomtoneError(f"{device} reached only {level} dB. Turn it up, or choose another.")
+        return f"{device} reached {level} dB."
+
+    async def check_speaker(self, sound: Audio | None = None) -> str:
+        route = await sound_server.plan(*self._wanted)
+        async with open_link(route) as link:
+            if isinstance(stream := link.opened.speaker, str):
+                raise RoomtoneError(stream)
+            if sound:
+                await link.start()
+                with trio.fail_after(OPENING_SECONDS):
+                    await link.write(sound)
+                    await link.drain()
+        return f"{route.env.get('PULSE_SINK', stream.name)}, {stream.rate} Hz"
+
+    async def play_tone(self) -> str:
+        moment = np.linspace(0, 1, SAMPLE_RATE, dtype=np.float32)
+        tone = 0.2 * np.sin(np.pi * moment) ** 2 * np.sin(2 * np.pi * 660 * moment)
+        return f"Played on {await self.check_speaker(Audio(tone))}."
+
+    async def _record(self, seconds: float) -> tuple[str, float]:
+        """The device, and its highest sample."""
+        captures: list[Capture] = []
+        route = await sound_server.plan(*self._wanted)
+        async with open_link(route, captures.append) as link:
+            if isinstance(stream := link.opened.microphone, str):
+                raise RoomtoneError(stream)
+            await link.start()
+            await trio.sleep(seconds)
+            if await sound_server.records_own_speaker(link.opened.pid, route):
+                raise RoomtoneError("It is only the speaker's own monitor. Plug a microphone in.")
+        if not (peak := max((np.abs(c.heard).max(initial=0) for c in captures), default=0)):
+            raise RoomtoneError(
+                f"{stream.name} is silent. Unmute it, or give this program permission to use it."
+            )
+        return f"{route.env.get('PULSE_SOURCE', stream.name)}, {stream.rate} Hz", float(peak)
+
+    async def _choices(self, kind: str) -> dict[str, str]:
+        names = (await sound_server.plan("", "")).names[kind == "output"]
+        if not names:
+            with trio.move_on_after(OPENING_SECONDS):
+                async with open_worker("roomtone_plugins.audio.streams:Streams", None) as worker:
+                    names = await worker.call("names", kind)
+        return {"The system's default": ""} | {name: name for name in names}

@@ -1,0 +1,110 @@
+"""From admission on: each look at the page becomes a roster, remarks, and what it has to say."""
+
+import math
+from collections.abc import Callable
+
+import trio
+
+from roomtone import Host
+from roomtone_plugins.meet.audio_fallback import AudioFallback
+from roomtone_plugins.meet.captions import Captions
+from roomtone_plugins.meet.landmarks import Landmarks
+from roomtone_plugins.meet.minutes import Minutes
+from roomtone_plugins.meet.outcomes import CallOverError, Outcome
+from roomtone_plugins.meet.participant import Participant
+from roomtone_plugins.meet.people import Roster, identity, shown_name
+from roomtone_plugins.meet.records import Kind
+from roomtone_plugins.meet.settings import MeetSettings
+from roomtone_plugins.meet.speaker import CallSpeaker
+from roomtone_plugins.meet.tab import Tab
+from roomtone_plugins.meet.view import View
+
+INTRODUCE_AFTER_SECONDS = 1.5
+"""The tiles appear before the sound gets through."""
+EXPLAIN_EVERY_SECONDS = 300
+BY_CAPTIONS = "It is in the call."
+BY_AUDIO = "It is in the call, but gets no captions. It listens instead, and everyone is a guest."
+NO_CAPTIONS = "I'm not getting captions, so I can't tell who is speaking. I'm still listening."
+
+
+class CallSession:
+    def __init__(
+        self,
+        host: Host,
+        tab: Tab,
+        landmarks: Landmarks,
+        minutes: Minutes,
+        leaving: trio.Event,
+        report: Callable[[str], None],
+        nursery: trio.Nursery,
+    ) -> None:
+        self._host = host
+        self._tab = tab
+        self._minutes = minutes
+        self._report = report
+        self._own_names = [identity(name) for name in (*landmarks.you, minutes.record.name)]
+        self._roster = Roster(self._own_names, trio.current_time())
+        self._captions = Captions()
+        self._speaker = CallSpeaker(tab, minutes.record)
+        self._fallback = AudioFallback(host, tab, self._captions, minutes.record)
+        self._participant = Participant(
+            host, self._speaker, minutes, self._roster, leaving, nursery
+        )
+        self._company = trio.Event()
+        self._explained_at = -math.inf
+        self._was_by_audio = self._was_thinking = False
+
+    @property
+    def has_a_say(self) -> bool:
+        return self._participant.channel.floor is not None
+
+    async def run(self) -> None:
+        self._report(BY_CAPTIONS)
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._introduce)
+                nursery.start_soon(self._fallback.run, self._participant.hear)
+                if self._host.settings(MeetSettings).speak_in_room:
+                    nursery.start_soon(self._speaker.repeat_in_room, self._host)
+                await self._participant.run()
+        finally:
+            with trio.CancelScope(shield=True):
+                for unsettled in self._captions.read(None, math.inf):
+                    await self._minutes.add(
+                        Kind.TALK, shown_name(unsettled.speaker), unsettled.text
+                    )
+
+    async def see(self, view: View, own_name: str) -> None:
+        now, roster = trio.current_time(), self._roster
+        roster.see(view.tiles, own_name, now)
+        self._minutes.meet(roster.others)
+        if roster.others or not view.tiles:
+            self._company.set()
+        its_own = {*self._own_names, identity(own_name)} - {identity(self._minutes.record.owner)}
+        rows = view.rows and [row for row in view.rows if identity(row.speaker) not in its_own]
+        for remark in self._captions.read(rows, now):
+            await self._participant.hear(remark)
+        self._mind_captions(present=view.rows is not None)
+        if (thinking := self.has_a_say) != self._was_thinking:
+            self._tab.look_thoughtful(thinking)
+            self._was_thinking = thinking
+        if roster.is_deserted(now, max(self._captions.changed_at, self._fallback.voice_at)):
+            raise CallOverError(Outcome.ALONE)
+
+    async def _introduce(self) -> None:
+        await self._company.wait()
+        await trio.sleep(INTRODUCE_AFTER_SECONDS)
+        record = self._minutes.record
+        self._participant.announce(
+            f"Hello, I'm {record.name}, {record.owner}'s assistant. I'm taking notes."
+        )
+
+    def _mind_captions(self, *, present: bool) -> None:
+        self._fallback.watch_captions(present=present)
+        if (by_audio := self._fallback.by_audio) == self._was_by_audio:
+            return
+        self._was_by_audio = by_audio
+        self._report(BY_AUDIO if by_audio else BY_CAPTIONS)
+        if by_audio and trio.current_time() - self._explained_at > EXPLAIN_EVERY_SECONDS:
+            self._explained_at = trio.current_time()
+            self._participant.announce(NO_CAPTIONS)

@@ -1,0 +1,1 @@
+"""The loopback API: its server, its routes and its client. Private."""

@@ -1,0 +1,107 @@
+"""A channel with a microphone, which can therefore be muted, held, and spoken to first."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import trio
+
+from roomtone import events
+from roomtone.channels.announcer import Announcer
+from roomtone.channels.channel import Channel, SpeakerSource
+from roomtone.channels.listener import Listener
+from roomtone.channels.microphone import Microphone, RoomEngines
+from roomtone.channels.resources import ChannelResources
+from roomtone.dialogue.venue import Venue
+from roomtone.errors import ConflictError, RoomtoneError
+from roomtone.running.supervision import supervise
+from roomtone.speech.output import OutputQueue
+
+IDLE_SECONDS = 300
+"""Whoever speaks in a room after this long is starting a new conversation."""
+
+
+class Room(Channel):
+    output: OutputQueue
+
+    def __init__(
+        self, name: str, shared: ChannelResources, speaker: SpeakerSource, engines: RoomEngines
+    ) -> None:
+        super().__init__(name, shared, speaker)
+        self.status.publish()
+        self.conversation = self.open_conversation(Venue(), IDLE_SECONDS)
+        listener = partial(Listener, shared, self.conversation, self.output, self.status)
+        self.microphone = Microphone(engines, self.status, shared.bus, listener)
+        self.announcer = Announcer(
+            self.conversation.history, self.output, self.status, self.microphone, shared.quiet_hours
+        )
+        self._mute_switch = "mute" if name == events.FIRST_ROOM else f"mute {name}"
+        self._mute_latches: list[str] = []
+        self._holds = 0
+
+    async def listen(
+        self,
+        engines_ready: trio.Event,
+        task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
+    ) -> None:
+        """Until cancelled. It has started once its own engines and the shared ones have."""
+        self.status.set(starting=True)
+        await self._restore_mute()
+        async with trio.open_nursery() as nursery:
+            listen, bus = self.microphone.listen, self._shared.bus
+            nursery.start_soon(supervise, "listener", listen, bus, self.name)
+            await self.microphone.start()
+            await engines_ready.wait()
+            self.status.set(starting=False)
+            task_status.started()
+
+    def stop(self) -> None:
+        super().stop()
+        if listener := self.microphone.listener:
+            listener.dismiss()
+
+    def summon(self) -> None:
+        if listener := self.microphone.open_listener:
+            listener.summon(audibly=True)
+
+    async def mute(self, muted: bool) -> None:
+        """Takes effect at once, and lasts across restarts."""
+        if self._mute_latches and not muted:
+            raise ConflictError(self._mute_latches[0])
+        self.status.set(muted=muted)
+        if muted:
+            self._forget_audio()
+        await self._shared.switches.set(self._mute_switch, muted)
+
+    @contextmanager
+    def latch_mute(self, remedy: str) -> Iterator[None]:
+        self._mute_latches.append(remedy)
+        try:
+            yield
+        finally:
+            self._mute_latches.remove(remedy)
+
+    @contextmanager
+    def hold(self) -> Iterator[None]:
+        self._holds += 1
+        self._forget_audio()
+        self.announcer.put_off()
+        self.status.set(held=True)
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self.status.set(held=bool(self._holds))
+
+    def _forget_audio(self) -> None:
+        if listener := self.microphone.listener:
+            listener.forget()
+
+    async def _restore_mute(self) -> None:
+        try:
+            if await self._shared.switches.is_on(self._mute_switch):
+                self.status.set(muted=True)
+        except RoomtoneError as error:
+            self._shared.bus.emit(
+                events.Notice(f"{error} Nothing can be saved until that is mended.")
+            )

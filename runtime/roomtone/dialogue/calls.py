@@ -1,0 +1,85 @@
+"""Runs a turn's tool calls side by side. Each gets one result, even if the turn is interrupted."""
+
+from collections.abc import Sequence
+
+import trio
+
+from roomtone import events
+from roomtone.audio import tones
+from roomtone.dialogue.turn_state import TurnState
+from roomtone.messages import Message, ToolCall
+from roomtone.tools.policy import Caller
+from roomtone.tools.registry import Outcome
+
+SLOW_SECONDS = 1.5
+WORKING_SOUND_EVERY = 4
+_NO_RESULT = Outcome(False, "Interrupted before it finished. Whether it took effect is unknown.")
+
+
+async def run_calls(
+    state: TurnState,
+    turn: object,
+    calls: Sequence[ToolCall],
+    *,
+    composed: bool,
+    confirmed: bool = False,
+) -> list[Outcome]:
+    """`turn` is what the tools are handed. The results are also added to the turn's messages."""
+    emit, ours = state.shared.bus.emit, (state.channel, state.number)
+    caller = Caller(
+        turn=turn,
+        composed=composed,
+        tainted=state.tainted,
+        guest=state.request.guest,
+        confirmed=confirmed,
+        public=state.venue.public,
+        approve=state.venue.approve,
+    )
+    outcomes: dict[int, Outcome] = {}
+
+    def record(index: int, outcome: Outcome) -> Outcome:
+        if index not in outcomes:
+            outcomes[index] = outcome
+            emit(events.ToolResult(*ours, calls[index].id, calls[index].name, outcome.ok))
+        return outcomes[index]
+
+    async def run(index: int, call: ToolCall) -> None:
+        record(index, await state.shared.tools.call(call.name, call.arguments, caller))
+
+    await trio.lowlevel.checkpoint()
+    try:
+        async with trio.open_nursery() as waiting:
+            waiting.start_soon(_sound_while_working, state)
+            async with trio.open_nursery() as running:
+                for index, call in enumerate(calls):
+                    emit(events.ToolCalled(*ours, call.id, call.name, call.arguments))
+                    running.start_soon(run, index, call)
+            waiting.cancel_scope.cancel()
+    finally:
+        results = [record(index, _NO_RESULT) for index in range(len(calls))]
+        state.messages += [Message("assistant", "", tuple(calls)), *map(_message, calls, results)]
+    return results
+
+
+async def end_if_due(state: TurnState, outcomes: Sequence[Outcome]) -> None:
+    """Cancels the caller where the kernel has the last word, as when it asks for a confirmation."""
+    for text in dict.fromkeys(outcome.text for outcome in outcomes if outcome.last_word):
+        state.end_with(text)
+    if confirmation := next(filter(None, (o.confirmation for o in outcomes)), None):
+        state.ask_to_confirm(confirmation)
+    if state.last_word:
+        state.ending.cancel()
+        await trio.lowlevel.checkpoint()
+
+
+async def _sound_while_working(state: TurnState) -> None:
+    await trio.sleep(SLOW_SECONDS)
+    while state.reply.aloud and not state.venue.holding_words:
+        await state.reply.interject(tones.WORKING)
+        await trio.sleep(WORKING_SOUND_EVERY)
+
+
+def _message(call: ToolCall, outcome: Outcome) -> Message:
+    return Message(
+        "tool", outcome.text, call_id=call.id, foreign=outcome.foreign, private=outcome.private
+    )

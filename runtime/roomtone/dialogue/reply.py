@@ -1,0 +1,97 @@
+"""The words of one turn's answer, on their way to the speaker."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import trio
+
+from roomtone import events
+from roomtone.audio.pcm import Audio
+from roomtone.protocols import SpeechFilter
+from roomtone.speech.clauses import Clauses
+from roomtone.speech.output import OutputQueue
+from roomtone.speech.slots import Slot
+from roomtone.state.bus import EventBus
+from roomtone.text import ends_sentence
+
+CLAUSES_WAITING = 256
+"""A responder that gets this far ahead of the voice waits."""
+SPOKEN_ENOUGH = 350
+SPOKEN_AT_MOST = 550
+"""Speech ends with the sentence that passes the first of these, or the clause that passes this."""
+
+
+class Reply:
+    def __init__(
+        self,
+        channel: str,
+        turn: int,
+        bus: EventBus,
+        filters: Sequence[Callable[[], SpeechFilter]],
+        *,
+        aloud: bool,
+    ) -> None:
+        self.aloud = aloud
+        self.character = 0
+        self.said: list[str] = []
+        self.unsaid: list[str] = []
+        """What came after it had spoken enough."""
+        self.asides: list[str] = []
+        self.first_clause_at: float | None = None
+        self._event = partial(events.Reply, channel, turn)
+        self._bus = bus
+        self._filters = filters
+        self._anticipate: Callable[[str], None] | None = None
+        self._sender, self._parts = trio.open_memory_channel[str | Audio](CLAUSES_WAITING)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.said + self.unsaid)
+
+    async def say(self, text: str) -> None:
+        for clause in Clauses(self._filters).of(text):
+            await self.add(clause)
+
+    async def add(self, clause: str, *, however_long: bool = False) -> None:
+        if self._has_spoken_enough and not however_long:
+            self.unsaid.append(clause)
+        else:
+            await self._sender.send(clause)
+            self.said.append(clause)
+        if self.first_clause_at is None:
+            self.first_clause_at = trio.current_time()
+        self._bus.emit(self._event(clause))
+
+    async def interject(self, part: str | Audio) -> None:
+        """Words or a sound that are no part of the answer."""
+        self.asides += [part] if isinstance(part, str) else []
+        await self._sender.send(part)
+
+    def anticipate(self, clause: str) -> None:
+        if self._anticipate and not self.character:
+            self._anticipate(clause)
+
+    def close(self) -> None:
+        self._sender.close()
+
+    async def play(self, output: OutputQueue, slot: Slot, nursery: trio.Nursery) -> None:
+        self._anticipate = partial(output.synthesiser.anticipate, nursery)
+        slot.character = lambda: self.character
+        await output.play(slot, self._parts)
+
+    async def drain(self) -> None:
+        """In place of `play`, where there is no speaker."""
+        async for _ in self._parts:
+            pass
+
+    def without_asides(self, heard: str) -> str:
+        for aside in self.asides:
+            heard = heard.replace(aside, "", 1)
+        return " ".join(heard.split())
+
+    @property
+    def _has_spoken_enough(self) -> bool:
+        said = " ".join(self.said)
+        return self.aloud and len(said) >= (
+            SPOKEN_ENOUGH if ends_sentence(said) else SPOKEN_AT_MOST
+        )

@@ -1,0 +1,89 @@
+"""All that the kernel knows of a turn. Plugins see it through `Turn`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import trio
+
+from roomtone import events
+from roomtone.dialogue.history import History
+from roomtone.dialogue.intents import IntentMatcher
+from roomtone.dialogue.reply import Reply
+from roomtone.dialogue.venue import Venue
+from roomtone.exchange import Request
+from roomtone.messages import Message
+from roomtone.protocols import ContextSource, Responder, SpeechFilter
+from roomtone.running.supervision import Engine
+from roomtone.state.bus import EventBus
+from roomtone.tools.confirmation import Confirmation
+from roomtone.tools.registry import ToolRegistry
+
+
+@dataclass(frozen=True)
+class DialogueResources:
+    """What all conversations share."""
+
+    bus: EventBus
+    tools: ToolRegistry
+    intents: IntentMatcher
+    responder: Engine[Responder]
+    filters: Sequence[Callable[[], SpeechFilter]]
+    context: Sequence[ContextSource]
+    stop_everything: Callable[[str], None]
+
+
+@dataclass(kw_only=True)
+class TurnState:
+    shared: DialogueResources
+    history: History
+    venue: Venue
+    channel: str
+    number: int
+    request: Request
+    reply: Reply
+    responder: Responder | None
+    """One that a plugin has put in the place of the usual."""
+    messages: list[Message] = field(default_factory=list)
+    used_context: bool = False
+    last_word: str = ""
+    """Said as it stands once the present calls are over, in place of whatever would follow."""
+    ending: trio.CancelScope = field(default_factory=trio.CancelScope)
+    outcome: Literal["answered", "interrupted", "failed"] = "interrupted"
+    error: str = ""
+    began: float = field(default_factory=trio.current_time)
+
+    @property
+    def tainted(self) -> bool:
+        return bool(self.request.overheard) or any(message.foreign for message in self.messages)
+
+    @property
+    def private(self) -> bool:
+        return self.used_context or any(message.private for message in self.messages)
+
+    def end_with(self, text: str) -> None:
+        self.last_word = f"{self.last_word} {text}".strip()
+
+    def ask_to_confirm(self, confirmation: Confirmation) -> None:
+        self.history.confirmation = confirmation
+        self.end_with(question := confirmation.question)
+        asked = events.ConfirmationAsked(self.channel, self.number, question, confirmation.id)
+        self.shared.bus.emit(asked)
+
+    def done(self, first_audio: float | None) -> events.TurnDone:
+        speech_ended, first_clause = self.request.speech_ended, self.reply.first_clause_at
+        origin = self.began if speech_ended is None else speech_ended
+        spans = {
+            "total_ms": (origin, trio.current_time()),
+            "first_audio_ms": (origin, first_audio),
+            "endpoint_ms": (speech_ended, self.began),
+            "recognise_ms": (0.0, self.request.recognition_seconds),
+            "answer_ms": (self.began, first_clause),
+            "synthesise_ms": (first_clause, first_audio),
+        }
+        times = {
+            stage: round(1000 * (end - start))
+            for stage, (start, end) in spans.items()
+            if start is not None and end is not None and start <= end
+        }
+        return events.TurnDone(self.channel, self.number, self.outcome, error=self.error, **times)

@@ -1,0 +1,111 @@
+"""What goes into turn-taking, and the commands that come out."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class SpeechKind(Enum):
+    NOISE = auto()
+    """A cough, "mhm", an echo, or nothing."""
+    OVERHEARD = auto()
+    UNCLEAR = auto()
+    """A short word over a reply, which could not be made out."""
+    CANCEL = auto()
+    NAME = auto()
+    """The name alone."""
+    UNFINISHED = auto()
+    REQUEST = auto()
+    BRIEF = auto()
+    """A short request that sounds whole."""
+    COMPLETE = auto()
+    """A request that an intent takes as it stands."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a transcript turned out to be."""
+
+    kind: SpeechKind
+    text: str = ""
+    opening: str = ""
+    """The request's first sentence. In a crowd, what follows is probably someone else's."""
+    named: bool = False
+    reason: str = ""
+    """Why it is ignored."""
+
+    @property
+    def addressed(self) -> bool:
+        return self.kind not in _UNADDRESSED
+
+
+_UNADDRESSED = {SpeechKind.NOISE, SpeechKind.OVERHEARD, SpeechKind.UNCLEAR, SpeechKind.CANCEL}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recognise:
+    """Recognise the audio from `start` to `end`, and report back through `TurnTaker.decide`."""
+
+    start: int = 0
+    end: int = 0
+    onset: int = 0
+    last_speech: int = 0
+    first_gap: int | None = None
+    """Where a name at the start would have ended."""
+    invited: bool = False
+    """The name is not needed."""
+    summoned: bool = False
+    """That is because it has just been said, alone."""
+    crowded: bool = False
+    foreground: bool = False
+    """It is one voice that stood out from the crowd, whose soft syllables passed for silence."""
+    over_output: bool = False
+    """A reply or an announcement is under way."""
+    near_playback: bool = False
+    person: bool = False
+    outlasted_playback: bool = False
+
+
+@dataclass(frozen=True)
+class Discard:
+    """Abandon the outstanding `Recognise`."""
+
+
+@dataclass(frozen=True)
+class Respond:
+    text: str
+    named: bool
+    silence: int
+    summoned: bool
+    over_playback: bool
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """It heard its name alone, and is waiting for the request."""
+
+
+@dataclass(frozen=True)
+class Ignore:
+    reason: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class RefuseAsTooLong: ...
+
+
+@dataclass(frozen=True)
+class Pause: ...
+
+
+@dataclass(frozen=True)
+class Resume: ...
+
+
+@dataclass(frozen=True)
+class Stop: ...
+
+
+Command = (
+    Recognise | Discard | Respond | Acknowledge | Ignore | RefuseAsTooLong | Pause | Resume | Stop
+)

@@ -1,0 +1,1 @@
+"""Finding plugins, and loading them with their settings. Private."""

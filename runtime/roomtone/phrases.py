@@ -1,0 +1,104 @@
+"""The English that turn-taking needs: what stops a reply, and what sounds finished."""
+
+import re
+
+from roomtone.text import plain
+
+_CANCEL = r"stop|cancel|never ?mind|shut up|be quiet|forget it|(?:that's )?enough|hold on|wait"
+# Too common in ordinary talk to count without the name.
+_STOP_WHEN_ADDRESSED = r"hush|shush|quiet|silence|pause|stop talking|that will do"
+_PADDING = r"(?:please|okay|ok|oh|no|just|now|hey|it|that|thanks|thank you)"
+
+_YES = r"yes|yeah|yep|y|sure|okay|ok|confirm"
+_CONFIRM = r"go ahead|do it|yes please|i confirm|confirm that|go for it"
+_NO = r"no|nope|n|don't(?: do (?:it|that))?|not now|leave it|cancel"
+_GO_ON = r"go on|go ahead|continue|carry on|keep going|(?:tell me )?more|(?:read )?the rest"
+_BACKCHANNEL = re.compile(
+    r"(?:(?:m+h*m*|h+m+|u+h*|u+m+|a+h+|o+h+|e+h+|huh|mm ?hmm|a+c?h+o+|(?:ha|he|heh)+|ugh|ahem|phew"
+    r"|yeah|yes|yep|okay|ok|right|sure|i see|wow|nice|cool|really|got it|thanks|thank you) ?)+"
+)
+_HESITATION = re.compile(
+    r"(?:(?:m+h*m*|h+m+|u+h+|u+m+|a+h+|o+h+|a+c?h+o+|(?:ha)+|ugh|ahem|you) ?)+"
+)
+_OPEN_ENDED = re.compile(
+    r"\b(?:a|an|the|and|or|but|with|without|of|for|to|from|in|at|by|my|your|our|some|any|if"
+    r"|because|than|then|called|named|um+|uh+|er+|what's|(?:what|who|where|when|how) (?:is|are)"
+    r"|(?:can|could|would|will) you|(?:can|could|may) i (?:have|get)|(?:i'd|i would) like|i want"
+    r"|(?:tell|give|get|make|bring|show) me|tell me about|set|turn|lots?)$"
+)
+_STRANDED = re.compile(r"^(?:wh|how).* (?:for|to|from|in|at|by|with|of|called|named)$")
+_STATEMENT = re.compile(
+    r"(?:(?:and|but|so|for|now|then|well|oh|yes|as|when|if) )*"
+    r"(?:he|she|they|we|it|its|there|the|a|an|his|her|their|our|my|this|that|these|those|one|in|of"
+    r"|on|at|to|with|by|which|mr|mrs|you|i(?!'d| want| need| mean| said| asked| would))\b"
+)
+_ORDERING = re.compile(
+    r"i\b|(?:can|could|may) i|(?:give|get|make|bring|brew) |add |remind |remember "
+)
+_LONGEST_INTERRUPTION = 14
+_LONGEST_BRIEF = 9
+
+
+def asks_to_stop(text: str) -> bool:
+    """The whole of a request that was addressed to the assistant."""
+    stop = f"(?:{_CANCEL}|{_STOP_WHEN_ADDRESSED})"
+    return bool(re.fullmatch(f"(?:{_PADDING} )*{stop}(?: {stop}| {_PADDING})*", plain(text)))
+
+
+def agrees(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:(?:{_YES}|{_CONFIRM}|please|thanks) ?)+", plain(text)))
+
+
+def confirms(text: str) -> bool:
+    """An agreement that is long enough not to be a mishearing."""
+    return agrees(text) and bool(re.search(_CONFIRM, plain(text)))
+
+
+def declines(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:(?:{_NO}|please|thanks|thank you) ?)+", plain(text)))
+
+
+def asks_to_go_on(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:(?:{_YES}|please|and) )*(?:{_GO_ON})(?: please)?", plain(text)))
+
+
+def cancel_words(text: str) -> set[str]:
+    """The words that stop a reply even without the name, where they make up a clause."""
+    clause = re.compile(f"(?:{_PADDING} )*({_CANCEL})(?: (?:{_CANCEL}|{_PADDING}|talking))*")
+    matches = (clause.fullmatch(plain(part)) for part in re.split(r"[.,?!;]", text))
+    return {match[1] for match in matches if match}
+
+
+def mentions_stop(text: str) -> bool:
+    """The one cancel word that is worth picking out of a garble, with its usual mishearings."""
+    words = plain(text).split()
+    return "stop" in words or bool(re.fullmatch(r"(?:(?:st[aou]\w{0,3}|so) ?)+", " ".join(words)))
+
+
+def is_backchannel(text: str) -> bool:
+    """A listener's sign of life, which does not ask for the floor."""
+    return bool(_BACKCHANNEL.fullmatch(plain(text)))
+
+
+def is_wordless(text: str) -> bool:
+    return not plain(text) or bool(_HESITATION.fullmatch(plain(text)))
+
+
+def is_unfinished(text: str) -> bool:
+    """The speaker plainly has more to say, as after "a timer for"."""
+    words = plain(text)
+    trails_off = text.rstrip().endswith((",", "...", "\u2026", "-"))
+    return trails_off or bool(_OPEN_ENDED.search(words) and not _STRANDED.match(words))
+
+
+def is_brief_and_whole(text: str) -> bool:
+    """People pause for thought in long requests, in lists, and after "I'd like"."""
+    words = plain(text)
+    closed = text.endswith((".", "?", "!")) and "," not in text
+    return closed and len(words.split()) <= _LONGEST_BRIEF and not _ORDERING.match(words)
+
+
+def sounds_like_request(text: str) -> bool:
+    """Short, and a question or an order rather than a statement."""
+    words = plain(text)
+    return 1 < len(words.split()) <= _LONGEST_INTERRUPTION and not _STATEMENT.match(words)

@@ -1,0 +1,1 @@
+"""Keeping tasks, engines and child processes running. Private."""

@@ -1,0 +1,1 @@
+"""Events, and the present state that screens show. Private."""

@@ -1,0 +1,163 @@
+"""The rotating log and the transcript beside it: JSON lines, written off the event loop."""
+
+import json
+import logging
+import queue
+import re
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
+from itertools import chain
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import Any
+
+from roomtone import events
+from roomtone.storage.paths import make_private_folder, write_privately
+
+FILE_BYTES = 2_000_000
+OLD_FILES = 3
+CLIPS_KEPT = 100
+ERASE_SECONDS = 20
+BACKLOG = 1000
+"""Entries that a stalled disk may leave waiting. Later ones are dropped."""
+
+_WITH_WORDS = (
+    events.Heard,
+    events.Reply,
+    events.Spoken,
+    events.NarrationDropped,
+    events.ToolCalled,
+    events.ConfirmationAsked,
+)
+
+
+class _QuietFile(RotatingFileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk costs the entry and nothing else."""
+
+
+class Journal(logging.Handler):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+        self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue(BACKLOG)
+        self._log, self._transcript = self._open_files()
+
+    @contextmanager
+    def open(self) -> Iterator["Journal"]:
+        """Start writing, and take in Python's logging."""
+        writer = threading.Thread(target=self._work, name="journal", daemon=True)
+        writer.start()
+        logging.getLogger().addHandler(self)
+        try:
+            yield self
+        finally:
+            logging.getLogger().removeHandler(self)
+            self._submit(None)
+            writer.join(timeout=1)
+
+    def note(self, event: events.Event) -> None:
+        if event.logged:
+            self._write(event.record(), words=isinstance(event, _WITH_WORDS))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._write({"event": "log", "source": record.name, "text": self.format(record)})
+
+    def keep_audio(self, samples: Any) -> None:
+        self._submit(partial(self._save_clip, samples))
+
+    def erase(self, words: Collection[str], channel: str) -> None:
+        """Take out all audio, and each turn of the channel or with any of the words. Blocks."""
+        done = Future[None]()
+
+        def job() -> None:
+            try:
+                self._log.close()
+                self._transcript.close()
+                self._log, self._transcript = self._open_files()
+                _erase(self._folder, words, channel)
+            except Exception as error:
+                done.set_exception(error)
+            else:
+                done.set_result(None)
+
+        self._jobs.put(job, timeout=ERASE_SECONDS)
+        done.result(ERASE_SECONDS)
+
+    def _open_files(self) -> list[_QuietFile]:
+        return [
+            _QuietFile(self._folder / name, maxBytes=FILE_BYTES, backupCount=OLD_FILES, delay=True)
+            for name in ("log.jsonl", "transcript.jsonl")
+        ]
+
+    def _write(self, record: dict[str, Any], *, words: bool = False) -> None:
+        line = json.dumps({"at": round(time.time(), 4), **record}, default=str)
+        entry = logging.makeLogRecord({"msg": line})
+        self._submit(lambda: (self._transcript if words else self._log).emit(entry))
+
+    def _submit(self, job: Callable[[], None] | None) -> None:
+        with suppress(queue.Full):
+            self._jobs.put_nowait(job)
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            with suppress(Exception):
+                make_private_folder(self._folder)
+                job()
+        with suppress(OSError):
+            self._log.close()
+            self._transcript.close()
+
+    def _save_clip(self, samples: Any) -> None:
+        from roomtone.audio.files import write_wav
+        from roomtone.audio.pcm import SAMPLE_RATE, Audio
+
+        name = datetime.now().strftime("%Y%m%d-%H%M%S-%f.wav")
+        write_wav(self._folder / name, [Audio(samples)], SAMPLE_RATE)
+        for old in sorted(self._folder.glob("*.wav"))[:-CLIPS_KEPT]:
+            old.unlink()
+
+
+def read_entries(folder: Path) -> list[dict[str, Any]]:
+    """The log and the transcript together, oldest first."""
+    entries = [entry for path in folder.glob("*.jsonl*") for entry in _read(path)]
+    return sorted(entries, key=lambda entry: entry["at"])
+
+
+def _read(path: Path) -> list[dict[str, Any]]:
+    entries = []
+    for line in path.read_bytes().splitlines():
+        with suppress(ValueError):  # A crash or a full disk can leave half a line.
+            entries.append(json.loads(line))
+    return entries
+
+
+def _erase(folder: Path, words: Collection[str], channel: str) -> None:
+    telling = {word.casefold() for word in words}
+
+    def tells(entry: dict[str, Any]) -> bool:
+        said = f"{entry.get('text', '')} {entry.get('arguments', '')}".casefold()
+        return entry.get("channel") == channel or not telling.isdisjoint(re.findall(r"\w+", said))
+
+    def run_began(entry: dict[str, Any]) -> float:
+        return float(entry["at"] - entry["t"])
+
+    def of_a_telling_turn(entry: dict[str, Any]) -> bool:
+        runs = telling_turns.get(entry.get("turn"), ())  # Each run numbers its turns afresh.
+        return any(abs(run_began(entry) - run) < 0.25 for run in runs)
+
+    files = {path: _read(path) for path in folder.glob("*.jsonl*")}
+    telling_turns: dict[int | None, list[float]] = {}
+    for entry in chain(*files.values()):
+        if "turn" in entry and tells(entry):
+            telling_turns.setdefault(entry["turn"], []).append(run_began(entry))
+    for path, entries in files.items():
+        kept = [entry for entry in entries if not (tells(entry) or of_a_telling_turn(entry))]
+        write_privately(path, "".join(json.dumps(entry) + "\n" for entry in kept))
+    for clip in folder.glob("*.wav"):
+        clip.unlink()

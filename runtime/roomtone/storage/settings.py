@@ -1,0 +1,230 @@
+"""One TOML file and `--set`, checked against the tables that the kernel and plugins declare."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable, Mapping, MutableMapping
+from dataclasses import dataclass, field
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import tomlkit
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
+
+from roomtone.errors import MisuseError
+from roomtone.storage.documents import parse_toml, spelling
+from roomtone.storage.hours import TimeOfDay, is_now_between
+from roomtone.storage.paths import write_privately
+
+S = TypeVar("S", bound="Settings")
+Tables = dict[str, dict[str, Any]]
+
+
+class Settings(BaseModel):
+    """The base of a plugin's table of settings. Give every field a default and a docstring."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        str_strip_whitespace=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+
+def _names(value: object) -> object:
+    """`a, b` and `["a", "b"]` as typed after `--set` mean the same as the TOML list."""
+    if isinstance(value, str):
+        value = re.findall(r"[\w.-]+", value)
+    return [spelling(str(name)) for name in value] if isinstance(value, list) else value
+
+
+class PluginSettings(Settings):
+    disabled: Annotated[list[str], BeforeValidator(_names)] = []
+    """Plugins that are not loaded."""
+
+
+class ToolSettings(Settings):
+    trusted: Annotated[list[str], BeforeValidator(_names)] = []
+    """Tools, or whole MCP servers, that run without a confirmation."""
+
+
+class ServerSettings(Settings):
+    port: int = Field(7666, ge=0, le=65535)
+    """The API's loopback port; 0 takes any free one."""
+
+
+class WakeSettings(Settings):
+    name: str = Field("jarvis", max_length=40)
+    """What it answers to."""
+
+    @field_validator("name")
+    @classmethod
+    def _sayable(cls, name: str) -> str:
+        if not any(map(str.isalpha, name)):
+            raise ValueError("a name needs letters")
+        return name
+
+
+class LogSettings(Settings):
+    overheard: bool = False
+    """Keep the words of speech that was not addressed to it."""
+    audio: bool = False
+    """Keep the last hundred utterances as WAV files beside the log."""
+
+
+class QuietHours(Settings):
+    start: TimeOfDay | None = None
+    """From this time of day, such as 22:00, announcements wait. Timers and alarms still ring."""
+    end: TimeOfDay = time(7)
+    """When the quiet hours end."""
+
+    @property
+    def apply_now(self) -> bool:
+        return self.start is not None and is_now_between(self.start, self.end)
+
+
+class EngineSettings(Settings):
+    provider: str = ""
+    """Which engine does this job, or `none`."""
+
+    @field_validator("provider")
+    @classmethod
+    def _any_case(cls, provider: str) -> str:
+        return provider.lower()
+
+
+class VoiceSettings(EngineSettings):
+    cache: bool = True
+    """Keep the audio of short phrases in memory."""
+
+
+KERNEL_TABLES: dict[str, type[Settings]] = {
+    "wake": WakeSettings,
+    "audio": EngineSettings,
+    "echo": EngineSettings,
+    "vad": EngineSettings,
+    "stt": EngineSettings,
+    "brain": EngineSettings,
+    "llm": EngineSettings,
+    "tts": VoiceSettings,
+    "tools": ToolSettings,
+    "server": ServerSettings,
+    "log": LogSettings,
+    "quiet": QuietHours,
+    "plugins": PluginSettings,
+}
+
+
+@dataclass(frozen=True)
+class RawSettings:
+    """What the user wrote, before the plugins are there to say what it means."""
+
+    path: Path
+    stored: Tables = field(default_factory=dict)
+    overrides: Tables = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path, overrides: Iterable[str] = ()) -> "RawSettings":
+        assigned: Tables = {}
+        for override in overrides:
+            dotted, equals, value = override.partition("=")
+            if not equals:
+                raise MisuseError(f"--set takes KEY=VALUE, as in wake.name=ada, not {override!r}.")
+            table, key = split_key(dotted)
+            assigned.setdefault(table, {})[key] = value
+        return cls(path, _tables(path, _parse(path).unwrap()), assigned)
+
+    @property
+    def disabled_plugins(self) -> list[str]:
+        return self.table("plugins", PluginSettings).disabled
+
+    def check(
+        self, schema: Mapping[str, type[Settings]], absent: Collection[str] = ()
+    ) -> dict[str, Settings]:
+        """Every table in `schema`. Tables of the `absent` plugins are left alone."""
+        for tables, where in ((self.stored, f" in {self.path}"), (self.overrides, "")):
+            for table, keys in tables.items():
+                if table not in absent and not (where and self._is_foreign(table, schema)):
+                    for key in keys:
+                        known_key(_dotted(table, key), schema, where)
+        return {table: self.table(table, model) for table, model in schema.items()}
+
+    def foreign_tables(self, names: Collection[str]) -> list[str]:
+        """Stored tables that seem to belong to a plugin that is not installed."""
+        return [table for table in self.stored if self._is_foreign(table, names)]
+
+    def table(self, name: str, model: type[S]) -> S:
+        overrides = self.overrides.get(name, {})
+        values = self.stored.get(name, {}) | overrides
+        try:
+            return model.model_validate(
+                {k: v for k, v in values.items() if k in model.model_fields}
+            )
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = str(problem["loc"][0]) if problem["loc"] else ""
+            where = "" if key in overrides else f" in {self.path}"
+            reason = problem["msg"].removeprefix("Value error, ")
+            raise MisuseError(
+                f"{name}.{key}{where} cannot be {problem['input']!r}: {reason}."
+            ) from None
+
+    @staticmethod
+    def _is_foreign(table: str, names: Collection[str]) -> bool:
+        return bool(table) and not difflib.get_close_matches(table, names, cutoff=0.65)
+
+
+def store_setting(path: Path, table: str, key: str, value: object) -> None:
+    """Write one setting, or remove it if `value` is None. Comments and layout are kept."""
+    document = _parse(path)
+    section = (
+        document.setdefault(_as_written(document, table), tomlkit.table()) if table else document
+    )
+    if value is None:
+        section.pop(_as_written(section, key), None)
+    else:
+        section[_as_written(section, key)] = value
+    write_privately(path, tomlkit.dumps(document))
+
+
+def split_key(dotted: str) -> tuple[str, str]:
+    table, _, key = dotted.rpartition(".")
+    return spelling(table), spelling(key)
+
+
+def known_key(
+    dotted: str, schema: Mapping[str, type[Settings]], where: str = ""
+) -> tuple[str, str]:
+    """The table and key of a setting that exists."""
+    table, key = split_key(dotted)
+    if table in schema and key in schema[table].model_fields:
+        return table, key
+    known = [f"{name}.{field}" for name, model in schema.items() for field in model.model_fields]
+    same_key = [name for name in known if not table and name.endswith(f".{key}")]
+    (nearest,) = difflib.get_close_matches(_dotted(table, key), same_key or known, n=1, cutoff=0)
+    raise MisuseError(f"Unknown setting {dotted}{where}. Did you mean {nearest}?")
+
+
+def _parse(path: Path) -> tomlkit.TOMLDocument:
+    return parse_toml(path) if path.exists() else tomlkit.document()
+
+
+def _tables(path: Path, document: dict[str, Any]) -> Tables:
+    tables: Tables = {}
+    for name, content in document.items():
+        table, entries = (name, content) if isinstance(content, dict) else ("", {name: content})
+        keys = tables.setdefault(spelling(table), {})
+        for key, value in entries.items():
+            if spelling(key) in keys:
+                raise MisuseError(f"{path} sets {_dotted(table, key)} twice.")
+            keys[spelling(key)] = value
+    return tables
+
+
+def _as_written(section: MutableMapping[str, Any], name: str) -> str:
+    return next((written for written in section if spelling(written) == name), name)
+
+
+def _dotted(table: str, key: str) -> str:
+    return f"{table}.{key}".removeprefix(".")

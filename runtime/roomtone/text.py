@@ -1,0 +1,50 @@
+"""Words, sentences and numbers, for whatever compares or rewrites English text."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
+
+
+def fold(text: str) -> str:
+    """For comparing: without case, spare spaces or curly apostrophes."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").split())
+
+
+def plain(text: str) -> str:
+    """As `fold`, and with only the words."""
+    return " ".join(re.findall(r"[\w']+", fold(text)))
+
+
+def stem(word: str) -> str:
+    """What a lower-case word shares with its other forms: "deploy" for "deploying".
+
+    It is always the word's own beginning, so it can be looked for in text that was not stemmed.
+    """
+    return re.sub(r"(?<=...)(?:ing|ed|es|s|e)$|(?<=....)ment$", "", word)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Every character is kept, and a sentence need not begin with a capital, as in captions."""
+    return re.split(r"(?<=[.?!])\s+", text.strip())
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"')\u2019\u201d").endswith((".", "?", "!"))
+
+
+def spell_number(number: int, form: Literal["cardinal", "ordinal", "year"] = "cardinal") -> str:
+    """21 is "twenty-one", or "twenty-first"."""
+    from unicode_rbnf import FormatPurpose
+
+    return str(_english().format_number(number, FormatPurpose[form.upper()]).text)
+
+
+@cache
+def _english() -> "RbnfEngine":
+    from unicode_rbnf import RbnfEngine
+
+    return RbnfEngine.for_language("en")
