@@ -15,12 +15,12 @@ pytestmark = pytest.mark.real
 def test_the_built_in_engines_keep_their_contracts(engines, lines, room_here):
     speech = Audio.joined([Audio.silence(0.5, lines["timer"].rate), lines["timer"]])
 
-    async def check(engines):
-        testing.check_voice_detector(await engines.detector.get(), speech)
+    async def check(engines, room):
+        testing.check_voice_detector(await room.detector.get(), speech)
         await testing.check_recogniser(await engines.recogniser.get(), speech, "minutes")
         await testing.check_voice(await engines.voice.get())
         await testing.check_model(await engines.model.get())
-        await testing.check_audio_device(await engines.audio.get())
+        await testing.check_audio_device(await room.audio.get())
 
     engines(check, SMALLEST_MODEL)
 

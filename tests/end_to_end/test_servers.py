@@ -31,7 +31,7 @@ def test_the_real_wyoming_servers_speak_and_transcribe(engines, tmp_path, monkey
     piper += ["--noise-scale", 0, "--noise-w-scale", 0]  # The same take every time.
     recogniser = ["wyoming_faster_whisper", "--model", whisper, "--data-dir", tmp_path]
 
-    async def there_and_back(engines):
+    async def there_and_back(engines, _):
         voice, recogniser = await engines.voice.get(), await engines.remote_recogniser.get()
         speech = Audio.joined(
             [piece async for piece in voice.synthesise("Please open the kitchen window.")]

@@ -19,14 +19,14 @@ SMALLEST_MODEL = "llm.model=HuggingFaceTB/SmolLM2-135M-Instruct"
 
 @pytest.fixture(scope="session")
 def engines(tmp_path_factory):
-    """Runs a job on an app's engines."""
+    """Runs a job on an app's shared engines, and its room's own."""
 
     def run(job, *settings):
         async def main():
             paths = Paths.under(tmp_path_factory.mktemp("engines"))
             app = App(Configuration.load(paths, settings), Mode.REHEARSAL, Host)
             async with app.running():
-                return await job(app.engines)
+                return await job(app.engines, app.room.microphone.engines)
 
         return trio.run(main)
 
@@ -52,7 +52,7 @@ def lines():
 @pytest.fixture(scope="session")
 def transcribe(engines):
     def run(audio, listening_for=None):
-        async def job(engines):
+        async def job(engines, _):
             # A word that starts on the first sample is often misheard.
             padded = Audio(np.pad(audio.samples, (audio.rate // 2, 0)), audio.rate)
             return await (await engines.recogniser.get()).transcribe(padded, listening_for)

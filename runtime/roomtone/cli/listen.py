@@ -50,9 +50,17 @@ async def listening(invocation: Invocation, app: App, instance: Instance) -> Asy
     """Listen, serve the API and show the view. Quitting the view cancels the block."""
     api = build_api(app)
     port = app.configuration.table("server", ServerSettings).port
+    begun = trio.Event()
+
+    async def view(task_status: trio.TaskStatus[None]) -> None:
+        task_status.started()  # The caller goes on once the view first waits.
+        await _show(invocation, LocalControls(app))
+        await begun.wait()  # A block cannot be cancelled before it has begun.
+        nursery.cancel_scope.cancel()
+
     async with trio.open_nursery() as nursery:
         # The view goes first, so that it sees what start-up has to say.
-        await nursery.start(_show, invocation, LocalControls(app), nursery.cancel_scope)
+        await nursery.start(view)
         with server.bind(port, app.notify) as listener:
             try:
                 serve = partial(server.serve, api, listener, instance.token())
@@ -64,6 +72,7 @@ async def listening(invocation: Invocation, app: App, instance: Instance) -> Asy
             async with app.running() as services:
                 services.start_soon(_guard_against_stalls, app)
                 services.start_soon(app.live)
+                begun.set()
                 yield
         nursery.cancel_scope.cancel()
 
@@ -84,27 +93,26 @@ async def _attach(invocation: Invocation, address: Address) -> None:
     note = " Its own settings apply, not --set." if invocation.overrides else ""
     invocation.err.write(f"Attached to the assistant that is already running.{note}\n")
     async with client.connect(address) as controls, trio.open_nursery() as nursery:
-        nursery.start_soon(_show, invocation, controls, nursery.cancel_scope)
-        async with controls.events() as records:
-            async for record in records:
-                if invocation.json:
-                    invocation.print_record(record)
-        raise RoomtoneError("The running assistant has closed.")
+        nursery.start_soon(_follow, invocation, controls)
+        await _show(invocation, controls)
+        nursery.cancel_scope.cancel()
 
 
-async def _show(
-    invocation: Invocation,
-    controls: Controls,
-    whole: trio.CancelScope,
-    task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
-) -> None:
+async def _follow(invocation: Invocation, controls: Controls) -> None:
+    async with controls.events() as records:
+        async for record in records:
+            if invocation.json:
+                invocation.print_record(record)
+    raise RoomtoneError("The running assistant has closed.")
+
+
+async def _show(invocation: Invocation, controls: Controls) -> None:
+    """Returns when the user quits."""
     views: dict[str, Callable[[Controls, TextIO | None], Awaitable[None]]]
     views = invocation.configuration.plugins.call("register_view")
     if len(views) > 1:
         raise MisuseError(
             f"Only one view can run. Put all but one in plugins.disabled: {', '.join(views)}."
         )
-    task_status.started()  # The caller goes on once the view first waits.
-    for view in views.values():
-        await view(controls, None if invocation.json else cast(TextIO, invocation.out))
-        whole.cancel()
+    view = next(iter(views.values()), lambda *_: trio.sleep_forever())
+    await view(controls, None if invocation.json else cast(TextIO, invocation.out))
