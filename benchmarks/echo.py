@@ -14,9 +14,9 @@ from benchmarks.recordings import SPEECH_DB, joined, run_parts, trimmed, verdict
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
 from roomtone.audio.pcm import decibels
-from roomtone.testing import VirtualRoom
+from roomtone.testing import VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
-from tests.rigs.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer
 
 VOICE_DB = -21
 """The level of the default voice as it is played."""
@@ -62,7 +62,7 @@ class Scene:
 def scene(response, request, replies, drift_ppm):
     with (
         VirtualRoom(echo_db=SPEECH_DB - VOICE_DB, response=response, drift_ppm=drift_ppm) as room,
-        serving(*map(chat_answer, replies)) as model,
+        serve_http(*map(chat_answer, replies)) as model,
         RunningAssistant(
             "llm.provider=openai", f"llm.base_url={model.url}", "log.overheard=true", env=room.env
         ) as assistant,

@@ -17,10 +17,10 @@ from roomtone import SAMPLE_RATE, Audio, ModelSource
 from roomtone.running.child import QUIET_LIBRARIES
 from roomtone.storage.downloads import fetch
 from roomtone.storage.paths import Paths
-from roomtone.testing import VirtualRoom
+from roomtone.testing import VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.stt.plugin import BRIEF_SPIN
-from tests.rigs.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer
 
 ANSWER = "Timer set for 30 seconds."
 FOR_INTENTS = ["set_a_timer*", "cancel_all_timers*", "what_time*", "cancel_timer*"]
@@ -149,7 +149,7 @@ if __name__ == "__main__":
     arguments.add_argument("--rounds", type=int, default=16)
     arguments.add_argument("--only", choices=parts)
     options = arguments.parse_args()
-    with serving(chat_answer(ANSWER)) as model:
+    with serve_http(chat_answer(ANSWER)) as model:
         instant = ["llm.provider=openai", f"llm.base_url={model.url}"]
         for part in [parts[options.only]] if options.only else parts.values():
             part(options, options.recordings.clips("wake/jarvis*"), instant)

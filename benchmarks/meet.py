@@ -14,13 +14,13 @@ import trio
 import trio.testing
 
 from benchmarks.recordings import verdict
-from roomtone.testing import Assistant
+from roomtone.testing import Assistant, serve_http
 from roomtone.testing.process import RunningAssistant
 from roomtone_plugins.meet import browser
 from roomtone_plugins.meet.view import Row
 from tests.plugins.meet.meeting import OWNER, InCall, Meeting
 from tests.plugins.meet.standin import far_end, stand_in, until
-from tests.rigs.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer
 
 # With no pauses in it, so that silence can only mean that it has stopped.
 DRONE = "All along the long lonely lane we were rolling on a lawn and mowing all morning long " * 3
@@ -30,7 +30,7 @@ WORDS = "we should ship the build after the review on friday if tests are green"
 def far_away(rounds):
     """Real Chromium at both ends of a peer connection. Both read this machine's clock."""
     answers, flushes = [], []
-    with serving(chat_answer(DRONE)) as model, stand_in() as meeting:
+    with serve_http(chat_answer(DRONE)) as model, stand_in() as meeting:
         settings = ["llm.provider=openai", f"llm.base_url={model.url}", "llm.model=any"]
         with RunningAssistant(*settings) as assistant, far_end(f"{meeting.url}/far.html") as far:
             assistant.expect("ready", timeout=500)

@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks.recordings import joined, parser, verdict
 from roomtone import Audio
-from roomtone.testing import VirtualRoom
+from roomtone.testing import VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
-from tests.rigs.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer
 
 # With no pauses in it, so that silence can only mean that it has stopped.
 DRONE = "All along the long lonely lane we were rolling on a lawn and mowing all morning long. " * 3
@@ -63,7 +63,7 @@ if __name__ == "__main__":
     recordings = parser(__doc__).parse_args().recordings
     name, words = recordings.clips("wake/jarvis*")[0], recordings.clips("commands/home_what_t*")[0]
     keyboard, terminal = pty.openpty()
-    with VirtualRoom() as room, serving(chat_answer(DRONE)) as model:
+    with VirtualRoom() as room, serve_http(chat_answer(DRONE)) as model:
         settings = ["llm.provider=openai", f"llm.base_url={model.url}"]
         with RunningAssistant(*settings, env=room.env, stdin=terminal) as assistant:
             assistant.expect("model_ready")

@@ -50,6 +50,16 @@ def roomtone():
     return run
 
 
+@pytest.fixture
+def full_disk():
+    """From then on, an assistant's database can be read and not written."""
+
+    def fill(assistant):
+        assistant.app.store._connection.execute("PRAGMA query_only = ON")
+
+    return fill
+
+
 def _missing(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 

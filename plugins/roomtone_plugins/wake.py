@@ -18,6 +18,7 @@ from roomtone import (
     fold,
     hookimpl,
     split_sentences,
+    word_set,
 )
 
 LEAST_CONFIDENCE = 0.3
@@ -25,38 +26,34 @@ LEAST_CONFIDENCE = 0.3
 _TRIAL_REQUESTS = ("good day.", "what time is it?", "set a timer.")
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_GREETINGS = _words(
+_GREETINGS = word_set(
     "hey hay hi hello yo ok okay oh um uh so well and good morning evening excuse me please"
 )
-_QUESTION_WORDS = _words(
+_QUESTION_WORDS = word_set(
     "what what's whats who who's when when's where where's why which how how's"
 )
-_AUXILIARIES = _words(
+_AUXILIARIES = word_set(
     "is are was were has have had does did can could will would should might must "
     "isn't wasn't hasn't doesn't didn't can't couldn't won't wouldn't"
 )
 _OPENERS = (
     _QUESTION_WORDS
     | _AUXILIARIES
-    | _words(
+    | word_set(
         "do set start stop cancel turn tell give play pause resume add remind repeat say show open "
         "close lock make please thanks thank never go run"
     )
 )
-_PRONOUNS = _words("i you we it there he she they anyone anything everything")
-_DETERMINERS = _words("a an the my your his her our their this that")
-_SAID_OF_IT = _words(
+_PRONOUNS = word_set("i you we it there he she they anyone anything everything")
+_DETERMINERS = word_set("a an the my your his her our their this that")
+_SAID_OF_IT = word_set(
     "and or but said told thought got went made gave took heard knew kept woke broke who that "
     "always also really still sometimes usually itself himself herself here"
 )
-_NOT_SAID_OF_IT = _QUESTION_WORDS | _words(
+_NOT_SAID_OF_IT = _QUESTION_WORDS | word_set(
     "let's it's that's yes news status pass press guess thanks lights feed need speed"
 )
-_TAKES_AN_OBJECT = _DETERMINERS - {"this", "that"} | _words(
+_TAKES_AN_OBJECT = _DETERMINERS - {"this", "that"} | word_set(
     "to about with of for from at by like than and or is was ask tell told call say said says use "
     "using know knows love hate try meet met word name up off on"
 )

@@ -15,9 +15,9 @@ from roomtone.channels.channel import Channel, always
 from roomtone.channels.microphone import turned_off
 from roomtone.channels.resources import ChannelResources
 from roomtone.channels.room import Room
-from roomtone.dialogue.intents import IntentMatcher
 from roomtone.dialogue.manager import DialogueManager
 from roomtone.dialogue.turn_state import DialogueResources
+from roomtone.dialogue.undo import UndoStack
 from roomtone.engines import Engines
 from roomtone.errors import ConflictError, RoomtoneError, ungrouped
 from roomtone.exchange import Request
@@ -39,9 +39,12 @@ from roomtone.storage.settings import (
     VoiceSettings,
     WakeSettings,
 )
-from roomtone.storage.store import Store
+from roomtone.storage.store import Store, checked_migrations
 from roomtone.tools.policy import Policy
 from roomtone.tools.registry import ToolRegistry
+from roomtone.understanding.intents import IntentMatcher
+from roomtone.understanding.interpreter import Interpreter
+from roomtone.understanding.matching import SkillMatcher
 
 
 class Mode(Enum):
@@ -81,7 +84,7 @@ class App:
         self._channels = weakref.WeakSet[Channel]()
 
         plugins = configuration.plugins
-        migrations = plugins.call("register_migrations", shape=list)
+        migrations = plugins.call("register_migrations", shape=checked_migrations)
         migrations[switches.OWNER] = switches.MIGRATIONS
         self.store = Store(self.paths.database, migrations, self.notify)
         self.engines = Engines(plugins, self._host, configuration.settings, self.bus)
@@ -157,7 +160,9 @@ class App:
     async def confirm(self, confirmation: str, yes: bool) -> str:
         for conversation in self._conversations:
             if (pending := conversation.history.confirmation) and pending.id == confirmation:
-                return await conversation.ask(Request("Go ahead." if yes else "No."))
+                return await conversation.ask(
+                    Request(f"(The user pressed {'Yes' if yes else 'No'}.)", pressed=yes)
+                )
         raise ConflictError("That question is no longer open.")
 
     async def erase(self, words: Collection[str], channel: str) -> None:
@@ -165,6 +170,7 @@ class App:
         for conversation in self._conversations:
             conversation.history.clear()
         self.resources.synthesiser.forget()
+        self.resources.dialogue.changes.clear()
         self.bus.emit(events.Erased())
         await self.store.execute(switches.OWNER, "PRAGMA wal_checkpoint(TRUNCATE)")
         if self.journal:
@@ -197,13 +203,17 @@ class App:
             nursery.start_soon(resources.synthesiser.prepare, self.gather("register_phrases"))
             if engines.recogniser.enabled:
                 await engines.recogniser.wait()
-            resources.dialogue.intents.match("hello")  # The first match compiles every template.
+            # The first match compiles every template.
+            resources.dialogue.interpreter.exact("hello")
             ready.set()
+            await resources.dialogue.interpreter.matcher.prepare()
 
     def _gather_resources(self) -> ChannelResources:
         engines, bus, table = self.engines, self.bus, self.configuration.table
         judges, log = self.gather("register_judges"), table("log", LogSettings)
-        intents = IntentMatcher(self.tools)
+        intents, changes = IntentMatcher(self.tools), UndoStack()
+        matcher = SkillMatcher(self.tools, engines.encoder, patient=not self.mode.live)
+        self.tools.add([changes.tool()])
         # Added as each plugin answers, so that a clash or a bad template is laid at its door.
         self.call_hook("register_tools", self.tools.add)
         self.call_hook("register_intents", intents.add)
@@ -221,7 +231,15 @@ class App:
             switches=switches.Switches(self.store),
             quiet_hours=table("quiet", QuietHours),
             dialogue=DialogueResources(
-                bus, self.tools, intents, engines.responder, filters, context, self.stop
+                bus,
+                self.tools,
+                Interpreter(self.name, self.tools, intents, matcher),
+                changes,
+                engines.responder,
+                engines.model.enabled and engines.responder.enabled,
+                filters,
+                context,
+                self.stop,
             ),
             synthesiser=Synthesiser(
                 engines.voice, engines.stand_in_voice, pronunciations, bus, cache=cache

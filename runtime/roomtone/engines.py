@@ -52,6 +52,7 @@ class Engines:
         self._open_detector = choose("vad", offers("register_voice_detector"))
         self._bus = bus
         self._rooms: list[RoomEngines] = []
+        self.encoder: Engine[protocols.Encoder] = engine("meaning", "register_encoder")
         self.responder: Engine[protocols.Responder] = engine("brain", "register_responder")
         self.model: Engine[protocols.Model] = engine("llm", "register_model")
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Literal
 
 __all__ = [
+    "Asked",
     "BargeIn",
     "CardGone",
     "CardShown",
@@ -237,6 +238,15 @@ class ConfirmationAsked(_Words):
 
     event = "confirmation"
     id: str
+
+
+@dataclass(frozen=True)
+class Asked(_Words):
+    """It asked for a detail or a choice. `name` is the tool, and `missing` lists its parameters."""
+
+    event = "asked"
+    name: str
+    missing: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """All that passes between hearing and dialogue: a request one way, an expectation the other."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -23,6 +24,8 @@ class Request:
     """False for speech without the name, which may have been meant for someone else."""
     guest: bool = False
     overheard: str = ""
+    pressed: bool | None = None
+    """It is a button's yes or no, and `text` only describes that."""
     turn: int | None = None
     """The turn's number, if events have already used one."""
     speech_ended: float | None = None
@@ -52,5 +55,7 @@ def checked_request(text: str) -> str:
         )
     if not text.strip():
         raise MisuseError("The request is empty.")
-    # Bytes that were not text arrive from a command line as lone surrogates.
-    return text.strip().encode(errors="replace").decode()
+    # Other encodings arrive as lone surrogates or, from UTF-16, as a NUL beside each letter.
+    if re.search(r"[\x00\ud800-\udfff]", text):
+        raise MisuseError("The request is not UTF-8 text. Save or type it as UTF-8.")
+    return text.strip()

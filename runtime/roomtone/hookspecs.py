@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
     from roomtone import protocols as p
-    from roomtone.dialogue.intents import Intent
     from roomtone.hearing.judges import Judge
     from roomtone.host import Host
     from roomtone.loading.setup_steps import SetupStep
     from roomtone.storage.settings import Settings
     from roomtone.tools.tool import Tool
+    from roomtone.understanding.intents import Intent
 
 hookimpl = pluggy.HookimplMarker("roomtone")
 hookspec = pluggy.HookspecMarker("roomtone")
@@ -73,6 +73,11 @@ def register_remote_recogniser(host: Host) -> p.Providers[p.Recogniser]:
 
 
 @hookspec
+def register_encoder(host: Host) -> p.Providers[p.Encoder]:
+    """Sentence encoders, by which skills are matched by meaning. Chosen by `meaning.provider`."""
+
+
+@hookspec
 def register_responder(host: Host) -> p.Providers[p.Responder]:
     """What answers when no intent does, chosen by `brain.provider`."""
 
@@ -99,12 +104,12 @@ def register_judges(host: Host) -> Iterable[Judge]:
 
 @hookspec
 def register_tools(host: Host) -> Iterable[Tool]:
-    """Tools for intents and the model. A name can be taken only once."""
+    """Skills, and tools for intents and the model. A name can be taken only once."""
 
 
 @hookspec
 def register_intents(host: Host) -> Iterable[Intent]:
-    """Sentences that call a tool without the model."""
+    """Exact templates that call a tool without the model. They are tried before any skill."""
 
 
 @hookspec

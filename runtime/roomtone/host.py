@@ -15,7 +15,16 @@ from roomtone.dialogue.venue import Venue
 from roomtone.errors import RoomtoneError
 from roomtone.events import Event
 from roomtone.hearing.judges import Rejection, Transcript, Utterance, consult
-from roomtone.protocols import Controls, Model, Recogniser, Responder, Speaker, Voice, VoiceDetector
+from roomtone.protocols import (
+    Controls,
+    Encoder,
+    Model,
+    Recogniser,
+    Responder,
+    Speaker,
+    Voice,
+    VoiceDetector,
+)
 from roomtone.speech.slots import Playback, Priority
 from roomtone.state.cards import Card, Showing
 from roomtone.state.status import Status
@@ -209,6 +218,11 @@ class Host:
 
     async def voice(self) -> Voice:
         return await self._app.engines.voice.get()
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """The sentence encoder, if it has started."""
+        return self._app.engines.encoder.current
 
     async def model(self) -> Model:
         return await self._app.engines.model.get()

@@ -9,9 +9,27 @@ _CANCEL = r"stop|cancel|never ?mind|shut up|be quiet|forget it|(?:that's )?enoug
 _STOP_WHEN_ADDRESSED = r"hush|shush|quiet|silence|pause|stop talking|that will do"
 _PADDING = r"(?:please|okay|ok|oh|no|just|now|hey|it|that|thanks|thank you)"
 
-_YES = r"yes|yeah|yep|y|sure|okay|ok|confirm"
-_CONFIRM = r"go ahead|do it|yes please|i confirm|confirm that|go for it"
-_NO = r"no|nope|n|don't(?: do (?:it|that))?|not now|leave it|cancel"
+_YES = (
+    r"yes|yeah|yep|yup|aye|y|sure|okay|ok|confirm|correct|that's right|of course|definitely|go on"
+)
+_YES += r"|absolutely|certainly|alright|all right|(?:that's )?fine|sounds good|you bet|why not"
+_ECHOED = (
+    "it them that all both everything do i'm am i thanks thank you delete cancel clear remove of"
+    " the lot whole thing then"
+)
+_RETRACT = (
+    r"never ?mind(?: that)?|forget (?:about )?(?:it|that)"
+    r"|(?:cancel|scratch|scrap|ignore|strike) that|cancel|don't bother"
+    r"|(?:it )?doesn't matter|don't worry(?: about it)?|i(?:'ve| have)? changed my mind"
+)
+_HESITANT = r"actually|no|oh|wait|sorry|oops|okay|ok|please|thanks|just|you know what"
+_CONFIRM = r"go ahead|do it|yes please|i confirm|confirm that|go for it|i(?:'m| am) sure"
+_NO = (
+    r"no|nope|nah|n|don't(?: (?:do|delete|clear|cancel|remove) (?:it|that|them))?|not now|cancel"
+    r"|neither(?: of them)?"
+    r"|none(?: of them)?|nothing|(?:leave|keep) (?:it|them|both)(?: alone| as (?:it is|they are))?"
+    r"|never ?mind"
+)
 _GO_ON = r"go on|go ahead|continue|carry on|keep going|(?:tell me )?more|(?:read )?the rest"
 _BACKCHANNEL = re.compile(
     r"(?:(?:m+h*m*|h+m+|u+h*|u+m+|a+h+|o+h+|e+h+|huh|mm ?hmm|a+c?h+o+|(?:ha|he|heh)+|ugh|ahem|phew"
@@ -45,8 +63,25 @@ def asks_to_stop(text: str) -> bool:
     return bool(re.fullmatch(f"(?:{_PADDING} )*{stop}(?: {stop}| {_PADDING})*", plain(text)))
 
 
-def agrees(text: str) -> bool:
-    return bool(re.fullmatch(f"(?:(?:{_YES}|{_CONFIRM}|please|thanks) ?)+", plain(text)))
+def agrees(text: str, action: str = "") -> bool:
+    """After a yes, it may say the action again: "yes, delete them all"."""
+    echoed = "|".join(map(re.escape, sorted({*plain(action).split(), *_ECHOED.split()})))
+    yes = f"(?:{_YES}|{_CONFIRM}|please)"
+    return bool(re.fullmatch(f"(?:oh )?{yes}(?: (?:{yes}|{echoed}))*", plain(text)[:200]))
+
+
+def retracts(text: str) -> bool:
+    """It takes back what was just asked for."""
+    return bool(
+        re.fullmatch(
+            f"(?:(?:{_HESITANT}) )*(?:{_RETRACT})(?: (?:{_RETRACT}|{_HESITANT}))*",
+            plain(text)[:200],
+        )
+    )
+
+
+def names_an_object(text: str) -> bool:
+    return bool(re.search(r"\b(?:cancel|pause) (?:it|that)\b", plain(text)))
 
 
 def confirms(text: str) -> bool:
@@ -55,7 +90,9 @@ def confirms(text: str) -> bool:
 
 
 def declines(text: str) -> bool:
-    return bool(re.fullmatch(f"(?:(?:{_NO}|please|thanks|thank you) ?)+", plain(text)))
+    return bool(
+        re.fullmatch(f"(?:(?:{_NO}|{_HESITANT}|thank you)\\b ?)+", plain(text)[:200])
+    ) and bool(re.search(rf"\b(?:{_NO})\b", plain(text)))
 
 
 def asks_to_go_on(text: str) -> bool:

@@ -115,6 +115,14 @@ class Model(Protocol):
         """
 
 
+class Encoder(Protocol):
+    async def encode(self, sentences: Sequence[str], *, keep: bool = False) -> "Samples":
+        """One row of unit length for each sentence, so that alike meanings have a product near 1.
+
+        With `keep` they are examples, and not the user's words, so they may be cached on disk.
+        """
+
+
 class Responder(Protocol):
     async def respond(self, turn: "Turn") -> None:
         """Answer a request that no intent took. Cancelled if the person interrupts."""

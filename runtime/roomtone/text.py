@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
@@ -34,6 +35,15 @@ def split_sentences(text: str) -> list[str]:
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"')\u2019\u201d").endswith((".", "?", "!"))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def join_with_and(items: Sequence[str], joint: str = "and") -> str:
+    """As in "tea, rice and jam"."""
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def spell_number(number: int, form: Literal["cardinal", "ordinal", "year"] = "cardinal") -> str:

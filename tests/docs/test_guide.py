@@ -5,16 +5,24 @@ import json
 import re
 import subprocess
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 import trio
 
 from roomtone import hookspecs
-from roomtone.testing import check_judge, check_responder, check_speech_filter, check_voice
+from roomtone.testing import (
+    HttpAnswer,
+    check_judge,
+    check_responder,
+    check_speech_filter,
+    check_voice,
+    serve_http,
+)
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-GUIDE = (DOCS / "plugins.md").read_text() + (DOCS / "hooks.md").read_text()
+GUIDE = "".join((DOCS / f"{page}.md").read_text() for page in ("plugins", "skills", "hooks"))
 EXAMPLES = dict(re.findall(r"```python\n# (\w+)\.py\n(.*?)```", GUIDE, re.DOTALL))
 
 
@@ -41,10 +49,56 @@ def test_no_hook_or_example_is_left_out():
 
 @pytest.mark.real
 def test_the_guides_own_tests_pass_outside_this_suite(tmp_path):
-    for name in ("dice", "test_dice"):
+    for name in ("fish", "test_fish"):
         (tmp_path / f"{name}.py").write_text(EXAMPLES[name])
     run = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True)
     assert b"3 passed" in run.stdout, run.stdout.decode()
+
+
+async def test_the_first_skill_answers_as_its_table_says(save, start):
+    save("fish")
+    *rows, (refused, _) = re.findall(r"\n\| (.*(?:fish|dozen).*[.?]) \| (.*) \|", GUIDE)
+    async with start() as assistant:
+        assert [(said, await assistant.typed.ask(said)) for said, _ in rows] == rows
+        assert await assistant.typed.ask(refused) == "Unscripted."
+    assert len(rows) == 3
+
+
+async def test_a_skill_chooses_corrects_confirms_and_undoes(save, start):
+    save("plants")
+    async with start() as assistant:
+        ask = assistant.typed.ask
+        assert (
+            await ask("water the plants for a minute")
+            == "Which one: tomato plants or chilli plants?"
+        )
+        assert await ask("the second") == "Watering the chilli plants for 1 minute."
+        assert await ask("no, make that ten") == "Watering the chilli plants for 10 minutes."
+        assert await ask("undo") == "I've stopped watering the chilli plants."
+        assert await ask("water the fern for two hours") == "Shall I flood the fern?"
+
+
+async def test_an_intent_comes_before_a_built_in_skill(save, start):
+    save("dice")
+    async with start() as assistant:
+        await assistant.typed.ask("roll a twenty sided die")
+    assert assistant.calls() == [("roll_die", {"sides": 20})]
+
+
+async def test_a_web_service_is_asked_with_its_key(save, start, monkeypatch):
+    save("tank")
+    monkeypatch.setenv("TANK_KEY", "k1")
+    with serve_http(HttpAnswer.json(40)) as tank:
+        async with start(f"tank.url={tank.url}") as assistant:
+            assert await assistant.typed.ask("how full is the tank") == "It's 40 percent full."
+    assert tank.asked[0].headers["X-Key"] == "k1"
+
+
+async def test_the_manuals_conversation_is_a_real_one(start, wall):
+    turns = re.findall(r"^> (.*)\n(.*)", (DOCS / "talking.md").read_text(), re.MULTILINE)
+    wall.set(datetime(2026, 3, 3, 14))
+    async with start("llm.provider=none") as assistant:
+        assert [(said, await assistant.typed.ask(said)) for said, _ in turns] == turns != []
 
 
 async def test_a_plugin_speaks_first(save, start, home):

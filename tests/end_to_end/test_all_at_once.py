@@ -2,11 +2,11 @@
 
 import pytest
 
-from roomtone.testing import VirtualRoom
+from roomtone.testing import VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
 from tests.plugins.meet.standin import far_end, stand_in
 from tests.rigs.board import Board, wait_for
-from tests.rigs.servers import chat_answer, serving
+from tests.rigs.servers import chat_answer
 
 pytestmark = pytest.mark.real
 
@@ -20,7 +20,7 @@ def everything(require, tmp_path_factory):
     with (
         VirtualRoom() as room,
         Board(tmp_path_factory.mktemp("all")) as board,
-        serving(chat_answer(STORY)) as model,
+        serve_http(chat_answer(STORY)) as model,
         RunningAssistant(
             f"box.port={board.port}",
             *("llm.provider=openai", f"llm.base_url={model.url}"),

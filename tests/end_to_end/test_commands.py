@@ -90,11 +90,13 @@ def test_the_wheel_runs_the_demo_and_a_new_plugin_outside_the_checkout(tmp_path)
     assert "< It's" in run(roomtone, "demo")
 
     run(roomtone, "plugin", "new", "Tea-Time")
-    assert "1 passed" in run(python, "-m", "pytest", "Tea-Time")
+    assert "2 passed" in run(python, "-m", "pytest", "Tea-Time")
     run(roomtone, "plugin", "install", "Tea-Time")
-    assert run(roomtone, "ask", "say hello to Ada") == "Hello Ada, from tea time.\n"
+    assert run(roomtone, "ask", "score two goals for Rovers") == "2 for Rovers, says tea time!\n"
     assert "tea_time (roomtone-tea-time): ok" in run(roomtone, "plugin", "list")
     assert "failed" not in run(roomtone, "plugin", "list")
+    run(roomtone, "plugin", "uninstall", "tea-time")
+    assert "tea_time" not in run(roomtone, "plugin", "list")
 
 
 def test_the_run_script_works_from_any_folder_and_keeps_stdout_clean(tmp_path):

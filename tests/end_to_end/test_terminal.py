@@ -12,8 +12,8 @@ import time
 import pyte
 import pytest
 
-from roomtone.testing import VirtualRoom
-from tests.rigs.servers import chat_answer, serving
+from roomtone.testing import VirtualRoom, serve_http
+from tests.rigs.servers import chat_answer
 
 pytestmark = pytest.mark.real
 STORY = "The keeper climbed the stairs, lit the lamp and watched the ships go by. " * 5
@@ -67,7 +67,7 @@ class Terminal:
 
 
 def test_escape_stops_speech_arrows_do_not_and_the_next_request_works(sound_server, lines):
-    with VirtualRoom() as room, serving(chat_answer(STORY)) as model:
+    with VirtualRoom() as room, serve_http(chat_answer(STORY)) as model:
         settings = ["llm.provider=openai", f"llm.base_url={model.url}"]
         with Terminal(*settings, env=room.env) as terminal:
             terminal.wait_for("Say \u201cJarvis\u201d")

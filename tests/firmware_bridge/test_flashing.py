@@ -16,12 +16,12 @@ import pytest
 import serial
 import trio
 
-from roomtone.testing import Assistant
+from roomtone.testing import Assistant, HttpAnswer, serve_http
 from roomtone_bridge import BoardError, fetch_micropython, open_loader, ports, read_backup
 from roomtone_bridge.flashing import firmware, images
 from tests.rigs.board import until, wait_for
 from tests.rigs.board.rom import ESP32_C3, Rom
-from tests.rigs.servers import Answer, refusing, serving
+from tests.rigs.servers import refusing
 
 real = pytest.mark.real
 DTR, RTS = termios.TIOCM_DTR, termios.TIOCM_RTS
@@ -203,7 +203,7 @@ def test_an_image_that_would_not_boot_is_refused(image, content, cause):
 
 async def test_a_download_is_used_only_with_the_pinned_hash_and_then_kept(tmp_path, monkeypatch):
     fetch = partial(fetch_micropython, tmp_path, lambda _: None)
-    with serving(Answer(micropython())) as server:
+    with serve_http(HttpAnswer(micropython())) as server:
         monkeypatch.setattr(images, "URL", server.url)
         with pytest.raises(BoardError, match="wrong SHA-256"):
             await fetch()

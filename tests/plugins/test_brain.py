@@ -85,7 +85,9 @@ async def test_only_asking_to_start_fresh_discards_the_conversation(assistant, r
 
 async def test_an_embedded_model_is_offered_only_the_relevant_few(assistant):
     assistant.model.embedded = True
-    await assistant.typed.ask("we're out of eggs, so put them down for shopping")
+    await assistant.typed.ask(
+        "whatever pancakes take should go on the shopping list, if we lack it"
+    )
     await assistant.typed.ask("why do birds sing")
     shopping, birds = assistant.model.offers
     assert "add_to_list" in shopping

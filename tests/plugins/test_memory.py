@@ -24,7 +24,7 @@ async def test_an_ambiguous_forget_reads_back_and_deletes_nothing(assistant):
     await ask("remember that Sam likes tea")
     await ask("remember that Sam hates rain")
     assert "Sam likes tea" in await ask("forget what I told you about Sam")
-    assert await ask("forget that Sam likes tea") == "Forgotten."
+    assert await ask("forget that Sam likes tea") == 'Forgotten: "Sam likes tea."'
     assert await ask("what do you remember") == 'You told me: "Sam hates rain."'
     await ask("hello")
     assert "tea" not in str([message.text for message in assistant.model.prompts[-1][1:]])
@@ -43,10 +43,10 @@ def test_no_copy_of_a_forgotten_fact_stays_on_disk(roomtone, home):
         "ask", NO_MODEL, stdin="remember that Sam likes tea\nremember that the pin is zq4711\n"
     )
     with subprocess.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as ask:
-        for line in ["what do you remember about the pin", "forget the pin"]:
+        for line in ["what do you remember about the pin", "forget the pin", "go ahead"]:
             print(line, file=ask.stdin, flush=True)
             answer = ask.stdout.readline()
-        assert answer == "Forgotten.\n"
+        assert answer == 'Forgotten: "the pin is zq4711."\n'
         on_disk = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
     assert b"zq4711" not in on_disk
     assert "Sam likes tea" in roomtone("log").stdout

@@ -56,6 +56,7 @@ def test_chunking_never_changes_the_result(parts, data):
         ("8:00", "eight o'clock"),
         ("at 9:05 a.m. or 7pm.", "at nine oh five AM or seven PM."),
         ("-3\u00b0C", "minus three degrees Celsius"),
+        ("\u20134\u00b0C", "minus four degrees Celsius"),
         ("the 3rd", "the third"),
         ("1 km at 50 km/h, 20%", "one kilometre at fifty kilometres an hour, twenty percent"),
         ("5-10 minutes", "5 to 10 minutes"),

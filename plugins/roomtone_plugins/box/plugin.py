@@ -1,9 +1,9 @@
 import difflib
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from roomtone import Effect, Host, Intent, Settings, Tool, hookimpl, tool
+from roomtone import Ask, Effect, Host, Settings, Tool, hookimpl, tool
 from roomtone_plugins.box import hookspecs
 from roomtone_plugins.box.api import Face
 from roomtone_plugins.box.box import MIGRATIONS, Box
@@ -17,8 +17,18 @@ if TYPE_CHECKING:
 
 
 def _set_theme(host: Host) -> Tool:
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def set_theme(name: str) -> str:
+    @tool(
+        effect=Effect.OWN_STATE,
+        foreign=False,
+        ability="change my face",
+        phrase=lambda name: f"use the {name} theme",
+        examples=[
+            "(use|try|(switch|change|go [back]) to) the {name:forest|sunset|pixel|default} theme",
+            "(set|switch|change) your (theme|face) [to {name}]",
+        ],
+        counter_examples=["play the theme from Jaws", "change the lights to sunset colours"],
+    )
+    async def set_theme(name: Annotated[str, Ask("To which theme?")]) -> str:
         """Change how your face looks, such as to default, forest, sunset or pixel."""
         box = host.shared(Box)
         known = [theme.name for theme in await box.themes()]
@@ -53,15 +63,6 @@ def find_face(host: Host) -> list[Face]:
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
     return [_set_theme(host)]
-
-
-@hookimpl
-def register_intents(host: Host) -> list[Intent]:
-    sentences = [
-        "(use|try|(switch|change|go [back]) to) [the] {name} theme",
-        "(set|switch|change) [(the|your)] theme to {name}",
-    ]
-    return [Intent(_set_theme(host), sentences)]
 
 
 @hookimpl

@@ -38,6 +38,7 @@ class Transcript:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._entries: dict[int, Entry] = {}
+        self._erased_turn = 0
 
     @property
     def entries(self) -> list[Entry]:
@@ -50,14 +51,27 @@ class Transcript:
 
     def _note(self, event: events.Event) -> None:
         match event:
+            case events.TurnEvent() if event.turn <= self._erased_turn:
+                pass  # The turn that erases something goes on to say what that was.
             case events.Heard():
                 self._begin(Entry(event.turn, event.channel, heard=event.text))
+            case events.ToolCalled() | events.Reply() if self._answers_a_button(event):
+                self._begin(entry := Entry(event.turn, event.channel))
+                _extend(entry, event)
             case events.Spoken() if event.turn not in self._entries:
                 self._begin(Entry(event.turn, event.channel, reply=event.text, outcome="announced"))
             case events.TurnEvent() if event.turn in self._entries:
                 _extend(self._entries[event.turn], event)
             case events.Erased():
+                self._erased_turn = max(self._entries, default=self._erased_turn)
                 self._entries.clear()
+
+    def _answers_a_button(self, event: events.TurnEvent) -> bool:
+        """Such a turn has no words to begin with. It follows the one that asked."""
+        turns = (entry for entry in reversed(self.entries) if entry.outcome != "announced")
+        last = next((entry for entry in turns if entry.channel == event.channel), None)
+        asked = last is not None and any(call.state == "unconfirmed" for call in last.calls)
+        return asked and event.turn not in self._entries
 
     def _begin(self, entry: Entry) -> None:
         self._entries[entry.turn] = entry

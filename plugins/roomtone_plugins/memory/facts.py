@@ -4,10 +4,14 @@ import re
 import time
 from dataclasses import dataclass
 
-from roomtone import Host, RoomtoneError
+from roomtone import Host, RoomtoneError, Samples, plain
 
 LONGEST_FACT = 1000
 MOST_FACTS = 10_000
+BY_MEANING = 200
+"""So many of the newest are compared with a question, beside those that share a word with it."""
+ALIKE = 0.5
+AS_ALIKE = 0.05
 MIGRATIONS = [
     "CREATE TABLE facts"
     " (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, at REAL NOT NULL)",
@@ -37,18 +41,49 @@ def telling_words(text: str) -> list[str]:
 class Facts:
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._vectors: dict[Fact, Samples] = {}
 
-    async def add(self, text: str) -> None:
+    async def add(self, text: str) -> Fact | None:
+        """None if it is known already, give or take capitals and punctuation."""
         if len(text) > LONGEST_FACT:
             raise RoomtoneError(f"That is over the limit of {LONGEST_FACT} characters for a fact.")
-        if (await self._host.sql("SELECT count(*) FROM facts"))[0][0] >= MOST_FACTS:
+        known = await self.newest_first()
+        if plain(text) in {plain(fact.text) for fact in known}:
+            return None
+        if len(known) >= MOST_FACTS:
             raise RoomtoneError(f"I already hold {MOST_FACTS} facts. Have me forget some first.")
-        await self._host.sql(
-            "INSERT INTO facts (text, at) SELECT ?1, ?2"
-            " WHERE NOT EXISTS (SELECT 1 FROM facts WHERE text = ?1)",
-            text,
-            time.time(),
+        insert = "INSERT INTO facts (text, at) VALUES (?, ?) RETURNING *"
+        return Fact(*(await self._host.sql(insert, text, time.time()))[0])
+
+    async def take_outdated(self, new: Fact) -> list[Fact]:
+        """A new "the code is now 12" replaces "the code is 34", if that is the only one."""
+        if not (change := re.match(r"(.+? (?:is|are)) (?:now |.+ now$)", plain(new.text))):
+            return []
+        same = [
+            f
+            for f in await self.newest_first()
+            if f != new and plain(f.text).startswith(f"{change[1]} ")
+        ]
+        await self._remove(outdated := same if len(same) == 1 else [])
+        return outdated
+
+    async def answering(self, question: str) -> list[Fact]:
+        """The facts that have all of its words, or else are closest to it in meaning."""
+        if found := await self.search(question, every_word=True):
+            return sorted(found, key=lambda fact: -fact.id)
+        newest = await self._host.sql("SELECT * FROM facts ORDER BY id DESC LIMIT ?", BY_MEANING)
+        facts = list(
+            dict.fromkeys([*await self.search(question, most=20), *(Fact(*row) for row in newest)])
         )
+        if not (facts and (encoder := self._host.encoder)):
+            return []
+        new = [fact for fact in facts if fact not in self._vectors]
+        asked, *vectors = await encoder.encode([question, *(fact.text for fact in new)])
+        known = self._vectors | dict(zip(new, vectors, strict=True))
+        self._vectors = {fact: known[fact] for fact in facts}
+        likeness = {fact: float(asked @ known[fact]) for fact in facts}
+        least = max(ALIKE, max(likeness.values()) - AS_ALIKE)
+        return sorted((f for f in facts if likeness[f] >= least), key=lambda f: -likeness[f])
 
     async def newest_first(self) -> list[Fact]:
         return [Fact(*row) for row in await self._host.sql("SELECT * FROM facts ORDER BY id DESC")]
@@ -67,11 +102,16 @@ class Facts:
 
     async def delete(self, facts: list[Fact]) -> None:
         if facts:
+            await self._remove(facts)
+            texts = " ".join(fact.text for fact in facts)
+            await self._host.erase(telling_words(texts) or re.findall(r"\w+", texts))
+
+    async def _remove(self, facts: list[Fact]) -> None:
+        if facts:
+            self._vectors.clear()
             numbers = str([fact.id for fact in facts])
             await self._host.sql(
                 "DELETE FROM facts WHERE id IN (SELECT value FROM json_each(?))", numbers
             )
             # Deleting from the index would only add a note that the words no longer count.
             await self._host.sql("INSERT INTO facts_index (facts_index) VALUES ('rebuild')")
-            texts = " ".join(fact.text for fact in facts)
-            await self._host.erase(telling_words(texts) or re.findall(r"\w+", texts))

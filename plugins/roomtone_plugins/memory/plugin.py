@@ -1,11 +1,31 @@
-import re
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from roomtone import Effect, Host, Intent, NotFoundError, RoomtoneError, Tool, Turn, hookimpl, tool
+from roomtone import (
+    Ask,
+    Confirm,
+    DeclinedError,
+    Effect,
+    Host,
+    NotFoundError,
+    Record,
+    Result,
+    SlotType,
+    Subject,
+    Tool,
+    Turn,
+    fitting,
+    hookimpl,
+    keywords,
+    pick,
+    plain,
+    tool,
+)
+from roomtone_plugins.memory import examples
 from roomtone_plugins.memory.facts import MIGRATIONS, Fact, Facts, telling_words
 
 if TYPE_CHECKING:
@@ -13,6 +33,7 @@ if TYPE_CHECKING:
 
 READ_ALOUD = 3
 JUST_NOW_SECONDS = 300
+NOTHING_LIKE_IT = "I have nothing like that stored, so I forgot nothing."
 
 
 def _recited(facts: list[Fact]) -> str:
@@ -20,56 +41,106 @@ def _recited(facts: list[Fact]) -> str:
 
 
 def _tools(host: Host) -> list[Tool]:
-    facts = Facts(host)
+    facts = host.shared(Facts)
+    skill = partial(tool, effect=Effect.OWN_STATE, foreign=False, ability="remember things")
 
-    @tool(effect=Effect.MEMORY, foreign=False)
-    async def remember(fact: Annotated[str, Field(min_length=1)]) -> str:
+    async def erase(found: list[Fact], reply: str) -> str:
+        await facts.delete(found)
+        return reply
+
+    @skill(
+        effect=Effect.MEMORY,
+        examples=examples.REMEMBER,
+        counter_examples=examples.OTHERS,
+        phrase=lambda fact: f"remember that {fact}",
+    )
+    async def remember(
+        fact: Annotated[str, Field(min_length=1), Ask("What shall I remember?")],
+    ) -> Result:
         """Remember for good a fact that the user has stated, in their words."""
-        await facts.add(fact)
-        return "I'll remember that."
+        if not (added := await facts.add(fact)):
+            return Result("I already know that.")
+        outdated = await facts.take_outdated(added)
 
-    @tool(effect=Effect.NONE, foreign=False)
-    async def recall(about: str = "") -> str:
+        async def undo() -> str:
+            for old in outdated:
+                await facts.add(old.text)
+            return await erase([added], "I've forgotten that again.")
+
+        instead = f" It takes the place of {_recited(outdated)}" * bool(outdated)
+        return Result(f"I'll remember that.{instead}", undo=undo)
+
+    @skill(
+        effect=Effect.NONE,
+        examples=examples.RECALL,
+        last_resort="question",
+        phrase=lambda about, question: f"recall {about or question or 'what you told me'}",
+    )
+    async def recall(about: str = "", question: str = "") -> Result:
         """Recall remembered facts about something, or the latest ones."""
-        found = await (facts.search(about) if telling_words(about) else facts.newest_first())
-        if not found:
-            return f"You haven't told me anything{' about that' if about else ''}."
-        more = f" And {len(found) - READ_ALOUD} more." if len(found) > READ_ALOUD else ""
-        return f"You told me: {_recited(found)}{more}"
-
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def forget(turn: Turn, about: str = "") -> str:
-        """Forget the remembered fact with these words in it, or the one that was just stored."""
-        if about:
-            found = await facts.search(about, every_word=True, most=100)
-            exact = [fact for fact in found if telling_words(fact.text) == telling_words(about)]
-            found = exact[:1] or found
+        if question:
+            if not (found := await facts.answering(question)):
+                raise DeclinedError
+        elif telling_words(about):
+            found = await facts.search(about) or await facts.answering(about)
         else:
-            latest = (await facts.newest_first())[:1]
+            found = await facts.newest_first()
+        if not found:
+            return Result(f"You haven't told me anything{' about that' if about else ''}.")
+        more = f" And {len(found) - READ_ALOUD} more." if len(found) > READ_ALOUD else ""
+        subject = None if found[1:] else Subject("fact", Record(str(found[0].id), "").reference)
+        return Result(f"You told me: {_recited(found)}{more}", subject)
+
+    @skill(examples=examples.FORGET, deletes=True, phrase=lambda about: f"forget {about or 'that'}")
+    async def forget(
+        turn: Turn, about: Annotated[str, SlotType(refers_to="fact")] = ""
+    ) -> Result | Confirm:
+        """Forget the remembered fact with these words in it, or the one that was just stored."""
+        stored = {
+            Record(str(fact.id), f'"{fact.text}"', fact.text): fact
+            for fact in await facts.newest_first()
+        }
+        if not about:
             earlier = [message for message in turn.messages if message.role == "user"][-2:][0]
             since = max(earlier.at, time.time() - JUST_NOW_SECONDS)
-            found = [fact for fact in latest if fact.at >= since]
-        if not found:
-            raise RoomtoneError("I have nothing like that stored, so I forgot nothing.")
-        if len(found) > 1:
-            raise RoomtoneError(
-                f"That fits {len(found)} things. {_recited(found)} Say forget, and which one."
-            )
-        await facts.delete(found)
-        turn.end_with("Forgotten.")  # The model would say what it had forgotten, into the log.
-        return "Forgotten."
+            stored = {record: fact for record, fact in list(stored.items())[:1] if fact.at >= since}
+        elif not fitting(about, list(stored)):
+            worded = await facts.search(about, every_word=True, most=100)
+            # Other forms of the words will do, but then the match is never exact.
+            stored, about = {record: fact for record, fact in stored.items() if fact in worded}, " "
+        same = [fact for fact in stored.values() if plain(fact.text) == plain(about)]
+        record = (
+            None if same else pick(about, list(stored), parameter="about", none=NOTHING_LIKE_IT)
+        )
+        found = (
+            [fact for fact in stored.values() if plain(fact.text) == plain(stored[record].text)]
+            if record
+            else same
+        )
 
-    @tool(effect=Effect.OWN_STATE, foreign=False, risky=True)
-    async def forget_everything() -> str:
+        async def forget_it() -> Result:
+            return Result(await erase(found, f"Forgotten: {_recited(found[:1])}"))
+
+        exact = record is None or about == "" or keywords(about) == keywords(found[0].text)
+        if not exact:
+            return Confirm(
+                f"forget {record.title if record else ''} for good", forget_it, risky=True
+            )
+        result = await forget_it()
+        turn.end_with(result.text)  # A model would put it in words of its own.
+        return result
+
+    @skill(
+        examples=examples.FORGET_EVERYTHING,
+        deletes=True,
+        risky=True,
+        phrase=lambda: "forget everything that you have told me",
+    )
+    async def forget_everything() -> Result:
         """Forget every remembered fact."""
-        await facts.delete(await facts.newest_first())
-        return "All forgotten."
+        return Result(await erase(await facts.newest_first(), "All forgotten."))
 
     return [remember, recall, forget, forget_everything]
-
-
-def _forgettable(slots: dict[str, str]) -> dict[str, str] | None:
-    return slots if not slots or telling_words(slots["about"]) else None
 
 
 @hookimpl
@@ -79,43 +150,16 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return host.shared(_tools)
-
-
-@hookimpl
-def register_intents(host: Host) -> list[Intent]:
-    remember, recall, forget, forget_everything = host.shared(_tools)
-    # "Remember when we went to Rome?" is a question, and "remember to" wants a reminder.
-    stating = re.compile(
-        r"(?:remember|don't forget|keep in mind)"
-        r"(?:,? that,?| this[:,.]|:|(?= (?:my|our|i|we)\b)) (?P<fact>.+)",
-        re.IGNORECASE | re.DOTALL,
-    )
-    asking = [
-        "what do you (remember|recall) [about {about}]",
-        "what (did i|have i) (tell|told) you about {about}",
-        "what (did i ask|have i asked) you to remember",
-        "what do you know about me",
-    ]
-    forgetting = [
-        "forget [about] (that|what i just (said|told you))",
-        "forget [(that|about|what i (said|told you) about)] {about}",
-    ]
-    return [
-        Intent(remember, [stating]),
-        Intent(recall, asking),
-        Intent(
-            forget_everything,
-            ["forget (everything|all) you (know|remember) [about me]", "(erase|wipe) your memory"],
-        ),
-        Intent(forget, forgetting, _forgettable),
-    ]
+    return _tools(host)
 
 
 @hookimpl
 def register_context(host: Host) -> list[Callable[[Turn], Awaitable[str]]]:
     async def relevant_facts(turn: Turn) -> str:
-        found = await Facts(host).search(turn.request)
+        facts = host.shared(Facts)
+        found = dict.fromkeys(
+            [*await facts.search(turn.request), *await facts.answering(turn.request)]
+        )
         return " ".join(f'The user once told you: "{fact.text}"' for fact in found)
 
     return [relevant_facts]
@@ -125,7 +169,7 @@ def register_context(host: Host) -> list[Callable[[Turn], Awaitable[str]]]:
 def register_routes(host: Host) -> "APIRouter":
     from fastapi import APIRouter, Body
 
-    router, facts = APIRouter(prefix="/memory"), Facts(host)
+    router, facts = APIRouter(prefix="/memory"), host.shared(Facts)
 
     @router.get("")
     async def everything() -> list[Fact]:

@@ -2,169 +2,283 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from datetime import datetime
-from datetime import time as Clock
+from dataclasses import replace
+from datetime import datetime, timedelta
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from roomtone import Effect, Host, Intent, RoomtoneError, Tool, hookimpl, tool
-from roomtone_plugins.skills import alarm_sentences
-from roomtone_plugins.skills.durations import say_duration
-from roomtone_plugins.skills.moments import Moment, next_at, parse_moment, say_clock, say_moment
+from roomtone import (
+    Ask,
+    Confirm,
+    Duration,
+    Effect,
+    Host,
+    MissingError,
+    Moment,
+    NotFoundError,
+    Record,
+    Repeat,
+    Result,
+    RoomtoneError,
+    SlotType,
+    Subject,
+    Tool,
+    fitting,
+    hookimpl,
+    local_now,
+    say_clock,
+    say_day,
+    say_duration,
+    say_moment,
+    tool,
+)
+from roomtone_plugins.skills import alarm_examples as examples
+from roomtone_plugins.skills import schedule
+from roomtone_plugins.skills.alarm_store import (
+    AlarmStore,
+    no_such,
+    subject_of,
+    timing_of,
+    with_article,
+)
 from roomtone_plugins.skills.ringing import RING_SECONDS, Due, ring_when_due
+from roomtone_plugins.skills.schedule import Alarm
 
-MOST_ALARMS = 100
-FURTHEST_SECONDS = 366 * 86_400
 SNOOZE_SECONDS = 600
 JUST_RANG_SECONDS = 30
+USUAL_HOURS = {"morning": 9, "afternoon": 3, "evening": 7, "night": 8}
+"""When a reminder for "tomorrow morning" rings."""
+_NEXT = Record("next", "just the next one", "next once tomorrow today skip")
+_SERIES = Record("all", "all of them", "all every whole series good permanently delete always")
 
-
-@dataclass(frozen=True)
-class _Alarm:
-    id: int
-    reminder: str
-    due: float
-    repeat: str
-    clock: str
-
-    @property
-    def title(self) -> str:
-        return f"reminder {_joined(self.reminder)}" if self.reminder else "alarm"
-
-    def __str__(self) -> str:
-        return f"{self.title} at {say_moment(self.due, time.time(), self.repeat)}"
-
-    def is_meant_by(self, which: str) -> bool:
-        moment = parse_moment(which, time.time())
-        if moment:
-            return _half_day(moment.at) == _half_day(self.due)
-        return which.lower() in self.title.lower()
-
-
-def _half_day(at: float) -> str:
-    return say_clock(datetime.fromtimestamp(at)).split()[0]
-
-
-def _joined(reminder: str) -> str:
-    return reminder if reminder.startswith(("to ", "about ", "that ")) else f"to {reminder}"
-
-
-async def _all(host: Host) -> list[_Alarm]:
-    rows = await host.sql("SELECT id, reminder, due, repeat, clock FROM alarms ORDER BY due")
-    return [_Alarm(*row) for row in rows]
-
-
-async def _rang(host: Host, within: float) -> list[str]:
-    """The words of each that rings or lately did. One query, as the ringing may end meanwhile."""
-    query = (
-        "SELECT reminder FROM alarms WHERE due BETWEEN ?1 - ?2 AND ?1"
-        " UNION ALL SELECT reminder FROM alarms_rung WHERE at > ?1 - ?3"
-    )
-    return [row[0] for row in await host.sql(query, time.time(), RING_SECONDS, within)]
+Kind = Annotated[Literal["", "alarm", "reminder"], examples.KIND]
+Days = Annotated[Moment | None, examples.DAYS]
+Name = Annotated[str, Field(max_length=60), Ask("What shall I call it?")]
 
 
 def _tools(host: Host) -> list[Tool]:
-    async def add(reminder: str, moment: Moment) -> None:
-        if not 0 < moment.at - time.time() < FURTHEST_SECONDS:
-            raise RoomtoneError("That time has passed, or is over a year away.")
-        if len(await _all(host)) >= MOST_ALARMS:
-            raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
-        insert = "INSERT OR IGNORE INTO alarms (reminder, due, repeat, clock) VALUES (?, ?, ?, ?)"
-        await host.sql(insert, reminder, moment.at, moment.repeat, str(moment.clock or ""))
+    alarms = AlarmStore(host)
+    an_alarm = SlotType(refers_to="alarm reminder", exists=alarms.exists)
+    skill = partial(
+        tool, effect=Effect.OWN_STATE, foreign=False, ability="set alarms and reminders"
+    )
 
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def set_alarm(when: str, reminder: Annotated[str, Field(max_length=300)] = "") -> str:
+    @skill(examples=examples.SET, counter_examples=examples.OTHERS, phrase=_setting)
+    async def set_alarm(
+        when: Moment,
+        reminder: Annotated[str, Field(max_length=300), Ask("What shall I remind you of?")] = "",
+        name: Name = "",
+    ) -> Result:
         """Set an alarm to wake the user, or remind them of something.
 
         `when` is like "7:30 am", "tomorrow 6 pm", "every weekday 7 am", "in 20 minutes" or ISO.
         """
-        now = time.time()
-        if not (moment := parse_moment(when, now)):
-            raise RoomtoneError("I couldn't make out that time.")
-        await add(reminder, moment)
-        said = say_moment(moment.at, now, moment.repeat)
-        return f"I'll remind you at {said}." if reminder else f"Alarm set for {said}."
+        if reminder and when.hour is None and when.part in USUAL_HOURS:
+            when = replace(when, hour=USUAL_HOURS[when.part])
+        elif (
+            not reminder
+            and not when.part
+            and (when.day or when.repeat)
+            and when.day != local_now().date()
+            and when.hour in {4, 5, 6}
+        ):
+            when = replace(when, part="am")
+        return await alarms.add(reminder, name, when)
 
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def cancel_alarm(which: str = "", every: bool = False) -> str:
-        """Cancel the alarm or reminder with this time or these words, or every one that fits."""
+    @skill(examples=examples.CANCEL, deletes=True, phrase=partial(_describing, "cancel"))
+    async def cancel_alarm(
+        which: Annotated[str, an_alarm] = "",
+        every: bool = False,
+        when: Moment | None = None,
+        kind: Kind = "",
+        rings: str = "",
+        keep: str = "",
+    ) -> Result | Confirm:
+        """Cancel the alarm or reminder with this time or these words, or every one that fits.
+
+        `keep` names one to spare. Of one that repeats, `rings` may say "next" or "all".
+        """
+        bare = which.lower() in {"", "alarm", "reminder"} and not (when or every)
         # Asking has already ended the ringing. It must not cancel tomorrow's alarm instead.
-        for reminder in [] if every else await _rang(host, JUST_RANG_SECONDS):
-            if which.lower() in {"", kind := "reminder" if reminder else "alarm"}:
-                return f"{kind.capitalize()} stopped."
-        coming = [alarm for alarm in await _all(host) if alarm.due > time.time()]
-        chosen = [alarm for alarm in coming if alarm.is_meant_by(which)]
+        for reminder in await alarms.rang(JUST_RANG_SECONDS) if bare else ():
+            if (which.lower() or kind) in {"", ringing := "reminder" if reminder else "alarm"}:
+                return Result(f"{ringing.capitalize()} stopped.")
+        chosen = (
+            await alarms.matching(which, when, kind)
+            if every
+            else [await alarms.only(which, when, kind)]
+        )
+        if keep:
+            kept = await alarms.only(keep, None, kind, parameter="keep")
+            chosen = [alarm for alarm in chosen if alarm != kept]
         if not chosen:
-            raise RoomtoneError("There is no such alarm or reminder.")
-        if len(chosen) > 1 and not every:
-            raise RoomtoneError(f"{_listed(chosen)} Ask again, and say which.")
-        for alarm in chosen:
-            await host.sql("DELETE FROM alarms WHERE id = ?", alarm.id)
+            raise NotFoundError(no_such(kind))
+        repeat = chosen[0].repeat
+        its_only_day = when and when.weekday_only and repeat and len(repeat.weekdays) == 1
+        one_ring = when and when.day and not its_only_day
+        if repeat and not every and (bare or its_only_day):
+            question = f"The {chosen[0]} repeats. Just the next one, or all of them?"
+            if len(scope := fitting(rings, [_NEXT, _SERIES])) != 1:
+                raise MissingError("rings", question, [_NEXT, _SERIES])
+            one_ring = scope == [_NEXT]
+        act = (
+            partial(alarms.skip, chosen, when)
+            if one_ring or which.lower() == "next"
+            else partial(alarms.delete, chosen)
+        )
         return (
-            f"Cancelled the {chosen[0]}." if len(chosen) == 1 else f"Cancelled all {len(chosen)}."
+            Confirm(
+                f"cancel {'the other' if keep else 'all'} {len(chosen)}"
+                f" {kind or 'alarms and reminder'}s",
+                act,
+            )
+            if chosen[1:]
+            else await act()
         )
 
-    @tool(effect=Effect.OWN_STATE, foreign=False, for_model=False)
-    async def snooze_alarm(seconds: int = SNOOZE_SECONDS) -> str:
+    @skill(examples=examples.SKIP, phrase=partial(_describing, "skip"))
+    async def skip_alarm(
+        which: Annotated[str, an_alarm] = "", when: Moment | None = None, kind: Kind = ""
+    ) -> Result:
+        """Skip one ring of an alarm or reminder: the next, or that of a day."""
+        return await alarms.skip([await alarms.only(which, when, kind or "alarm")], when)
+
+    @skill(examples=examples.CHANGE, phrase=partial(_describing, "change"))
+    async def change_alarm(
+        which: Annotated[str, an_alarm] = "",
+        when: Moment | None = None,
+        kind: Kind = "",
+        to: Annotated[Moment | None, Ask("To when?")] = None,
+        by: Annotated[Duration, Ask("By how much?")] = 0,
+        name: Name = "",
+        more_days: Days = None,
+        fewer_days: Days = None,
+    ) -> Result:
+        """Move an alarm or reminder `to` a time or `by` seconds, name it, or change its days."""
+        alarm = await alarms.only(which, when, kind)
+        if more_days or fewer_days:
+            to = Moment(repeat=_with_days(alarm, more_days, fewer_days))
+        if not (to or by or name):
+            raise MissingError("to", "To when?")
+        columns: dict[str, object] = {"name": name} if name else {}
+        if to or by:
+            ring = datetime.fromtimestamp(alarm.due or 0) + timedelta(seconds=by)
+            due, start, rule = timing_of(_moved(ring, alarm, to))
+            columns |= {"due": due, "start": start, "rule": rule, "done_until": ""}
+        changed, undo = await alarms.update(alarm, **columns)
+        return Result(f"It's now {with_article(changed)}.", subject_of(changed), undo)
+
+    @skill(
+        examples=examples.SNOOZE,
+        for_model=False,
+        phrase=lambda seconds: f"snooze for {say_duration(seconds)}",
+    )
+    async def snooze_alarm(seconds: Duration = SNOOZE_SECONDS) -> Result:
         """Make the alarm or reminder that has just rung ring again."""
-        if not (rang := await _rang(host, RING_SECONDS)):
+        if not (rang := await alarms.rang(RING_SECONDS)):
             raise RoomtoneError("No alarm or reminder has just rung.")
-        await add(rang[0], Moment(time.time() + seconds))
-        return f"Snoozing for {say_duration(seconds)}."
+        added = await alarms.add(rang[0], "", Moment(seconds))
+        return replace(added, text=f"Snoozing for {say_duration(seconds)}.")
 
-    @tool(effect=Effect.NONE, foreign=False)
-    async def list_alarms() -> str:
+    @skill(effect=Effect.NONE, examples=examples.LIST, phrase=partial(_describing, "read out"))
+    async def list_alarms(
+        which: Annotated[str, an_alarm] = "", when: Moment | None = None, kind: Kind = ""
+    ) -> Result:
         """Tell which alarms and reminders are set."""
-        return _listed(await _all(host)) or "There are no alarms or reminders."
+        if not (found := await alarms.matching(which, when, kind)):
+            return Result(
+                no_such(kind) if which or when else f"There are no {kind or 'alarms or reminder'}s."
+            )
+        subject = (
+            Subject(found[0].kind, options=[alarm.record for alarm in found])
+            if found[1:]
+            else subject_of(found[0])
+        )
+        said = (f"There is {with_article(alarm)}.{alarm.next_ring}" for alarm in found)
+        return Result(" ".join(said), subject)
 
-    return [set_alarm, cancel_alarm, snooze_alarm, list_alarms]
+    return [set_alarm, cancel_alarm, skip_alarm, change_alarm, snooze_alarm, list_alarms]
 
 
-def _listed(alarms: list[_Alarm]) -> str:
-    return " ".join(f"There is {'a' if a.reminder else 'an'} {a}." for a in alarms)
+def _moved(ring: datetime, alarm: Alarm, to: Moment | None) -> Moment:
+    """What the new time leaves out stays: its days, and the nearer of morning and evening."""
+    keeps_day = (
+        not alarm.repeat or alarm.repeat.interval > 1 or alarm.repeat.unit in {"month", "year"}
+    )
+    part: Literal["am", "pm"] = "am" if ring.hour < 12 else "pm"
+    now = Moment(
+        None, ring.date() if keeps_day else None, False, ring.hour, ring.minute, part, alarm.repeat
+    )
+    if to and len(to.clocks) > 1:
+        nearer = min(to.clocks, key=lambda clock: abs(clock.hour - ring.hour))
+        to = replace(to, part="am" if nearer.hour < 12 else "pm")
+    moved = now.amended(to) if to else now
+    has_passed = to and not to.day and (moved.first(time.time()) or 0) <= time.time()
+    return replace(moved, day=None) if has_passed else moved
+
+
+def _with_days(alarm: Alarm, more: Moment | None, fewer: Moment | None) -> Repeat:
+    repeat = alarm.repeat
+    if not repeat or not (repeat == Repeat("day") or (repeat.unit == "week" and repeat.weekdays)):
+        raise RoomtoneError(f"The {alarm} does not go by the days of the week.")
+    added, dropped = (m.repeat.weekdays if m and m.repeat else () for m in (more, fewer))
+    if not (days := {*(repeat.weekdays or range(7)), *added} - set(dropped)):
+        raise RoomtoneError("That would leave no day. Ask me to cancel it instead.")
+    return replace(repeat, unit="week", weekdays=tuple(sorted(days)))
+
+
+def _in_words(moment: Moment) -> str:
+    if first := moment.first(time.time()):
+        return say_moment(first, moment.repeat)
+    day = moment.day and say_day(moment.day, local_now().date()).removeprefix("on ")
+    return " ".join(str(word) for word in (day, moment.part, moment.repeat) if word)
+
+
+def _setting(when: Moment, reminder: str, name: str) -> str:
+    return (
+        f"set {'a' if reminder or name else 'an'} {Alarm(0, reminder, name, 0, '', '').title} for"
+        f" {_in_words(when)}"
+    )
+
+
+def _describing(verb: str, which: str, when: Moment | None, kind: str, **others: Any) -> str:
+    which = "" if which.startswith("record:") else which
+    is_short = len(which.split()) < 3
+    words = [verb, "every" if others.get("every") else "the", *[which] * bool(which and is_short)]
+    words += [kind or "alarm or reminder", *[f'about "{which}"'] * (not is_short)]
+    if when:
+        clocks = [] if when.day or when.repeat else map(say_clock, when.clocks)
+        words.append(f"for {' or '.join(clocks) or _in_words(when)}")
+    for days, way in [(others.get("more_days"), "with"), (others.get("fewer_days"), "without")]:
+        words += [f"{way} {_in_words(days)}"] if days else []
+    words += [f"but {others.get('keep')}"] * bool(others.get("keep"))
+    if to := others.get("to"):
+        words.append(f"to {_in_words(to)}")
+    if by := others.get("by"):
+        words.append(f"by {say_duration(abs(by))} {'later' if by > 0 else 'earlier'}")
+    words += [f"and call it {others.get('name')}"] * bool(others.get("name"))
+    return " ".join(words)
 
 
 @hookimpl
 def register_migrations() -> list[str]:
-    return [
-        "CREATE TABLE alarms (id INTEGER PRIMARY KEY AUTOINCREMENT, reminder TEXT NOT NULL,"
-        " due REAL NOT NULL, repeat TEXT NOT NULL, clock TEXT NOT NULL,"
-        " UNIQUE (reminder, due, repeat))",
-        "CREATE TABLE alarms_rung"
-        " (only_row INTEGER PRIMARY KEY, reminder TEXT NOT NULL, at REAL NOT NULL)",
-    ]
+    return schedule.MIGRATIONS
 
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return host.shared(_tools)
-
-
-@hookimpl
-def register_intents(host: Host) -> list[Intent]:
-    return alarm_sentences.intents(*host.shared(_tools))
+    return _tools(host)
 
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
-    def as_due(alarm: _Alarm) -> Due:
-        clock = say_clock(datetime.fromtimestamp(alarm.due))
-        news = f"This is your {alarm.title}." if alarm.reminder else f"This is your {clock} alarm."
-        return Due(alarm.id, alarm.due, news, f"your {alarm.title}")
-
     async def find() -> list[Due]:
-        return [as_due(alarm) for alarm in await _all(host) if alarm.due <= time.time()]
+        due = await schedule.find_due(host)
+        return [Due(alarm.id, alarm.due or 0, alarm.news, f"your {alarm.title}") for alarm in due]
 
     async def finish(due: Due) -> None:
-        rung = "REPLACE INTO alarms_rung SELECT 1, reminder, ? FROM alarms WHERE id = ?"
-        await host.sql(rung, time.time(), due.id)
-        for alarm in await _all(host):
-            if alarm.id == due.id and alarm.repeat:
-                again = next_at(Clock.fromisoformat(alarm.clock), time.time(), alarm.repeat)
-                await host.sql("UPDATE OR REPLACE alarms SET due = ? WHERE id = ?", again, due.id)
-        await host.sql("DELETE FROM alarms WHERE id = ? AND repeat = ''", due.id)
+        await schedule.finish(host, due.id)
 
     return {"bell": partial(ring_when_due, host, find, finish)} if host.live else {}

@@ -3,15 +3,14 @@
 import ast
 import math
 import operator
-import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from roomtone import Effect, Intent, RoomtoneError, Tool, hookimpl, tool
-from roomtone_plugins.skills.durations import with_digits
+from roomtone import Effect, Result, RoomtoneError, SlotType, Subject, Tool, hookimpl, tool
+from roomtone_plugins.skills.sums import amend_sum, is_sum_word, parse_sum
 
 LARGEST = 10**100
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -23,28 +22,20 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Pow: operator.pow,
     ast.USub: operator.neg,
 }
-_SPOKEN = {
-    r"(?<=\d),(?=\d{3})": "",
-    r"([\d.]+) thousand(?: and)? (\d+)": r"(\1*1000+\2)",
-    r"([\d.]+) hundred(?: and)? (\d+)": r"(\1*100+\2)",
-    r"([\d.]+) hundred": r"(\1*100)",
-    r"([\d.]+) thousand": r"(\1*1000)",
-    r"([\d.]+) million": r"(\1*1000000)",
-    r"(?:the )?square root of ([\d.]+)": r"sqrt(\1)",
-    r" ?(?:percent|%) of": " / 100 *",
-    r"half of": "0.5 *",
-    r"plus": "+",
-    r"minus|negative|\u2212": "-",
-    r"times|multiplied by|(?<=[\d ])x(?=[\d ])|\u00d7": "*",
-    r"divided by|over|\u00f7": "/",
-    r"to the power of|\^": "**",
-    r"squared": "** 2",
-    r"cubed": "** 3",
-}
-_QUESTION = re.compile(
-    r"(?:(?:what(?:.s| is)|how much is|calculate|work out) )?(?P<sum>.{3,150}?)\s*[=?.]*",
-    re.IGNORECASE,
+_SUM = (
+    "{expression:12 times 8|250 divided by 4|15% of 80|the square root of 81|47 plus 38|100 minus"
+    " 37|2 to the power of 10|half of 90}"
 )
+_VERBED = (
+    "{expression:add 14 and 29|multiply 6 by 9|divide 84 by 7|subtract 18 from 50|split 96 between"
+    " 4|double 35}"
+)
+
+Sum = Annotated[
+    str,
+    Field(max_length=200),
+    SlotType(parse=parse_sum, takes=is_sum_word, amend=amend_sum, ask="What's the sum?"),
+]
 
 
 def _value(node: ast.expr) -> Fraction:
@@ -67,8 +58,35 @@ def _value(node: ast.expr) -> Fraction:
     return result.limit_denominator(LARGEST)
 
 
-@tool(effect=Effect.NONE, foreign=False, private=False)
-async def calculate(expression: Annotated[str, Field(max_length=200)]) -> str:
+@tool(
+    effect=Effect.NONE,
+    foreign=False,
+    private=False,
+    ability="do sums",
+    examples=[
+        f"[what is|how much is|calculate|work out|solve|compute|tell me|do you know|know|find]"
+        f" {_SUM}",
+        f"what (does|do|would) {_SUM} (equal|make|come to|be)",
+        f"{_SUM} (is|equals|makes) (what|how much)",
+        f"what is the (answer to|result of|value of|solution to) {_SUM}",
+        f"what do (you|i) get (if|when) (you|i) {_VERBED}",
+        _VERBED,
+        "how many times does {expression:7 go into 56}",
+        "(do|solve|i need help with|work out|answer)"
+        " (a sum|some maths|some math|a math problem|this equation|a calculation)",
+        "(open|use) the calculator",
+    ],
+    counter_examples=[
+        "what is my interest rate",
+        "how much tax do I owe",
+        "calculate my route home",
+        "how much did I spend on food",
+        "what is my credit limit",
+        "move 200 dollars into savings",
+        "what is the price of Apple shares",
+    ],
+)
+async def calculate(expression: Sum) -> Result:
     """Calculate a sum exactly. It may use + - * / % ** ( ) and sqrt()."""
     try:
         value = _value(ast.parse(expression.strip(), mode="eval").body)
@@ -79,30 +97,13 @@ async def calculate(expression: Annotated[str, Field(max_length=200)]) -> str:
     except (SyntaxError, ValueError, TypeError):
         raise RoomtoneError("That has no answer that I can work out.") from None
     if value.denominator == 1:
-        return f"That's {value.numerator:,}."
+        return Result(f"That's {value.numerator:,}.", Subject("number", words=[str(value)]))
     places = max(4, 3 - math.floor(math.log10(abs(value))))
     digits = f"{float(value):.{places}f}".rstrip("0").rstrip(".")
-    return f"That's {'' if Fraction(digits) == value else 'about '}{digits}."
-
-
-def _as_sum(slots: dict[str, str]) -> dict[str, str] | None:
-    text = with_digits(re.sub(r"(?<=[a-z])-(?=[a-z])", " ", slots["sum"].lower()))
-    if re.fullmatch(r"\d+([-/]\d+){2}|9/11|24/7", text):  # A date, or a saying.
-        return None
-    for spoken, written in _SPOKEN.items():
-        text = re.sub(spoken, written, text)
-    try:
-        is_sum = isinstance(ast.parse(text.strip(), mode="eval").body, ast.BinOp | ast.Call)
-    except (SyntaxError, ValueError):
-        return None
-    return {"expression": text} if is_sum and re.fullmatch(r"(sqrt|[-+*/\d.() ])+", text) else None
+    subject = Subject("number", words=[f"{float(value):.12f}".rstrip("0")])
+    return Result(f"That's {'' if Fraction(digits) == value else 'about '}{digits}.", subject)
 
 
 @hookimpl
 def register_tools() -> list[Tool]:
     return [calculate]
-
-
-@hookimpl
-def register_intents() -> list[Intent]:
-    return [Intent(calculate, [_QUESTION], _as_sum)]

@@ -1,135 +1,297 @@
 """Named lists, and notes, which are the list named "notes"."""
 
 import re
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 from pydantic import Field
 
-from roomtone import Effect, Host, Intent, RoomtoneError, Tool, hookimpl, tool
+from roomtone import (
+    Ask,
+    Confirm,
+    Effect,
+    Host,
+    Items,
+    MissingError,
+    NotFoundError,
+    Record,
+    Result,
+    RoomtoneError,
+    SlotType,
+    Subject,
+    Tool,
+    fitting,
+    hookimpl,
+    is_number_word,
+    join_with_and,
+    keywords,
+    pick,
+    tool,
+)
+from roomtone_plugins.skills import list_examples as examples
+from roomtone_plugins.skills.groceries import split_things
+from roomtone_plugins.skills.list_examples import NOTES
+from roomtone_plugins.skills.list_store import ListStore, key_of, say_items, subject_of, title_of
 
 MOST_ITEMS = 1000
-NOTES = "notes"
+ITEMS_A_SENTENCE = 8
+"""Speech pauses between sentences, so this is what lets a long list be read in parts."""
+_LATEST = {"last", "latest"}
 Item = Annotated[str, Field(min_length=1, max_length=1000)]
-Name = Annotated[str, Field(max_length=60)]
-_LIST = r"(?:the |my |our )?(?P<name>(?:[\w'-]+ ){0,3}?)list(?:,? please)?[.?!]?"
+Name = Annotated[str, Field(max_length=60), SlotType(refers_to="list")]
 
 
-def _key(name: str) -> str:
-    key = re.sub(r"\W+", " ", name.lower().replace("'", "")).strip().removesuffix("list").strip()
-    return {"": "shopping", "grocery": "shopping", "todo": "to do"}.get(key, key)
+def _bare(item: str) -> str:
+    """A title such as "The Hobbit" keeps its article."""
+    return re.sub(r"^(?i:the|some more|some|any|more) (?=[a-z])", "", item)
 
 
-def _title(name: str) -> str:
-    return "your notes" if _key(name) == NOTES else f"the {_key(name)} list"
+def _thing(item: str) -> set[str]:
+    """What it is, whatever the amount."""
+    return {
+        word for word in keywords(re.sub(r"^.{1,30}? of ", "", item)) if not is_number_word(word)
+    }
 
 
-def _in_words(items: list[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+def _names_exactly(words: str, item: Record) -> bool:
+    """The word "cream" fits "ice cream", and may not mean it."""
+    return words == item.reference or _thing(words) == _thing(item.title)
 
 
 def _tools(host: Host) -> list[Tool]:
-    async def rows(name: str) -> list[Any]:
-        return await host.sql("SELECT id, item FROM lists WHERE name = ? ORDER BY id", _key(name))
+    lists = ListStore(host)
+    skill = partial(tool, effect=Effect.OWN_STATE, foreign=False, ability="keep lists and notes")
 
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def add_to_list(
-        items: Annotated[list[Item], Field(min_length=1)], name: Name = ""
-    ) -> str:
-        """Add items to a list, such as shopping or to do. A note goes on the list "notes"."""
-        if len(await rows(name)) + len(items) > MOST_ITEMS:
-            raise RoomtoneError(f"A list holds {MOST_ITEMS} items at most.")
-        for item in items:
-            await host.sql(
-                "INSERT OR IGNORE INTO lists (name, item) VALUES (?, ?)", _key(name), item
-            )
-        return "Noted." if _key(name) == NOTES else f"Added {_in_words(items)} to {_title(name)}."
-
-    @tool(effect=Effect.NONE, foreign=False)
-    async def read_list(name: Name = "") -> str:
-        """Read out a list, such as shopping, or the notes."""
-        if not (items := [item for _, item in await rows(name)]):
-            return f"There is nothing in {_title(name)}."
-        if _key(name) == NOTES:
-            return " ".join(f"{item.rstrip('.')}." for item in items)
-        return f"{_title(name).capitalize()} has {_in_words(items)}."
-
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def remove_from_list(item: Item, name: Name = "") -> str:
-        """Remove one item from a list, or one note."""
-        wanted = re.sub(r"^(?:the|an?|some) ", "", item.lower())
-        fitting = [
-            row for row in await rows(name) if re.search(rf"\b{re.escape(wanted)}", row[1], re.I)
-        ]
-        found = [row for row in fitting if row[1].lower() == wanted] or fitting
-        if not found:
-            raise RoomtoneError(f"There is no {wanted} in {_title(name)}.")
-        if len(found) > 1:
-            raise RoomtoneError(f"That fits {_in_words([row[1] for row in found])}. Say which.")
-        await host.sql("DELETE FROM lists WHERE id = ?", found[0][0])
-        return f"Removed {found[0][1].rstrip('.')}."
-
-    @tool(
-        effect=Effect.OWN_STATE,
-        foreign=False,
-        risky=True,
-        phrase=lambda name: f"clear {_title(name)}",
+    @skill(
+        examples=examples.ADD,
+        counter_examples=examples.OTHERS,
+        phrase=lambda items, name: f"add {say_items(items)} to {title_of(name)}",
     )
-    async def clear_list(name: Name = "") -> str:
+    async def add_to_list(
+        items: Annotated[
+            list[Item], Field(min_length=1), Items(split_things), Ask("What shall I add?")
+        ],
+        name: Name = "",
+    ) -> Result:
+        """Add items to a list, such as shopping or to do. A note goes on the list "notes"."""
+        name = await lists.named(name)
+        present = await lists.items(name)
+        if len(present) + len(items) > MOST_ITEMS:
+            raise RoomtoneError(f"A list holds {MOST_ITEMS} items at most.")
+        new, there, known = (
+            list[str](),
+            list[str](),
+            {record.title.casefold() for record in present},
+        )
+        for item in items if name == NOTES else map(_bare, items):
+            (there if item.casefold() in known else new).append(item)
+            known.add(item.casefold())
+        already = (
+            f"{say_items(there)} {'are' if there[1:] else 'is'} already"
+            f" {'in' if name == NOTES else 'on'} {title_of(name)}."
+        )
+        said = [already[0].upper() + already[1:]] * bool(there)
+        if not new:
+            return Result(said[0], subject_of(name, there))
+        undo = lists.table.remover(
+            ids := await lists.add(name, new),
+            "I've deleted that note."
+            if name == NOTES
+            else f"I've taken {say_items(new)} off {title_of(name)}.",
+        )
+        added = (
+            f"Noted: {' '.join(map(_closed, new))}"
+            if name == NOTES
+            else f"Added {say_items(new)} to {title_of(name)}."
+        )
+        note = Subject("note", Record(str(ids[-1]), "").reference) if name == NOTES else None
+        return Result(" ".join([added, *said]), note or subject_of(name, new), undo)
+
+    @skill(
+        effect=Effect.NONE,
+        examples=examples.READ,
+        phrase=lambda name, item, every: (
+            "name your lists"
+            if every
+            else f"look for {item} in {title_of(name)}"
+            if item
+            else f"read {title_of(name)}"
+        ),
+    )
+    async def read_list(name: Name = "", item: str = "", every: bool = False) -> Result:
+        """Read out a list or the notes, or tell if `item` is on it. `every` names the lists."""
+        names = [known for known in await lists.names() if known != NOTES]
+        if every:
+            return Result(
+                f"You have {join_with_and(list(map(title_of, names)))}."
+                if names
+                else "You have no lists.",
+                Subject("list"),
+            )
+        name = (
+            await lists.holding(item, name)
+            if item
+            else await lists.named(name or (names[0] if len(names) == 1 else ""))
+        )
+        records = await lists.items(name)
+        latest = name == NOTES and item.lower() in _LATEST
+        fit = records[-1:] if latest else fitting(item, records)
+        found = [record.title for record in fit]
+        if name == NOTES:
+            return Result(
+                " ".join(map(_closed, found))
+                or f"There is nothing{f' about {item}' * bool(item)} in your notes.",
+                Subject("note", fit[0].reference if len(fit) == 1 else ""),
+            )
+        if item:
+            answer = (
+                f"Yes, {title_of(name)} has {say_items(found)}."
+                if found
+                else f"No, {item} isn't on {title_of(name)}."
+            )
+            return Result(answer, subject_of(name, found or [item]))
+        if not found:
+            return Result(f"There is nothing in {title_of(name)}.", subject_of(name, []))
+        starts = range(0, len(found), ITEMS_A_SENTENCE)
+        first, *rest = (say_items(found[i : i + ITEMS_A_SENTENCE]) for i in starts)
+        count = f"{len(found)} things: " * bool(rest)
+        return Result(
+            " ".join(
+                [f"T{title_of(name)[1:]} has {count}{first}.", *(f"Then {part}." for part in rest)]
+            ),
+            subject_of(name, []),
+        )
+
+    @skill(
+        examples=examples.REMOVE,
+        deletes=True,
+        phrase=_removing,
+    )
+    async def remove_from_list(
+        item: Annotated[Item, Ask("What shall I take off?"), SlotType(exists=lists.has)],
+        name: Name = "",
+    ) -> Result | Confirm:
+        """Remove items from a list, or one note."""
+        name = await lists.holding(item, name)
+        records = await lists.items(name)
+        if name == NOTES:
+            latest = item.lower() in _LATEST
+            note = (
+                records[-1]
+                if latest and records
+                else pick(item, records, parameter="item", none="There is no such note.")
+            )
+            return await lists.delete(name, [note], f"Deleted the note: {_closed(note.title)}")
+        parts = [item] if fitting(item, records) else split_things(item)
+        absent = [_bare(part) for part in parts if not fitting(part, records)]
+        lacking = [f"There is no {join_with_and(absent, 'or')} on {title_of(name)}."] * bool(absent)
+        if len(absent) == len(parts):
+            raise NotFoundError(lacking[0])
+        if len(parts) > 1 and (unclear := [part for part in parts if fitting(part, records)[1:]]):
+            raise MissingError(
+                "item", f"More than one thing fits {unclear[0]}. What shall I take off?"
+            )
+        chosen = {
+            pick(part, records, parameter="item", none=""): part
+            for part in parts
+            if _bare(part) not in absent
+        }
+        titles = say_items([record.title for record in chosen])
+        remove = partial(
+            lists.delete, name, list(chosen), " ".join([f"Removed {titles}.", *lacking])
+        )
+        exact = all(_names_exactly(part, record) for record, part in chosen.items())
+        return await remove() if exact else Confirm(f"take {titles} off {title_of(name)}", remove)
+
+    @skill(
+        examples=examples.REPLACE,
+        for_model=False,
+        phrase=lambda item, new, name: f"change {item} to {new} on {title_of(name)}",
+    )
+    async def replace_on_list(
+        item: Annotated[Item, Ask("What shall I change?"), SlotType(exists=lists.has)],
+        new: Annotated[Item, Ask("To what?")],
+        name: Name = "",
+    ) -> Result | Confirm:
+        """Put one item in the place of another."""
+        name, new = await lists.holding(item, name), _bare(new)
+        none = f"There is no {_bare(item)} on {title_of(name)}."
+        old = pick(item, records := await lists.items(name), parameter="item", none=none)
+        if any(new.casefold() == other.title.casefold() for other in records if other != old):
+            raise RoomtoneError(f"There is {new} on {title_of(name)} already.")
+
+        async def change() -> Result:
+            undo = await lists.table.restorer([int(old.key)], f"It's {old.title} again.")
+            await host.sql("UPDATE lists SET item = ? WHERE id = ?", new, int(old.key))
+            return Result(f"Changed {old.title} to {new}.", subject_of(name, [new]), undo)
+
+        if _names_exactly(item, old):
+            return await change()
+        return Confirm(f"change {old.title} to {new}", change)
+
+    @skill(
+        examples=examples.MOVE,
+        for_model=False,
+        phrase=lambda item, to, name: f"move {item} to {title_of(to)}",
+    )
+    async def move_to_list(
+        item: Annotated[Item, SlotType(exists=lists.has)],
+        to: Annotated[Name, Ask("To which list?")],
+        name: Name = "",
+    ) -> Result:
+        """Move an item from one list to another."""
+        name, to = await lists.holding(item, name), await lists.named(to)
+        none = f"There is no {_bare(item)} on {title_of(name)}."
+        moved = pick(item, await lists.items(name), parameter="item", none=none)
+        if any(moved.title.casefold() == there.title.casefold() for there in await lists.items(to)):
+            raise RoomtoneError(f"There is {moved.title} on {title_of(to)} already.")
+        undo = await lists.table.restorer([int(moved.key)], f"It's back on {title_of(name)}.")
+        await host.sql("UPDATE lists SET name = ? WHERE id = ?", to, int(moved.key))
+        reply = f"Moved {moved.title} to {title_of(to)}."
+        return Result(reply, subject_of(to, [moved.title]), undo)
+
+    @skill(
+        examples=examples.CLEAR,
+        deletes=True,
+        risky=True,
+        phrase=lambda name: f"clear {title_of(name)}",
+    )
+    async def clear_list(name: Name = "") -> Result:
         """Empty a whole list, or delete all the notes."""
-        await host.sql("DELETE FROM lists WHERE name = ?", _key(name))
-        return f"Cleared {_title(name)}."
+        name = await lists.named(name)
+        if not (records := await lists.items(name)):
+            return Result(f"There is nothing in {title_of(name)}.")
+        count = f"{len(records)} {'note' if name == NOTES else 'thing'}{'s' * (len(records) > 1)}"
+        return await lists.delete(name, records, f"Cleared {title_of(name)} of {count}.")
 
-    return [add_to_list, read_list, remove_from_list, clear_list]
-
-
-def _on_list(slots: dict[str, str]) -> dict[str, Any] | None:
-    """ "That" and "everything" refer to something that only the model can work out."""
-    if re.match(r"(it|that|this|these|those|them|every\w*|all)\b", slots.get("item", ""), re.I):
-        return None
-    return {**slots, "name": _key(slots["name"])}
+    return [add_to_list, read_list, remove_from_list, replace_on_list, move_to_list, clear_list]
 
 
-def _additions(slots: dict[str, str]) -> dict[str, Any] | None:
-    items = re.split(r",? and |, ", slots["item"])
-    return _on_list(slots) and {"items": items, "name": _key(slots["name"])}
+def _removing(item: str, name: str) -> str:
+    if item.startswith("record:"):
+        return "delete that note" if key_of(name) == NOTES else f"take that off {title_of(name)}"
+    is_note = key_of(name) == NOTES
+    return f"delete the note about {item}" if is_note else f"take {item} off {title_of(name)}"
 
 
-def _said(*patterns: str) -> list[re.Pattern[str]]:
-    return [re.compile(pattern, re.IGNORECASE | re.DOTALL) for pattern in patterns]
+def _closed(note: str) -> str:
+    return note if note.endswith((".", "?", "!")) else f"{note}."
 
 
 @hookimpl
 def register_migrations() -> list[str]:
     return [
         "CREATE TABLE lists (id INTEGER PRIMARY KEY, name TEXT NOT NULL,"
-        " item TEXT NOT NULL COLLATE NOCASE, UNIQUE (name, item))"
+        " item TEXT NOT NULL COLLATE NOCASE, UNIQUE (name, item))",
+        # A number is never used again, or an undo could put an item back over another.
+        "ALTER TABLE lists RENAME TO lists_with_reused_ids",
+        "CREATE TABLE lists (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL,"
+        " item TEXT NOT NULL COLLATE NOCASE, UNIQUE (name, item))",
+        "INSERT INTO lists SELECT * FROM lists_with_reused_ids",
+        "DROP TABLE lists_with_reused_ids",
     ]
 
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return host.shared(_tools)
-
-
-@hookimpl
-def register_intents(host: Host) -> list[Intent]:
-    add, read, remove, clear = host.shared(_tools)
-    adding = _said(
-        rf"(?:add|put) (?P<item>.+?) (?:to|on|onto|in) (?=the |my |our |\w+ list){_LIST}"
-    )
-    removing = _said(
-        rf"(?:remove|delete|take|check off|cross off) (?P<item>.+?) (?:from|off(?: of)?) {_LIST}"
-    )
-    noting = _said(
-        r"(?:(?:make|take|add) a note|note down|note(?= that|:))(?: that)?[:,.]? (?P<note>.+)"
-    )
-    return [
-        Intent(add, adding, _additions),
-        Intent(add, noting, lambda slots: {"items": [slots["note"]], "name": NOTES}),
-        Intent(read, _said(rf"(?:what(?:.s| is) (?:on|in)|read(?: me| out)?) {_LIST}"), _on_list),
-        Intent(read, ["(read [me]|what are) (my|the) notes"], lambda _: {"name": NOTES}),
-        Intent(remove, removing, _on_list),
-        Intent(remove, ["delete (my|the) note about {item}"], lambda s: {**s, "name": NOTES}),
-        Intent(clear, _said(rf"(?:clear|empty) {_LIST}"), _on_list),
-        Intent(clear, ["(clear|delete) [all] (my|the) notes"], lambda _: {"name": NOTES}),
-    ]
+    return _tools(host)

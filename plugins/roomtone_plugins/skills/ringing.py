@@ -2,15 +2,15 @@
 
 import math
 import time
-from collections.abc import AsyncIterable, Awaitable, Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import trio
 
-from roomtone import SAMPLE_RATE, Audio, Card, Host, Priority, events
-from roomtone_plugins.skills.durations import say_duration
+from roomtone import SAMPLE_RATE, Audio, Card, Host, Priority, RoomtoneError, events, say_duration
 
 RING_SECONDS = 300
 MISSED_AFTER_SECONDS = 60
@@ -30,18 +30,27 @@ async def ring_when_due(
     host: Host, find: Callable[[], Awaitable[list[Due]]], finish: Callable[[Due], Awaitable[None]]
 ) -> None:
     """Each is finished only after it has rung, so that a crash cannot swallow it."""
-    ringing: set[int] = set()
+    ringing, rung = set[int](), dict[int, Due]()
+
+    async def settle() -> None:
+        """On a full disk it is tried again and again, and meanwhile stays silent."""
+        for due in list(rung.values()):
+            with suppress(RoomtoneError):
+                await finish(due)
+                del rung[due.id]
+                ringing.discard(due.id)
 
     async def handle(due: Due) -> None:
         await _ring_until_dismissed(host, due)
         async with settled:
-            await finish(due)
-            ringing.discard(due.id)
+            rung[due.id] = due
+            await settle()
 
     settled = trio.Lock()
     async with trio.open_nursery() as nursery:
         while True:  # Polled against the wall clock: Trio's stops during sleep.
             async with settled:
+                await settle()
                 for due in await find():
                     if due.id not in ringing:
                         ringing.add(due.id)
@@ -54,22 +63,23 @@ async def _ring_until_dismissed(host: Host, due: Due) -> None:
         await ending()
         nursery.cancel_scope.cancel()
 
-    card = Card("ringing", due.news, choices=("Stop",))
+    async def stopped_in_silence() -> None:
+        """In a call, or with no speaker, it rings only on the screens: there is no sound to end."""
+        async for event in happenings:
+            if isinstance(event, events.Stopped) and (
+                unheard.is_set() or host.status().state == "held"
+            ):
+                return
+
+    card, unheard = Card("ringing", due.news, choices=("Stop",)), trio.Event()
     with host.subscribe() as happenings, host.show(card) as showing:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(run, partial(_ring, host, due))
+            nursery.start_soon(run, partial(_ring, host, due, unheard))
             nursery.start_soon(run, showing.choice)
-            nursery.start_soon(run, partial(_stopped_while_held, host, happenings))
+            nursery.start_soon(run, stopped_in_silence)
 
 
-async def _stopped_while_held(host: Host, happenings: AsyncIterable[events.Event]) -> None:
-    """In a call it rings only on the screens, so there is no sound for Escape to end."""
-    async for event in happenings:
-        if isinstance(event, events.Stopped) and host.status().state == "held":
-            return
-
-
-async def _ring(host: Host, due: Due) -> None:
+async def _ring(host: Host, due: Due, unheard: trio.Event) -> None:
     late = round(time.time() - due.at)
     missed = late > MISSED_AFTER_SECONDS
     news = f"You missed {due.title}, {say_duration(late // 60 * 60)} ago." if missed else due.news
@@ -84,6 +94,7 @@ async def _ring(host: Host, due: Due) -> None:
             )
             if played.interrupted or played.heard or played.finished:
                 break
+            unheard.set()
             await trio.sleep(5)  # There is no speaker just now.
         if played.interrupted or missed:
             return

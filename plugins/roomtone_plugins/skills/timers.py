@@ -10,14 +10,35 @@ from typing import Annotated
 
 from pydantic import Field
 
-from roomtone import Card, Effect, Host, Intent, RoomtoneError, Tool, hookimpl, tool
-from roomtone_plugins.skills import timer_sentences
-from roomtone_plugins.skills.durations import parse_duration, say_duration
+from roomtone import (
+    Ask,
+    Card,
+    Confirm,
+    Duration,
+    Effect,
+    Host,
+    Record,
+    Result,
+    RoomtoneError,
+    SlotType,
+    Subject,
+    Tool,
+    fitting,
+    hookimpl,
+    join_with_and,
+    parse_duration,
+    pick,
+    say_duration,
+    tool,
+)
+from roomtone_plugins.skills import timer_examples as examples
 from roomtone_plugins.skills.ringing import Due, ring_when_due
+from roomtone_plugins.skills.rows import Table
 
 LONGEST_SECONDS = 7 * 86_400
 MOST_TIMERS = 50
 _TOO_LONG = f"A timer can run for {say_duration(LONGEST_SECONDS)} at most."
+_PLACES = {"first": 0, "second": 1, "third": 2, "last": -1, "latest": -1}
 
 
 @dataclass(frozen=True)
@@ -34,11 +55,15 @@ class _Timer:
 
     @property
     def title(self) -> str:
-        return f"{self.name} timer" if self.name else f"timer for {say_duration(self.seconds)}"
+        return _title(self.seconds, self.name)
+
+    @property
+    def subject(self) -> Subject:
+        return Subject("timer", Record(str(self.id), "").reference)
 
     @property
     def card(self) -> Card:
-        title = self.title.capitalize()
+        title = _capital(self.title)
         if self.paused_at:
             return Card("timer", title, f"Paused with {say_duration(self.left)} left")
         return Card("timer", title, ends_at=self.due)
@@ -49,99 +74,183 @@ class _Timer:
 
 
 async def _all(host: Host) -> list[_Timer]:
-    rows = await host.sql("SELECT id, name, seconds, due, paused_at FROM timers ORDER BY due")
+    rows = await host.sql("SELECT id, name, seconds, due, paused_at FROM timers ORDER BY id")
     return [_Timer(*row) for row in rows]
 
 
+def _records(timers: list[_Timer]) -> dict[Record, _Timer]:
+    def record(timer: _Timer) -> Record:
+        def fits(words: str) -> bool:
+            if (place := _PLACES.get(words.lower())) is not None:
+                return timers[place:][:1] == [timer]
+            return parse_duration(words) == timer.seconds
+
+        has_twin = sum(other.title.lower() == timer.title.lower() for other in timers) > 1
+        title = f"the {timer.title}{f' with {say_duration(timer.left)} left' * has_twin}"
+        return Record(str(timer.id), title, timer.name or "timer", fits, timer.left)
+
+    return {record(timer): timer for timer in timers}
+
+
 def _tools(host: Host) -> list[Tool]:
-    changes = tool(effect=Effect.OWN_STATE, foreign=False)
+    table = Table(host, "timers")
+    skill = partial(tool, effect=Effect.OWN_STATE, foreign=False, ability="run timers")
 
-    async def running(which: str) -> list[_Timer]:
-        which = which.lower().removesuffix("timer").strip()
-        timers = [timer for timer in await _all(host) if timer.left > 0]
-        return [t for t in timers if which in {"", t.name} or parse_duration(which) == t.seconds]
+    async def running() -> list[_Timer]:
+        return [timer for timer in await _all(host) if timer.left > 0]
 
-    def only(timers: list[_Timer], name: str, state: str = "running") -> _Timer:
-        if not timers:
-            raise RoomtoneError(f"There is no {_kind(name)} {state}.")
-        if len(timers) > 1 and not name:
-            *first, last = (f"the {timer.title}" for timer in timers)
-            raise RoomtoneError(
-                f"There is {', '.join(first)} and {last}. Ask again, and say which."
-            )
-        return timers[0]
+    def only(
+        timers: list[_Timer], name: str, state: str = "running", parameter: str = "name"
+    ) -> _Timer:
+        records, none = _records(timers), f"There is no {_kind(name)} {state}."
+        return records[pick(_words(name), list(records), parameter=parameter, none=none)]
 
-    @changes
+    def named(timers: list[_Timer], name: str) -> list[_Timer]:
+        records = _records(timers)
+        return [records[record] for record in fitting(_words(name), list(records))]
+
+    async def exists(name: str) -> bool:
+        return bool(named(await running(), name))
+
+    a_timer = SlotType(refers_to="timer", exists=exists)
+
+    async def update(timer: _Timer, reply: str, change: str, *values: object) -> Result:
+        undo = await table.restorer([timer.id], f"The {timer.title} is back as it was.")
+        await host.sql(f"UPDATE timers SET {change} WHERE id = ?", *values, timer.id)
+        return Result(reply, timer.subject, undo)
+
+    @skill(
+        examples=examples.SET,
+        counter_examples=examples.OTHERS,
+        phrase=lambda seconds, name: f"set a {_kind(name)} for {say_duration(seconds)}",
+    )
     async def set_timer(
-        seconds: Annotated[int, Field(gt=0)], name: Annotated[str, Field(max_length=60)] = ""
-    ) -> str:
+        seconds: Annotated[Duration, Field(gt=0)], name: Annotated[str, Field(max_length=60)] = ""
+    ) -> Result:
         """Start a countdown timer, with a name such as "pizza" if one was given."""
         if seconds > LONGEST_SECONDS:
             raise RoomtoneError(_TOO_LONG)
-        if len(await running("")) >= MOST_TIMERS:
+        if len(await running()) >= MOST_TIMERS:
             raise RoomtoneError(f"There are {MOST_TIMERS} timers already. Cancel one first.")
-        insert = "INSERT INTO timers (name, seconds, due) VALUES (?, ?, ?)"
-        await host.sql(insert, name.lower(), seconds, time.time() + seconds)
-        return _confirmation(seconds, name)
+        insert = "INSERT INTO timers (name, seconds, due) VALUES (?, ?, ?) RETURNING *"
+        timer = _Timer(*(await host.sql(insert, name, seconds, time.time() + seconds))[0])
+        undo = table.remover([timer.id], _cancelled(timer.title))
+        return Result(_confirmation(seconds, name), timer.subject, undo)
 
-    @changes
-    async def change_timer(seconds: int, name: str = "") -> str:
-        """Add seconds to a timer, or take them off if negative. `name` may be its length."""
-        timer = only(await running(name), name)
-        if (left := timer.left + seconds) <= 0:
+    @skill(examples=examples.CHANGE, phrase=_changing)
+    async def change_timer(
+        seconds: Annotated[Duration, Ask("By how much?")],
+        name: Annotated[str, a_timer] = "",
+        to: bool = False,
+    ) -> Result:
+        """Add seconds to a timer, or take them off if negative. `name` may be its length.
+
+        With `to`, it starts again with that many seconds, or with its own length for 0.
+        """
+        timer = only(await running(), name)
+        left = (seconds or timer.seconds) if to else timer.left + seconds
+        if left <= 0:
             raise RoomtoneError(f"It has only {say_duration(timer.left)} left.")
         if left > LONGEST_SECONDS:
             raise RoomtoneError(_TOO_LONG)
-        await host.sql("UPDATE timers SET due = due + ? WHERE id = ?", seconds, timer.id)
-        return f"That leaves {say_duration(left)}."
+        reply = f"That leaves {say_duration(left)}{f' on the {timer.title}' * bool(timer.name)}."
+        length = left if to else timer.seconds
+        return await update(timer, reply, "due = due + ?, seconds = ?", left - timer.left, length)
 
-    @changes
-    async def pause_timer(name: str = "") -> str:
+    @skill(examples=examples.PAUSE, phrase=lambda name: f"pause the {_kind(name)}")
+    async def pause_timer(name: Annotated[str, a_timer] = "") -> Result:
         """Pause a timer. `name` may be its length."""
-        timer = only([t for t in await running(name) if not t.paused_at], name)
-        await host.sql("UPDATE timers SET paused_at = ? WHERE id = ?", time.time(), timer.id)
-        return "Timer paused."
+        timer = only([timer for timer in await running() if not timer.paused_at], name)
+        reply = f"{_capital(_kind(timer.name))} paused."
+        return await update(timer, reply, "paused_at = ?", time.time())
 
-    @changes
-    async def resume_timer(name: str = "") -> str:
+    @skill(examples=examples.RESUME, phrase=lambda name: f"resume the {_kind(name)}")
+    async def resume_timer(name: Annotated[str, a_timer] = "") -> Result:
         """Resume a paused timer. `name` may be its length."""
-        timer = only([t for t in await running(name) if t.paused_at], name, "paused")
-        resume = "UPDATE timers SET due = ?, paused_at = NULL WHERE id = ?"
-        await host.sql(resume, time.time() + timer.left, timer.id)
-        return "Timer resumed."
+        timer = only([timer for timer in await running() if timer.paused_at], name, "paused")
+        reply = f"{_capital(_kind(timer.name))} resumed."
+        return await update(timer, reply, "due = ?, paused_at = NULL", time.time() + timer.left)
 
-    @changes
-    async def cancel_timer(name: str = "", every: bool = False) -> str:
-        """Cancel the only timer, the one with this name or length, or every timer."""
+    @skill(
+        examples=examples.CANCEL,
+        deletes=True,
+        phrase=lambda name, every, keep: (
+            f"cancel {'every' if every else 'the'} {_kind(name)}{f' but {keep}' * bool(keep)}"
+        ),
+    )
+    async def cancel_timer(
+        name: Annotated[str, a_timer] = "", every: bool = False, keep: str = ""
+    ) -> Result | Confirm:
+        """Cancel the only timer, the one with this name or length, or every timer but `keep`."""
         # Asking has already ended the ringing. It must not cancel some other timer instead.
         # In this order, because a timer goes from the one table to the other meanwhile.
         ringing = [timer.name for timer in await _all(host) if timer.left <= 0]
         rang = await host.sql("SELECT name FROM timers_rung WHERE at > ?", time.time() - 3)
-        if not every and any(name in {"", its} for its in [*ringing, *(row[0] for row in rang)]):
-            return "Timer stopped."
-        timers = await running(name)
-        if not timers:
-            return f"There is no {_kind(name)} running."
-        chosen = timers if every else [only(timers, name)]
-        for timer in chosen:
-            await host.sql("DELETE FROM timers WHERE id = ?", timer.id)
-        return "Timer cancelled." if len(chosen) == 1 else f"{len(chosen)} timers cancelled."
+        done = [Record("", its or "timer") for its in [*ringing, *(row[0] for row in rang)]]
+        if not every and fitting(_words(name), done):
+            return Result("Timer stopped.")
+        if not (timers := named(await running(), name)):
+            return Result(f"There is no {_kind(name)} running.")
+        chosen = timers if every else [only(await running(), name)]
+        if keep:
+            kept = only(await running(), keep, parameter="keep")
+            if not (chosen := [timer for timer in chosen if timer != kept]):
+                return Result("There is no other timer running.")
 
-    @tool(effect=Effect.NONE, foreign=False)
-    async def timer_status(name: str = "") -> str:
+        async def cancel() -> Result:
+            titles = join_with_and([f"the {timer.title}" for timer in chosen]).removeprefix("the ")
+            ids = [timer.id for timer in chosen]
+            undo = await table.restorer(ids, f"I've put back the {titles}.")
+            await table.delete(ids)
+            return Result(_cancelled(titles), Subject("timer"), undo)
+
+        action = f"cancel {'the other' if keep else 'all'} {len(chosen)} timers"
+        return Confirm(action, cancel) if chosen[1:] else await cancel()
+
+    @skill(
+        effect=Effect.NONE,
+        examples=examples.STATUS,
+        phrase=lambda name: f"read out the {_kind(name)}",
+    )
+    async def timer_status(name: Annotated[str, a_timer] = "") -> Result:
         """Tell how long is left on the timers, or on the one with this name or length."""
-        said = " ".join(map(str, await running(name)))
-        return said or f"There is no {_kind(name)} running."
+        if not (timers := named(await running(), name)):
+            return Result(f"There is no {_kind(name)} running.")
+        subject = Subject("timer") if timers[1:] else timers[0].subject
+        return Result(" ".join(map(str, timers)), subject)
 
     return [set_timer, change_timer, pause_timer, resume_timer, cancel_timer, timer_status]
 
 
+def _words(name: str) -> str:
+    return name.removesuffix("timer").strip()
+
+
 def _kind(name: str) -> str:
-    return f"{name} timer".strip()
+    return "timer" if name.startswith("record:") else f"{_words(name)} timer".strip()
+
+
+def _title(seconds: int, name: str = "") -> str:
+    return _kind(name) if name else f"timer for {say_duration(seconds)}"
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _confirmation(seconds: int, name: str = "") -> str:
-    return f"{_kind(name).capitalize()} set for {say_duration(seconds)}."
+    return f"{_capital(_kind(name))} set for {say_duration(seconds)}."
+
+
+def _cancelled(title: str) -> str:
+    return f"Cancelled the {title}."
+
+
+def _changing(seconds: int, name: str, to: bool) -> str:
+    length, timer = say_duration(abs(seconds)), f"the {_kind(name)}"
+    if to:
+        return f"start {timer} again{f' with {length}' * bool(seconds)}"
+    return f"add {length} to {timer}" if seconds > 0 else f"take {length} off {timer}"
 
 
 @hookimpl
@@ -156,19 +265,14 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return host.shared(_tools)
-
-
-@hookimpl
-def register_intents(host: Host) -> list[Intent]:
-    return timer_sentences.intents({made.name: made for made in host.shared(_tools)})
+    return _tools(host)
 
 
 @hookimpl
 def register_phrases() -> list[str]:
     usual = [*(60 * minutes for minutes in (1, 2, 3, 4, 5, 10, 15, 20, 30, 45, 60)), 30]
-    fixed = ["Timer cancelled.", "Timer paused.", "Timer resumed.", "There is no timer running."]
-    return [*map(_confirmation, usual), *fixed]
+    fixed = ["Timer paused.", "Timer resumed.", "There is no timer running."]
+    return [*map(_confirmation, usual), *fixed, *(_cancelled(_title(s)) for s in usual)]
 
 
 @hookimpl

@@ -1,17 +1,30 @@
 """The assistant's own volume. The system's is left alone."""
 
+import re
 from collections.abc import Awaitable, Callable
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from roomtone import Effect, Host, Intent, Tool, hookimpl, tool
-from roomtone_plugins.skills.durations import with_digits
+from roomtone import (
+    Effect,
+    Examples,
+    Host,
+    Result,
+    SlotType,
+    Tool,
+    hookimpl,
+    is_number_word,
+    parse_number,
+    tool,
+)
 
 USUAL = 70
 QUIETEST = 10
 """At nothing, it could not say why it had gone silent, and no alarm would be heard."""
 STEP = 15
+_VOLUME = "the (volume|sound|speaker volume)"
 
 
 async def _percent(host: Host) -> int:
@@ -24,34 +37,128 @@ def _apply(host: Host, percent: int) -> None:
     host.set_gain(min((percent / USUAL) ** 2, percent / USUAL))
 
 
+def _parse_amount(words: str) -> int | None:
+    named = {"maximum": 100, "max": 100, "full": 100, "half": 50, "halfway": 50, "minimum": 0}
+    bare = re.sub(r" ?(?:%|per ?cent)$", "", words.lower())
+    amount = named.get(bare, parse_number(bare))
+    return amount if isinstance(amount, int) and 0 <= amount <= 100 else None
+
+
+def _parse_level(words: str) -> int | None:
+    """A bare number under ten is out of ten."""
+    amount = _parse_amount(words)
+    return 10 * amount if amount and amount < 10 and not re.search("%|cent", words) else amount
+
+
+def _is_amount_word(word: str) -> bool:
+    return is_number_word(word) or word in {
+        "percent",
+        "per",
+        "cent",
+        "maximum",
+        "max",
+        "full",
+        "halfway",
+        "minimum",
+        "a",
+    }
+
+
+def _by(sign: int, values: dict[str, Any]) -> dict[str, Any]:
+    return {"percent": sign * values.get("percent", STEP), "by": True}
+
+
+def _change(sign: int, way: str, verbs: str, more: str, *others: str) -> Examples:
+    by = (
+        "[a bit|a little|a little bit|a notch|a touch|some more|a lot|[by]"
+        " {percent:ten|20 percent}]"
+    )
+    sentences = [
+        f"[turn|put|bring] {_VOLUME} {way} {by}",
+        f"turn (it|yourself|that) {way} {by}",
+        f"(turn {way}|{verbs}) {_VOLUME} {by}",
+        f"[speak|talk|be|make it] [a bit|a little|a little bit|much] ({more})",
+        *others,
+    ]
+    return Examples(sentences, partial(_by, sign), {"percent": SlotType(parse=_parse_amount)}, ())
+
+
 def _tools(host: Host) -> list[Tool]:
-    @tool(effect=Effect.OWN_STATE, foreign=False)
-    async def set_volume(percent: Annotated[int, Field(ge=-100, le=100)], by: bool = False) -> str:
-        """Set how loud you speak. With `by`, make it louder or quieter by that much."""
-        percent = min(max(percent + (await _percent(host) if by else 0), QUIETEST), 100)
+    async def save(percent: int) -> str:
         await host.sql("REPLACE INTO volume VALUES (1, ?)", percent)
         _apply(host, percent)
         return f"Volume {percent} percent."
 
+    @tool(
+        effect=Effect.OWN_STATE,
+        foreign=False,
+        ability="change my volume",
+        phrase=lambda percent, by: (
+            f"turn the volume {'up' if percent > 0 else 'down'} by {abs(percent)}"
+            if by
+            else f"set the volume to {percent} percent"
+        ),
+        examples=[
+            f"[set|change|turn|put|adjust|increase|decrease|raise|lower|turn up|turn down]"
+            f" {_VOLUME} [up|down] (to|at) [level] {{percent}}",
+            "turn it (up|down) to {percent}",
+            "volume [level] {percent}",
+            "{percent:full|maximum|half} volume",
+            f"(set|change|adjust) {_VOLUME}",
+            _change(
+                1,
+                "up",
+                "increase|raise|boost|crank up|pump up",
+                "louder",
+                "speak up",
+                "i can not hear you",
+                "(you are|it is|that is) too (quiet|soft|low)",
+                "more volume",
+            ),
+            _change(
+                -1,
+                "down",
+                "decrease|lower|reduce|drop",
+                "quieter|softer|more quietly|more softly",
+                "(you are|it is|that is) [a bit|way] too loud",
+                "not so loud",
+                "(keep it|quiet|tone it) down",
+                "(lower your voice|less volume)",
+            ),
+        ],
+        counter_examples=[
+            "turn down the TV volume",
+            "turn up the heating",
+            "turn the lights down",
+            "turn the thermostat down a bit",
+            "make the lights brighter",
+            "increase the brightness",
+            "talk faster",
+            "raise my credit limit",
+            "what is the volume of a sphere",
+            "lower the blinds",
+            "turn up the fan",
+        ],
+    )
+    async def set_volume(
+        percent: Annotated[
+            int,
+            Field(ge=-100, le=100),
+            SlotType(
+                parse=_parse_level,
+                takes=_is_amount_word,
+                ask="To what level?",
+                samples=("50 percent", "four", "80", "max"),
+            ),
+        ],
+        by: bool = False,
+    ) -> Result:
+        """Set how loud you speak. With `by`, make it louder or quieter by that much."""
+        before = await _percent(host)
+        said = await save(min(max(percent + before * by, QUIETEST), 100))
+        return Result(said, undo=partial(save, before))
+
     return [set_volume]
-
-
-def _amount(slots: dict[str, str]) -> int | None:
-    words = {"maximum": "100", "max": "100", "full": "100", "half": "50", "minimum": "0"}
-    text = with_digits(slots.get("amount", str(STEP))).removesuffix("percent").strip()
-    text = words.get(text, text)
-    return int(text) if text.isdecimal() else None
-
-
-def _level(slots: dict[str, str]) -> dict[str, int] | None:
-    if (amount := _amount(slots)) is None:
-        return None
-    out_of_ten = amount < 10 and "percent" not in slots["amount"]
-    return {"percent": 10 * amount if out_of_ten else amount}
-
-
-def _change(sign: int) -> Callable[[dict[str, str]], dict[str, int] | None]:
-    return lambda slots: {"percent": sign * n, "by": True} if (n := _amount(slots)) else None
 
 
 @hookimpl
@@ -61,31 +168,7 @@ def register_migrations() -> list[str]:
 
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
-    return host.shared(_tools)
-
-
-@hookimpl
-def register_intents(host: Host) -> list[Intent]:
-    (set_volume,) = host.shared(_tools)
-    volume = "[(the|your)] volume"
-
-    def sentences(way: str, verb: str, adjective: str) -> list[str]:
-        return [
-            f"([turn] {volume} {way}|(turn {way}|{verb}) {volume}) [(a bit|[by] {{amount}})]",
-            f"[(speak|talk|be)] [a (bit|little)] {adjective}",
-        ]
-
-    level = [
-        f"[(set|change|turn [(up|down)])] {volume} [(up|down)] to {{amount}}",
-        "volume {amount}",
-    ]
-    return [
-        Intent(set_volume, level, _level),
-        Intent(
-            set_volume, [*sentences("up", "(increase|raise)", "louder"), "speak up"], _change(1)
-        ),
-        Intent(set_volume, sentences("down", "(decrease|lower)", "(quieter|softer)"), _change(-1)),
-    ]
+    return _tools(host)
 
 
 @hookimpl

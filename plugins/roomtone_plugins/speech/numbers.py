@@ -73,7 +73,7 @@ def _year(found: re.Match[str]) -> str:
 _HALF = r" ?([AaPp])(?:\.[Mm]\.(?= |,)|\.?[Mm]\b)"
 _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"{_START}(\d{{4}})-(0[1-9]|1[0-2])-([0-3]\d)\b", _date),
-    (r"(?<![\w.)])[-\u2212](?=[$\u00a3\u20ac]?\d)", "minus "),
+    (r"(?<![\w.)])[-\u2010-\u2013\u2212](?=[$\u00a3\u20ac]?\d)", "minus "),
     (r"(?<![\d-])(\d{1,2}|\d{4}(?=.\d{4}))[-\u2013](?=(?:\d{1,3}|[12]\d{3})(?![\d-]))", r"\1 to "),
     (
         rf"([$\u00a3\u20ac])({_NUMBER})( (?:thousand|[mb]illion|trillion)\b|(?:[kKmMB]|bn)\b)?",

@@ -81,7 +81,7 @@ class View:
 
     async def _read_lines(self) -> None:
         # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
-        stdin = io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
+        stdin = io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "surrogateescape")
         read_line = partial(stdin.readline, LONGEST_LINE)
         mid_line = False
         while line := await trio.to_thread.run_sync(read_line, abandon_on_cancel=True):

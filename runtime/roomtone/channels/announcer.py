@@ -8,7 +8,9 @@ import trio
 from roomtone import phrases
 from roomtone.audio.pcm import Audio
 from roomtone.channels.microphone import Microphone
-from roomtone.dialogue.history import History, OpenQuestion
+from roomtone.dialogue.history import History
+from roomtone.dialogue.pending import Question
+from roomtone.messages import Message
 from roomtone.speech.output import OutputQueue
 from roomtone.speech.slots import Playback, Priority
 from roomtone.state.status import ChannelStatus
@@ -52,28 +54,34 @@ class Announcer:
                 deadline = now + USUAL_EXPIRY if expires_in is None else deadline
             elif priority is not Priority.NOTICE or self._is_lull(patient=now < patient_until):
                 with self._until_held(priority):
-                    return await self._output.say(
+                    played = await self._output.say(
                         parts, priority, max(deadline - now, 0), character=character
                     )
+                    if text := " ".join(part for part in parts if isinstance(part, str)):
+                        # A plugin may be passing on anyone's words.
+                        self._history.announced = Message(
+                            "assistant", text, foreign=True, private=True
+                        )
+                    return played
             if now >= deadline:
                 return Playback("", finished=False, interrupted=False)
             await trio.sleep(_POLL_SECONDS)
 
     async def ask(
         self, text: str, fits: Callable[[str], bool], expires_in: float, character: int
-    ) -> OpenQuestion:
-        history, question = self._history, OpenQuestion(fits)
+    ) -> Question:
+        history, question = self._history, Question(text, fits)
         if not (await self.say([text], Priority.NOTICE, expires_in, character)).finished:
             return question
-        history.ask(question)
+        history.expect(question)
         if listener := self._microphone.open_listener:
             listener.summon(audibly=False)
         try:
             with trio.move_on_after(ANSWER_SECONDS):
                 await question.closed.wait()
         finally:
-            if history.question is question:
-                history.take_question()
+            if history.pending is question:
+                history.expect(None)
         return question
 
     async def ask_yes_or_no(

@@ -71,6 +71,16 @@ class Room(Channel):
         self.status.set(muted=muted)
         if muted:
             self._forget_audio()
+        try:
+            await self.save_mute(muted)
+            saved = events.Health("mute", "ok", channel=self.name)
+        except RoomtoneError as error:
+            reason = f"{error} So a restart may undo the last {'mute' if muted else 'unmute'}."
+            saved = events.Health("mute", "failed", reason, self.name)
+        if saved.reason or "mute" in self.status.snapshot().problems:
+            self._shared.bus.emit(saved)
+
+    async def save_mute(self, muted: bool) -> None:
         await self._shared.switches.set(self._mute_switch, muted)
 
     @contextmanager

@@ -82,6 +82,19 @@ def ask(invocation: Invocation, text: tuple[str, ...]) -> None:
 
 
 @cli.command()
+@click.argument("text", nargs=-1)
+@pass_invocation
+def explain(invocation: Invocation, text: tuple[str, ...]) -> None:
+    """Show how a sentence would be understood, and why. It runs nothing.
+
+    Without TEXT, it explains each line of standard input.
+    """
+    from roomtone.cli.explain import explain
+
+    invocation.run(explain, " ".join(text) if text else None)
+
+
+@cli.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--out", type=click.Path(path_type=Path), help="Keep what it said in this WAV file.")
 @pass_invocation

@@ -6,7 +6,7 @@ import logging
 import signal
 import sys
 from collections.abc import Awaitable, Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 import click
@@ -54,12 +54,16 @@ class Invocation:
     async def read_line(self, longest: int = 4096) -> str:
         import trio
 
-        return await trio.to_thread.run_sync(self._stdin.readline, longest, abandon_on_cancel=True)
+        read = partial(self._stdin.readline, longest)
+        try:
+            return await trio.to_thread.run_sync(read, abandon_on_cancel=True)
+        except UnicodeDecodeError:
+            raise MisuseError("Standard input is not UTF-8 text. Save it as UTF-8.") from None
 
     @cached_property
     def _stdin(self) -> io.TextIOWrapper:
         # Unbuffered: a thread left waiting in a buffered read would hold up the exit.
-        return io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig", "replace")
+        return io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig")
 
     def print_record(self, record: dict[str, Any]) -> None:
         self.out.write(json.dumps(record, default=str) + "\n")

@@ -114,5 +114,7 @@ async def _show(invocation: Invocation, controls: Controls) -> None:
         raise MisuseError(
             f"Only one view can run. Put all but one in plugins.disabled: {', '.join(views)}."
         )
-    view = next(iter(views.values()), lambda *_: trio.sleep_forever())
+    if not views:
+        await trio.sleep_forever()
+    (view,) = views.values()
     await view(controls, None if invocation.json else cast(TextIO, invocation.out))

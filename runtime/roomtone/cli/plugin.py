@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import asdict
 from importlib import resources
 from pathlib import Path
@@ -15,7 +16,7 @@ from string import Template
 import click
 
 from roomtone.cli.invocation import Invocation, pass_invocation
-from roomtone.errors import MisuseError, RoomtoneError
+from roomtone.errors import MisuseError, NotFoundError, RoomtoneError
 from roomtone.storage.paths import make_private_folder
 
 _FILES = {
@@ -27,7 +28,7 @@ _FILES = {
 
 @click.group()
 def plugin() -> None:
-    """List, make or install plugins."""
+    """List, make, install or uninstall plugins."""
 
 
 @plugin.command("list")
@@ -62,7 +63,7 @@ def new(invocation: Invocation, name: str) -> None:
         f"Made {folder}. Next:",
         f"  {shlex.join([sys.executable, '-m', 'pytest', str(folder)])}",
         f"  {shlex.join(['roomtone', 'plugin', 'install', str(folder)])}",
-        '  roomtone ask "say hello to Ada"',
+        '  roomtone ask "score three goals for the reds"',
     ]
     invocation.report("plugin_made", "\n".join(steps), name=name, path=str(folder.absolute()))
 
@@ -78,20 +79,44 @@ def install(invocation: Invocation, path: Path) -> None:
         if not (target.exists() and target.samefile(path)):
             shutil.copyfile(path, target)
     else:
-        done = subprocess.run([*_installer(), str(path)], capture_output=True, errors="replace")
-        if done.returncode:
-            invocation.err.write(done.stderr)
-            raise RoomtoneError(f"{path} could not be installed.")
+        _pip(invocation, "install", str(path))
     text = f"Installed {path.name}. A running assistant takes it up when it is restarted."
     invocation.report("plugin_installed", text, path=str(path))
 
 
-def _installer() -> list[str]:
+@plugin.command()
+@click.argument("name")
+@pass_invocation
+def uninstall(invocation: Invocation, name: str) -> None:
+    """Take out a plugin, by its name in `plugin list`. What it has stored stays."""
+    from roomtone.loading.discovery import discover, plugin_name
+
+    if not (loader := discover(invocation.paths.plugins).get(name := plugin_name(name))):
+        raise NotFoundError(f"There is no plugin named {name}. See `roomtone plugin list`.")
+    if loader.source == "roomtone":
+        raise RoomtoneError(f"{name} is built in. Add it to the setting plugins.disabled instead.")
+    text = f"Uninstalled {name}. A running assistant lets it go when it is restarted."
+    if (file := Path(loader.source)).parent == invocation.paths.plugins:
+        # It may be the author's only copy.
+        kept = file.rename(file.with_suffix(time.strftime(".uninstalled-%Y%m%d-%H%M%S")))
+        text += f" Its file is kept as {kept}."
+    else:
+        _pip(invocation, "uninstall", loader.source)
+    invocation.report("plugin_uninstalled", text, name=name)
+
+
+def _pip(invocation: Invocation, action: str, package: str) -> None:
     if importlib.util.find_spec("pip"):
-        return [sys.executable, "-m", "pip", "--disable-pip-version-check", "install"]
-    if uv := shutil.which("uv"):  # Its environments have no pip.
-        return [uv, "pip", "install", "--python", sys.executable]
-    raise RoomtoneError(f"This environment has no pip. Run: {sys.executable} -m ensurepip")
+        command = [sys.executable, "-m", "pip", "--disable-pip-version-check", action]
+        command += ["--yes"] * (action == "uninstall")
+    elif uv := shutil.which("uv"):  # Its environments have no pip.
+        command = [uv, "pip", action, "--python", sys.executable]
+    else:
+        raise RoomtoneError(f"This environment has no pip. Run: {sys.executable} -m ensurepip")
+    done = subprocess.run([*command, package], capture_output=True, errors="replace")
+    if done.returncode:
+        invocation.err.write(done.stderr)
+        raise RoomtoneError(f"{package} could not be {action}ed.")
 
 
 async def _list(invocation: Invocation) -> None:

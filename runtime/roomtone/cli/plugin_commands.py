@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from roomtone.cli.invocation import Invocation, pass_invocation
-from roomtone.errors import NotRunningError
+from roomtone.errors import NotRunningError, RoomtoneError
 
 if TYPE_CHECKING:
     from roomtone.api.client import Client
@@ -63,7 +63,10 @@ class Command:
         """Call a route under /api: the running assistant's, or else one in this process."""
         from roomtone.api.client import PATIENT
 
-        return await self._client.request(method, route, body, PATIENT)
+        answer = await self._client.request(method, route, body, PATIENT)
+        if (app := self._own_app) and app.store.damage and not app.mode.live:
+            raise RoomtoneError(app.store.damage)  # An empty answer would be no true one.
+        return answer
 
     async def read_line(self) -> str:
         """A line of standard input, or "" at its end. Ctrl-C ends the wait."""

@@ -25,15 +25,16 @@ async def mute(invocation: Invocation, muted: bool) -> None:
     if address := Instance(invocation.paths).find():
         async with client.connect(address) as assistant:
             await assistant.mute(muted)
+            later = (await assistant.status()).problems.get("mute", "")
     else:
         from roomtone.app import Mode
         from roomtone.cli.startup import make_app
 
         with make_app(invocation, Mode.COMMAND) as app, closing(app.store):
-            await app.room.mute(muted)
+            await app.room.save_mute(muted)
+        later = "Roomtone is not running, and will start that way."
     done = "Muted." if muted else "Unmuted."
-    later = "" if address else " Roomtone is not running, and will start that way."
-    invocation.report("mute", done + later, muted=muted)
+    invocation.report("mute", f"{done} {later}".strip(), muted=muted)
 
 
 async def status(invocation: Invocation) -> None:

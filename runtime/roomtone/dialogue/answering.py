@@ -1,31 +1,50 @@
-"""Who answers a request: a pending question, the rest of the last answer, an intent, the model."""
+"""Who answers a request: whatever was pending, the skills that it asks for, or the responder."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 
 import trio
 
-from roomtone import phrases
-from roomtone.dialogue.calls import SLOW_SECONDS, end_if_due, run_calls
+from roomtone.dialogue.calls import SLOW_SECONDS, run_calls
+from roomtone.dialogue.pending import (
+    AskAgain,
+    Consent,
+    Detail,
+    Drop,
+    Pending,
+    Proceed,
+    Question,
+    Remainder,
+    Run,
+    Step,
+    advance,
+    is_sure,
+)
 from roomtone.dialogue.turn import Turn
 from roomtone.dialogue.turn_state import TurnState
 from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause, ungrouped
-from roomtone.exchange import Manner, Request
 from roomtone.messages import ToolCall
 from roomtone.speech.clauses import Clauses
-from roomtone.tools.confirmation import Confirmation
+from roomtone.tools.registry import Outcome
+from roomtone.tools.results import MissingError
+from roomtone.understanding import references
+from roomtone.understanding.interpretation import Context, Interpretation
+from roomtone.understanding.interpreter import UNDO
 
 log = logging.getLogger(__name__)
 
-ONLY_INTENTS = "I have no language model, so I only know simple commands."
-DECLINED = "Okay, I won't."
-TOO_LATE = "That question has lapsed, so I haven't done it. Please ask me again."
+NOT_UNDERSTOOD = 'Sorry, I can\'t help with that. Ask "what can you do?" to hear what I can.'
+GO_ON = 'Say "go on" for the rest.'
 
 
 class Answerer:
     def __init__(self, state: TurnState) -> None:
         self._state = state
         self._turn = Turn(state)
+        self._shared, self._history, self._reply = state.shared, state.history, state.reply
 
     async def answer(self) -> None:
         state = self._state
@@ -40,7 +59,7 @@ class Answerer:
                 for clause in Clauses().of(state.last_word):
                     await reply.add(clause, however_long=True)
             except TurnedOffError:
-                await reply.say(ONLY_INTENTS)
+                await reply.say(NOT_UNDERSTOOD * state.request.addressed)
             except Exception as error:
                 state.error = describe(error)
                 expected = isinstance(root_cause(error), RoomtoneError)
@@ -50,59 +69,149 @@ class Answerer:
 
     async def _fill_silence(self) -> None:
         await trio.sleep(SLOW_SECONDS)
-        reply, words = self._state.reply, self._state.venue.holding_words
+        reply, words = self._reply, self._state.venue.holding_words
         if words and not (reply.said or reply.asides):
             await reply.interject(words)
 
     async def _choose(self) -> None:
-        state, reply, text = self._state, self._state.reply, self._state.request.text
-        history, pending, question, unsaid = state.history, None, None, list[str]()
-        if not state.request.guest:
-            question = history.take_question()
-            pending, history.confirmation = history.confirmation, None
-            unsaid, history.unsaid = history.unsaid, []
-
-        if pending and phrases.agrees(text):
-            await self._confirm(pending)
-        elif pending and phrases.declines(text):
-            await reply.say(DECLINED)
-        elif unsaid and phrases.asks_to_go_on(text):
-            for clause in unsaid:
-                await reply.add(clause)
-        elif call := state.shared.intents.match(text):
-            await reply.say(await self._call(call, composed=False))
-        elif question and question.fits(text):
-            question.answer, question.sure = text, _is_sure(state.request)
-            if question.then:
-                await reply.say(await question.then(text))
-        else:
+        request, history = self._state.request, self._history
+        pending, context = None, Context()
+        if not request.guest:
+            context = history.context
+            history.context = Context(subject=context.subject)
+        if not request.guest and history.pending:
+            context = replace(context, last=None, changed=False)
+        found = await self._shared.interpreter.interpret(request.text, context)
+        if not request.guest:
+            pending = history.expect(None)
+        if pending and (step := advance(pending, request, found)):
+            await self._take(step)
+        elif not (self._may_act_on(found) and await self._run(found)):
             await self._respond()
 
-    async def _confirm(self, pending: Confirmation) -> None:
-        call = ToolCall(pending.name, pending.arguments)
-        if pending.expired:
-            await self._state.reply.say(TOO_LATE)
-        elif not _is_sure(self._state.request):
-            self._state.ask_to_confirm(pending)
-        else:
-            result = await self._call(call, composed=pending.composed, confirmed=True)
-            await (self._respond() if pending.composed else self._state.reply.say(result))
+    def _may_act_on(self, found: Sequence[Interpretation]) -> bool:
+        """A model does better with a doubtful sentence. Nameless speech gets no question."""
+        if not any(each.doubt for each in found):
+            return bool(found)
+        return self._state.request.addressed and not self._state.has_model
 
-    async def _call(self, call: ToolCall, *, composed: bool, confirmed: bool = False) -> str:
+    async def _take(self, step: Step) -> None:
+        request = self._state.request
+        match step:
+            case Run(calls):
+                await self._run(calls)
+            case Drop(reply, later):
+                await self._reply.say(reply)
+                await self._run(later)
+            case AskAgain(pending):
+                self._state.await_answer(pending)
+            case Proceed(Remainder(clauses)):
+                for clause in clauses:
+                    await self._reply.add(clause)
+            case Proceed(Question() as question):
+                question.answer, question.sure = request.text, is_sure(request)
+                if question.then:
+                    await self._tell(
+                        await self._shared.tools.attempt(partial(question.then, request.text))
+                    )
+                    self._say_next_question()
+            case Proceed(Consent(confirmation, of, later)):
+                call = ToolCall(confirmation.name, confirmation.arguments)
+                (outcome,) = await run_calls(
+                    self._state,
+                    self._turn,
+                    [call],
+                    composed=confirmation.composed,
+                    agreed=confirmation,
+                )
+                if confirmation.composed and not (
+                    outcome.lack or outcome.confirmation or self._state.last_word
+                ):
+                    await self._respond()
+                elif await self._conclude(
+                    of or self._state.interpretation_of(call, confirmation.composed), outcome, later
+                ):
+                    await self._run(later)
+
+    async def _run(self, calls: Sequence[Interpretation]) -> bool:
+        """In order, until one needs an answer. False if the only one declines."""
+        for index, found in enumerate(calls):
+            later = calls[index + 1 :]
+            if (call := found.call) is None:
+                if not found.missing:
+                    return False
+                name = found.missing[0]
+                if not self._state.request.guest:
+                    self._history.context = Context(subject=references.subject_of(found))
+                self._state.await_answer(
+                    Detail(
+                        replace(found, doubt=""),
+                        MissingError(name, found.skill.question(name)),
+                        later,
+                    )
+                )
+                break
+            undone = (
+                await self._call(ToolCall(UNDO, {"last_call_only": True}))
+                if found.corrects
+                else None
+            )
+            doubtful = bool(found.doubt) and not found.skill.only_tells
+            outcome = await self._call(call, composed=found.by == "model", doubtful=doubtful)
+            if outcome.declined and len(calls) == 1:
+                return False
+            if undone and not (undone.ok and outcome.ok):
+                await self._tell(undone)
+            if not await self._conclude(replace(found, corrects=False, doubt=""), outcome, later):
+                break
+        if self._reply.unsaid and not self._state.last_word:
+            await self._reply.interject(GO_ON)
+        return True
+
+    async def _call(
+        self, call: ToolCall, *, composed: bool = False, doubtful: bool = False
+    ) -> Outcome:
+        return (
+            await run_calls(self._state, self._turn, [call], composed=composed, doubtful=doubtful)
+        )[0]
+
+    async def _conclude(
+        self, found: Interpretation, outcome: Outcome, later: Sequence[Interpretation]
+    ) -> bool:
+        """Say what came of a call. False if that is a question."""
         state = self._state
-        outcomes = await run_calls(
-            state, self._turn, [call], composed=composed, confirmed=confirmed
-        )
-        await end_if_due(state, outcomes)
-        return outcomes[0].text
+        pending: Detail | Consent | None = None
+        if outcome.lack:
+            pending = Detail(found, outcome.lack, later)
+        elif outcome.confirmation:
+            pending = Consent(outcome.confirmation, found, later)
+        if pending:
+            state.await_answer(pending)
+            return False
+        if not state.request.guest:
+            subject = outcome.subject or (None if outcome.ok else self._history.context.subject)
+            self._history.context = Context(found, subject, outcome.undo is not None)
+        if not state.last_word:
+            await self._tell(outcome)
+        return not state.last_word
+
+    async def _tell(self, outcome: Outcome) -> None:
+        await self._reply.say(outcome.text, verbatim=outcome.verbatim)
+
+    def _say_next_question(self) -> None:
+        """One that `then` asked through the `Turn` that it had kept, which is over."""
+        pending: Pending | None = self._history.pending
+        if isinstance(pending, Question):
+            self._state.end_with(pending.text)
 
     async def _respond(self) -> None:
-        responder = self._state.responder or await self._state.shared.responder.get()
-        await self._state.shared.tools.settled()
+        state = self._state
+        if not state.has_model and state.request.addressed:
+            for found in self._shared.interpreter.last_resorts(state.request.text):
+                if (
+                    not state.request.guest or self._shared.tools.is_harmless(found.skill.tool.name)
+                ) and await self._run([found]):
+                    return
+        responder = state.responder or await self._shared.responder.get()
+        await self._shared.tools.settled()
         await responder.respond(self._turn)
-
-
-def _is_sure(request: Request) -> bool:
-    """A lone word is misheard one time in two, and words over playback may be its own."""
-    spoken_clearly = request.manner is Manner.SPOKEN and phrases.confirms(request.text)
-    return spoken_clearly or request.manner is Manner.TYPED

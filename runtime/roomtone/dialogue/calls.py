@@ -6,8 +6,10 @@ import trio
 
 from roomtone import events
 from roomtone.audio import tones
+from roomtone.dialogue.pending import Consent, Detail
 from roomtone.dialogue.turn_state import TurnState
 from roomtone.messages import Message, ToolCall
+from roomtone.tools.confirmation import Confirmation
 from roomtone.tools.policy import Caller
 from roomtone.tools.registry import Outcome
 
@@ -22,7 +24,9 @@ async def run_calls(
     calls: Sequence[ToolCall],
     *,
     composed: bool,
-    confirmed: bool = False,
+    agreed: Confirmation | None = None,
+    doubtful: bool = False,
+    scripted: bool = False,
 ) -> list[Outcome]:
     """`turn` is what the tools are handed. The results are also added to the turn's messages."""
     emit, ours = state.shared.bus.emit, (state.channel, state.number)
@@ -31,7 +35,9 @@ async def run_calls(
         composed=composed,
         tainted=state.tainted,
         guest=state.request.guest,
-        confirmed=confirmed,
+        agreed=agreed,
+        doubtful=doubtful,
+        scripted=scripted,
         public=state.venue.public,
         approve=state.venue.approve,
     )
@@ -40,6 +46,8 @@ async def run_calls(
     def record(index: int, outcome: Outcome) -> Outcome:
         if index not in outcomes:
             outcomes[index] = outcome
+            if outcome.undo or outcome.irreversible:
+                state.shared.changes.note(state.number, outcome.undo)
             emit(events.ToolResult(*ours, calls[index].id, calls[index].name, outcome.ok))
         return outcomes[index]
 
@@ -61,12 +69,19 @@ async def run_calls(
     return results
 
 
-async def end_if_due(state: TurnState, outcomes: Sequence[Outcome]) -> None:
-    """Cancels the caller where the kernel has the last word, as when it asks for a confirmation."""
+async def end_if_due(
+    state: TurnState, calls: Sequence[ToolCall], outcomes: Sequence[Outcome]
+) -> None:
+    """After a model's calls. Cancels the caller if the kernel has the last word, as in asking."""
     for text in dict.fromkeys(outcome.text for outcome in outcomes if outcome.last_word):
         state.end_with(text)
-    if confirmation := next(filter(None, (o.confirmation for o in outcomes)), None):
-        state.ask_to_confirm(confirmation)
+    for call, outcome in zip(calls, outcomes, strict=True):
+        if outcome.confirmation:
+            state.await_answer(Consent(outcome.confirmation))
+            break
+        if outcome.lack:
+            state.await_answer(Detail(state.interpretation_of(call, composed=True), outcome.lack))
+            break
     if state.last_word:
         state.ending.cancel()
         await trio.lowlevel.checkpoint()

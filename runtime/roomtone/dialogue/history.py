@@ -3,47 +3,47 @@
 import math
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
 
-import trio
-
+from roomtone.dialogue.pending import Consent, Pending, Question, Remainder
 from roomtone.messages import Message
 from roomtone.tools.confirmation import Confirmation
+from roomtone.understanding.interpretation import Context
 
 MOST_TURNS = 100
-QUESTION_SECONDS = 60
-
-
-@dataclass
-class OpenQuestion:
-    """Something that a plugin has asked, which the next turn may answer."""
-
-    fits: Callable[[str], bool]
-    then: Callable[[str], Awaitable[str]] | None = None
-    """Gives the reply to the answer."""
-    answer: str | None = None
-    sure: bool = False
-    """The answer would do to confirm a risky action."""
-    asked_at: float = field(default_factory=lambda: time.time())
-    closed: trio.Event = field(default_factory=trio.Event)
+CONTEXT_SECONDS = 300
 
 
 class History:
     def __init__(self, idle_seconds: float = math.inf) -> None:
-        self.confirmation: Confirmation | None = None
-        self.question: OpenQuestion | None = None
-        self.unsaid: list[str] = []
-        """The end of a long answer, which "go on" continues with."""
+        self.pending: Pending | None = None
+        self.announced: Message | None = None
+        """What was said outside any turn, if no turn has come since."""
+        self._context, self._context_at = Context(), 0.0
         self._turns: deque[list[Message]] = deque(maxlen=MOST_TURNS)
         self._idle_seconds = idle_seconds
         self._active_at = time.time()
         self._open = False
 
+    @property
+    def confirmation(self) -> Confirmation | None:
+        return self.pending.confirmation if isinstance(self.pending, Consent) else None
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.pending is not None and not isinstance(self.pending, Remainder)
+
+    @property
+    def context(self) -> Context:
+        return self._context if time.time() - self._context_at < CONTEXT_SECONDS else Context()
+
+    @context.setter
+    def context(self, context: Context) -> None:
+        self._context, self._context_at = context, time.time()
+
     def begin_turn(self, *, guest: bool) -> list[Message]:
         """The messages so far. A guest is shown only guests' turns."""
         if time.time() - self._active_at > self._idle_seconds:
-            self.clear()
+            self._turns.clear()
         self._open = True
         shown = (turn for turn in self._turns if turn[0].foreign or not guest)
         return [message for turn in shown for message in turn]
@@ -51,19 +51,18 @@ class History:
     def end_turn(self, messages: list[Message]) -> None:
         if self._open and messages:
             self._turns.append(messages)
+            self.announced = None
         self._active_at = time.time()
 
-    def ask(self, question: OpenQuestion) -> None:
-        self.take_question()
-        self.question = question
-
-    def take_question(self) -> OpenQuestion | None:
-        question, self.question = self.question, None
-        if question:
-            question.closed.set()
-        return question if question and time.time() - question.asked_at < QUESTION_SECONDS else None
+    def expect(self, pending: Pending | None) -> Pending | None:
+        """Returns what was awaited until now, which no longer is."""
+        earlier, self.pending = self.pending, pending
+        if isinstance(earlier, Question):
+            earlier.closed.set()
+        return earlier
 
     def clear(self) -> None:
         """The turn that is under way is left out too."""
         self._turns.clear()
-        self.confirmation, self.unsaid, self._open = None, [], False
+        self.expect(None)
+        self.announced, self._context, self._open = None, Context(), False

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import trio
 
 from roomtone import events, phrases
 from roomtone.dialogue.answering import Answerer
-from roomtone.dialogue.calls import end_if_due, run_calls
+from roomtone.dialogue.calls import run_calls
 from roomtone.dialogue.history import History
+from roomtone.dialogue.pending import Detail, Question, Remainder
 from roomtone.dialogue.reply import Reply
 from roomtone.dialogue.turn import Turn
 from roomtone.dialogue.turn_state import DialogueResources, TurnState
@@ -56,8 +58,8 @@ class DialogueManager:
         return self._expect(Awaited.FOLLOW_UP) if state.reply.said else self.expectation
 
     def needs_owner(self, text: str) -> bool:
-        call = self._shared.intents.match(text)
-        return call is not None and not self._shared.tools.is_harmless(call.name)
+        found = self._shared.interpreter.exact(text)
+        return found is not None and not self._shared.tools.is_harmless(found.skill.tool.name)
 
     async def say(self, text: str) -> None:
         if self._reply and self._output:
@@ -70,20 +72,19 @@ class DialogueManager:
     async def call(self, call: ToolCall, *, foreign: bool) -> CallResult:
         state = self._begin(Request(call.name), aloud=False)
         state.messages.append(Message("user", call.name, foreign=foreign))
-        result = CallResult("It was stopped.", ok=False, interrupted=True)
         self._scope.cancel()
-        with trio.CancelScope() as self._scope, state.ending:
-            (outcome,) = await run_calls(state, Turn(state), [call], composed=foreign)
-            result = CallResult(outcome.text, outcome.ok, outcome.foreign)
-            await end_if_due(state, [outcome])
-        self.history.confirmation = None
-        return result
+        with trio.CancelScope() as self._scope:
+            (outcome,) = await run_calls(
+                state, Turn(state), [call], composed=foreign, scripted=True
+            )
+            return CallResult(outcome.text, outcome.ok, outcome.foreign)
+        return CallResult("It was stopped.", ok=False, interrupted=True)
 
     def stop(self, by: str | None = None) -> None:
         """End the turn and the speech, and decline any question. With `by`, a person asked here."""
         self._scope.cancel()
-        self.history.confirmation = None
-        self.history.take_question()
+        if self.history.awaits_answer:
+            self.history.expect(None)
         if self._output:
             self._output.stop()
         if by:
@@ -98,11 +99,13 @@ class DialogueManager:
             self._responders.remove(responder)
 
     def _expect(self, otherwise: Awaited) -> Expectation:
-        asked = self.history.confirmation or self.history.question
-        return Expectation(
-            Awaited.ANSWER if asked else otherwise,
-            lambda text: self._shared.intents.match(text) is not None,
-        )
+        def is_complete(text: str) -> bool:
+            found = self._shared.interpreter.exact(text)
+            if found is None or found.missing:
+                return False
+            return found.last_text_slot not in found.skill.dictated  # Dictation may go on.
+
+        return Expectation(Awaited.ANSWER if self.history.awaits_answer else otherwise, is_complete)
 
     def _begin(self, request: Request, *, aloud: bool) -> TurnState:
         number = request.turn or self._shared.bus.next_turn()
@@ -118,10 +121,12 @@ class DialogueManager:
         )
 
     async def _take_turn(self, request: Request) -> TurnState:
+        request = replace(request, text=self._shared.interpreter.without_name(request.text))
         state, slot = self._begin(request, aloud=self._output is not None), None
-        self._shared.bus.emit(events.Heard(self.channel, state.number, request.text))
+        if request.pressed is None:
+            self._shared.bus.emit(events.Heard(self.channel, state.number, request.text))
         try:
-            if phrases.asks_to_stop(request.text):
+            if self._is_stop(request):
                 state.outcome = "answered"
                 self._obey_stop(request)
             elif output := self._output:
@@ -134,6 +139,17 @@ class DialogueManager:
         finally:
             self._shared.bus.emit(state.done(slot.first_audio_at if slot else None))
         return state
+
+    def _is_stop(self, request: Request) -> bool:
+        """In silence, "never mind" answers a question, and "cancel that" is an undo."""
+        if not phrases.asks_to_stop(request.text):
+            return False
+        if request.guest or (self._output and self._output.busy) or self._reply:
+            return True
+        history = self.history
+        if isinstance(history.pending, Detail | Question) and phrases.retracts(request.text):
+            return False
+        return not (history.context.subject and phrases.names_an_object(request.text))
 
     def _obey_stop(self, request: Request) -> None:
         if request.guest:
@@ -175,5 +191,5 @@ class DialogueManager:
         )
         not_for_us = not (interrupted or reply.said) and len(messages) == 1
         self.history.end_turn([] if not_for_us else [*messages, said])
-        if not (interrupted or state.request.guest):
-            self.history.unsaid = reply.unsaid
+        if reply.unsaid and not (interrupted or state.request.guest or self.history.pending):
+            self.history.expect(Remainder(reply.unsaid))

@@ -48,8 +48,8 @@ class Reply:
     def text(self) -> str:
         return " ".join(self.said + self.unsaid)
 
-    async def say(self, text: str) -> None:
-        for clause in Clauses(self._filters).of(text):
+    async def say(self, text: str, *, verbatim: bool = False) -> None:
+        for clause in Clauses(() if verbatim else self._filters).of(text):
             await self.add(clause)
 
     async def add(self, clause: str, *, however_long: bool = False) -> None:

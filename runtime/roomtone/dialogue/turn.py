@@ -7,10 +7,11 @@ import trio
 
 from roomtone import events
 from roomtone.dialogue.calls import end_if_due, run_calls
-from roomtone.dialogue.history import OpenQuestion
+from roomtone.dialogue.pending import Question
 from roomtone.dialogue.turn_state import TurnState
 from roomtone.messages import Message, ToolCall
 from roomtone.speech.clauses import Clauses
+from roomtone.tools.results import Result
 from roomtone.tools.tool import Tool
 
 log = logging.getLogger(__name__)
@@ -57,6 +58,24 @@ class Turn:
     def has_spoken(self) -> bool:
         return bool(self._state.reply.said)
 
+    @property
+    def last_said(self) -> Message | None:
+        """Its latest answer here, or else what it has announced since."""
+        answers = [m for m in self.messages if m.role == "assistant" and m.text]
+        return (None if self.guest else self._state.history.announced) or (
+            answers[-1] if answers else None
+        )
+
+    @property
+    def skills(self) -> list[Tool]:
+        """Those that have examples, and so work with no model."""
+        return [tool for tool in self._state.shared.tools.offered() if tool.examples]
+
+    @property
+    def has_model(self) -> bool:
+        """A language model, or a plugin's responder, gets what no skill takes."""
+        return self._state.has_model
+
     async def context(self) -> list[str]:
         """What bears on this request: what was overheard and, in private, what plugins know."""
         state, notes = self._state, list[str]()
@@ -81,10 +100,13 @@ class Turn:
         """For a tool: once this round of calls is over, say exactly this and end the turn."""
         self._state.end_with(text)
 
-    def ask(self, question: str, then: Callable[[str], Awaitable[str]]) -> None:
-        """For a tool: end the turn with this question. If the next request comes within a minute,
-        and no intent takes it, it goes to `then`, whose result is said."""
-        self._state.history.ask(OpenQuestion(bool, then))
+    def ask(self, question: str, then: Callable[[str], Awaitable[str | Result]]) -> None:
+        """For a tool: end the turn with this question.
+
+        If the next request comes within a minute, and is no request of its own, it goes to `then`.
+        That is run as a tool is, and may ask again.
+        """
+        self._state.history.expect(Question(question, then=then))
         self.end_with(question)
 
     def start_fresh(self) -> None:
@@ -98,7 +120,7 @@ class Turn:
         kernel has the last word, as when it asks for a confirmation, the caller is cancelled.
         """
         outcomes = await run_calls(self._state, self, calls, composed=True)
-        await end_if_due(self._state, outcomes)
+        await end_if_due(self._state, calls, outcomes)
         return self.messages[len(self.messages) - len(calls) :]
 
 

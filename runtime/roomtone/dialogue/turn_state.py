@@ -1,5 +1,6 @@
 """All that the kernel knows of a turn. Plugins see it through `Turn`."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,16 +9,18 @@ import trio
 
 from roomtone import events
 from roomtone.dialogue.history import History
-from roomtone.dialogue.intents import IntentMatcher
+from roomtone.dialogue.pending import Consent, Detail
 from roomtone.dialogue.reply import Reply
+from roomtone.dialogue.undo import UndoStack
 from roomtone.dialogue.venue import Venue
 from roomtone.exchange import Request
-from roomtone.messages import Message
+from roomtone.messages import Message, ToolCall
 from roomtone.protocols import ContextSource, Responder, SpeechFilter
 from roomtone.running.supervision import Engine
 from roomtone.state.bus import EventBus
-from roomtone.tools.confirmation import Confirmation
 from roomtone.tools.registry import ToolRegistry
+from roomtone.understanding.interpretation import Interpretation
+from roomtone.understanding.interpreter import Interpreter
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,10 @@ class DialogueResources:
 
     bus: EventBus
     tools: ToolRegistry
-    intents: IntentMatcher
+    interpreter: Interpreter
+    changes: UndoStack
     responder: Engine[Responder]
+    has_model: bool
     filters: Sequence[Callable[[], SpeechFilter]]
     context: Sequence[ContextSource]
     stop_everything: Callable[[str], None]
@@ -64,11 +69,28 @@ class TurnState:
     def end_with(self, text: str) -> None:
         self.last_word = f"{self.last_word} {text}".strip()
 
-    def ask_to_confirm(self, confirmation: Confirmation) -> None:
-        self.history.confirmation = confirmation
-        self.end_with(question := confirmation.question)
-        asked = events.ConfirmationAsked(self.channel, self.number, question, confirmation.id)
-        self.shared.bus.emit(asked)
+    @property
+    def has_model(self) -> bool:
+        return self.shared.has_model or self.responder is not None
+
+    def await_answer(self, pending: Consent | Detail) -> None:
+        """End the turn with its question."""
+        ours, emit = (self.channel, self.number), self.shared.bus.emit
+        if not self.request.guest:
+            self.history.expect(pending)
+        if isinstance(pending, Consent):
+            self.end_with(question := pending.confirmation.question)
+            emit(events.ConfirmationAsked(*ours, question, pending.confirmation.id))
+        else:
+            self.end_with(question := pending.lack.question)
+            missing = dict.fromkeys([pending.lack.parameter, *pending.of.missing])
+            emit(events.Asked(*ours, question, pending.of.skill.tool.name, tuple(missing)))
+
+    def interpretation_of(self, call: ToolCall, composed: bool) -> Interpretation:
+        given = call.arguments
+        arguments = json.loads(given or "{}") if isinstance(given, str) else given
+        tool = self.shared.tools.find(call.name)
+        return Interpretation.of_call(tool, arguments, "model" if composed else "context")
 
     def done(self, first_audio: float | None) -> events.TurnDone:
         speech_ended, first_clause = self.request.speech_ended, self.reply.first_clause_at

@@ -71,7 +71,8 @@ class Attention:
 
     def replied(self, now: int, *, crowded: bool, asked: bool) -> None:
         if not crowded and (asked or self._may_go_nameless):
-            self._focus, self._until = Focus.FOLLOW_UP, now + self._limits.follow_up_window
+            window = self._limits.answer_window if asked else self._limits.follow_up_window
+            self._focus, self._until = Focus.FOLLOW_UP, now + window
         elif self._focus is Focus.REPLYING:
             self._focus = Focus.ASLEEP
 

@@ -23,6 +23,7 @@ class Thresholds:
 
     request_window: int = 8000
     follow_up_window: int = 5000
+    answer_window: int = 20_000
     longest_follow_up: int = 8000
     turns_without_name: int = 3
 

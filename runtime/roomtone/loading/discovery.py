@@ -38,8 +38,12 @@ def discover(folder: Path) -> dict[str, Loader]:
     return loaders
 
 
+def plugin_name(written: str) -> str:
+    return "_".join(written.lower().replace("-", " ").split())
+
+
 def _add(loaders: dict[str, Loader], written: str, loader: Loader) -> None:
-    name = "_".join(written.lower().replace("-", " ").split())
+    name = plugin_name(written)
 
     def refuse() -> object:
         raise RoomtoneError(f"{loaders[name].source} has a plugin named {name}. Rename this one.")

@@ -10,6 +10,7 @@ from roomtone.protocols import SpeechFilter
 # A cut at a comma gets sound out sooner, but short fragments sound clipped.
 SHORTEST_CLAUSE = 30
 LONGEST_CLAUSE = 200
+_STAR = "\ue000"  # The library would take asterisks for markup, which is the filters' to decide.
 
 
 class Clauses:
@@ -40,14 +41,14 @@ class Clauses:
         *words, self._partial_word = re.split(r"\s", self._partial_word + text)
         clauses = []
         for word in filter(None, words):
-            if finished := list(self._sentences.add_chunk(f"{word} ")):
+            if finished := list(self._sentences.add_chunk(f"{word} ".replace("*", _STAR))):
                 clauses += finished
                 self._length = 0
             self._length += len(word) + 1
             if self._length >= (SHORTEST_CLAUSE if word[-1] in ",;:" else LONGEST_CLAUSE):
                 clauses += self._cut()
-        return clauses
+        return [clause.replace(_STAR, "*") for clause in clauses]
 
     def _cut(self) -> list[str]:
         self._length = 0
-        return [clause] if (clause := self._sentences.finish()) else []
+        return [clause.replace(_STAR, "*")] if (clause := self._sentences.finish()) else []

@@ -149,8 +149,13 @@ class OutputQueue:
     ) -> Playback:
         """Play something outside any turn. `parts` are not looked at until its place comes."""
 
+        unheard: list[str] = []
+
         async def clauses() -> AsyncGenerator[str | Audio]:
             for part in parts:
+                unheard.extend(
+                    [part] if isinstance(part, str) and priority is Priority.NOTICE else []
+                )
                 for clause in (
                     [part] if isinstance(part, Audio) else Clauses(self._filters).of(part)
                 ):
@@ -161,6 +166,8 @@ class OutputQueue:
             if await self.reach_front(slot, expires_in):
                 async with aclosing(clauses()) as stream:
                     await self.play(slot, stream)
+        if unheard and not slot.playback.heard and (slot.problem or not self.synthesiser.enabled):
+            self._bus.emit(events.Notice(" ".join(unheard), private=True))
         return slot.playback
 
     def stop(self, *, waiting_too: bool = False) -> None:

@@ -1,5 +1,6 @@
 """The one listening instance: its lock, and how other commands find it."""
 
+import re
 import secrets
 import time
 from dataclasses import dataclass
@@ -44,9 +45,11 @@ class Instance:
 
     def token(self) -> str:
         """Kept across restarts, so that clients can reconnect."""
-        if not self._token_file.exists() or not self._token_file.read_text().strip():
-            write_privately(self._token_file, secrets.token_urlsafe(32))
-        return self._token_file.read_text().strip()
+        kept = self._token_file.read_bytes().strip() if self._token_file.exists() else b""
+        if re.fullmatch(rb"[!-~]+", kept):  # Nothing else can go in a header.
+            return kept.decode()
+        write_privately(self._token_file, token := secrets.token_urlsafe(32))
+        return token
 
     def publish(self, port: int) -> None:
         write_privately(self._port_file, str(port))

@@ -33,6 +33,7 @@ _WITH_WORDS = (
     events.NarrationDropped,
     events.ToolCalled,
     events.ConfirmationAsked,
+    events.Asked,
 )
 
 
@@ -45,6 +46,7 @@ class Journal(logging.Handler):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder
+        self._latest_turn = self._erased_turn = 0
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue(BACKLOG)
         self._log, self._transcript = self._open_files()
 
@@ -62,7 +64,13 @@ class Journal(logging.Handler):
             writer.join(timeout=1)
 
     def note(self, event: events.Event) -> None:
-        if event.logged:
+        if isinstance(event, events.Erased):
+            self._erased_turn = self._latest_turn
+        elif isinstance(event, events.TurnEvent):
+            self._latest_turn = max(self._latest_turn, event.turn)
+        # The turn that erases something goes on to say what that was.
+        erased = isinstance(event, _WITH_WORDS) and 0 < event.turn <= self._erased_turn
+        if event.logged and not erased:
             self._write(event.record(), words=isinstance(event, _WITH_WORDS))
 
     def emit(self, record: logging.LogRecord) -> None:

@@ -105,6 +105,7 @@ KERNEL_TABLES: dict[str, type[Settings]] = {
     "echo": EngineSettings,
     "vad": EngineSettings,
     "stt": EngineSettings,
+    "meaning": EngineSettings,
     "brain": EngineSettings,
     "llm": EngineSettings,
     "tts": VoiceSettings,

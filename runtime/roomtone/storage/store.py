@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ class Store:
     def __init__(
         self, path: Path, migrations: Mapping[str, Sequence[str]], warn: Callable[[str], None]
     ) -> None:
+        self.damage = ""
+        """What to tell the user, if the file that it found was damaged."""
         self._path = path
         self._pending = dict(migrations)
         self._warn = warn
@@ -51,7 +54,8 @@ class Store:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) not in _DAMAGED:
                 raise
         kept = await trio.to_thread.run_sync(self._set_aside)
-        self._warn(f"The database was damaged. It is kept as {kept}, and a new one was started.")
+        self.damage = f"The database was damaged. It is kept as {kept}, and a new one was started."
+        self._warn(self.damage)
         return await trio.to_thread.run_sync(self._connect)
 
     def _connect(self) -> sqlite3.Connection:
@@ -84,6 +88,18 @@ class Store:
             _migrate(connection, owner, self._pending[owner])
             del self._pending[owner]
         return connection.execute(sql, parameters).fetchall()
+
+
+def checked_migrations(steps: Iterable[str]) -> list[str]:
+    """Tried on an empty database, so that a bad one is found when its plugin loads."""
+    steps = list(steps)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        for number, step in enumerate(steps, 1):
+            try:
+                connection.execute(step)
+            except sqlite3.Error as error:
+                raise RoomtoneError(f"Migration {number} cannot run: {error}") from error
+    return steps
 
 
 def _migrate(connection: sqlite3.Connection, owner: str, steps: Sequence[str]) -> None:

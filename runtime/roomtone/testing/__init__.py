@@ -17,12 +17,14 @@ from roomtone.testing.conformance import (
     check_voice_detector,
 )
 from roomtone.testing.engines import FakeRecogniser, FakeVoice, ScriptedModel
+from roomtone.testing.http import HttpAnswer, serve_http
 from roomtone.testing.room import VirtualRoom
 
 __all__ = [
     "Assistant",
     "FakeRecogniser",
     "FakeVoice",
+    "HttpAnswer",
     "ScriptedModel",
     "VirtualRoom",
     "check_audio_device",
@@ -36,4 +38,5 @@ __all__ = [
     "check_voice",
     "check_voice_detector",
     "plugin",
+    "serve_http",
 ]

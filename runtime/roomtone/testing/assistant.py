@@ -14,6 +14,7 @@ from roomtone.api.routes import build_api
 from roomtone.app import App, Mode
 from roomtone.channels.handles import Conversation
 from roomtone.controls import LocalControls
+from roomtone.hearing.thresholds import Thresholds
 from roomtone.hookspecs import hookimpl
 from roomtone.host import Host
 from roomtone.loading.configuration import Configuration
@@ -71,6 +72,9 @@ class Assistant(FakeEngines):
             if self.app.mode.live:
                 self.nursery.start_soon(self.app.live)
                 await self.until(lambda: self.named("ready"))
+                await self.app.engines.encoder.settled()
+                if self.app.engines.encoder.current:  # With no network, templates must do.
+                    await self.app.resources.dialogue.interpreter.matcher.prepare()
             yield self
 
     @cached_property
@@ -98,6 +102,10 @@ class Assistant(FakeEngines):
 
     async def hear(self, text: str, then: float = 0) -> None:
         """Speak into the room. A word that begins with * is a sound with no transcript."""
+        asked = any(each.history.awaits_answer for each in self.app.room.conversations)
+        if asked and self.state != "speaking":
+            # Nobody answers the instant that a question ends, so that is taken for its echo.
+            await trio.sleep(Thresholds.echo_lingers / 1000)
         self.device.queue_speech(text)
         await self.until(lambda: not self.device.talking, within=600)
         await trio.sleep(then)

@@ -1,10 +1,13 @@
 """The pytest plugin. A test that asks for none of these fixtures is left alone."""
 
 import inspect
+import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +15,13 @@ import pytest
 import trio
 import trio.testing
 
+from roomtone.storage import downloads
 from roomtone.testing.assistant import Assistant
 
+REAL_WAIT_SECONDS = 2
+
 Start = Callable[..., AbstractAsyncContextManager[Assistant]]
+_waiting = set[trio.SocketStream]()
 
 
 class WallClock:
@@ -22,15 +29,40 @@ class WallClock:
 
     def __init__(self) -> None:
         self._offset = time.time()
+        self._clock = trio.lowlevel.current_clock()  # Kept, because other threads ask too.
 
     def __call__(self) -> float:
-        return self._offset + trio.current_time()
+        return self._offset + self._clock.current_time()
 
     def jump(self, seconds: float) -> None:
         self._offset += seconds
 
     def set(self, moment: datetime) -> None:
         self.jump(moment.timestamp() - self())
+
+
+async def _open_patiently(
+    connect: Callable[..., Awaitable[trio.SocketStream]], *arguments: Any, **options: Any
+) -> trio.SocketStream:
+    """A server needs real time to answer, so the virtual clock keeps to that meanwhile."""
+    stream, clock = await connect(*arguments, **options), trio.lowlevel.current_clock()
+    receive = stream.receive_some
+
+    async def receive_in_real_time(max_bytes: int | None = None) -> bytes:
+        assert isinstance(clock, trio.testing.MockClock)
+        try:
+            _waiting.add(stream)
+            clock.rate, clock.autojump_threshold = 1, math.inf
+            with trio.move_on_after(REAL_WAIT_SECONDS):
+                return await receive(max_bytes)
+        finally:
+            _waiting.discard(stream)
+            if not _waiting:
+                clock.rate = clock.autojump_threshold = 0
+        return await receive(max_bytes)
+
+    stream.receive_some = receive_in_real_time  # type: ignore[method-assign]
+    return stream
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -60,7 +92,17 @@ async def wall(monkeypatch: pytest.MonkeyPatch) -> AsyncIterator[WallClock]:
         await trio.lowlevel.checkpoint()
         return function(*arguments)
 
+    fetch = downloads.fetch
+
+    async def fetch_in_real_time(source: downloads.ModelSource, cache: Path, emit: Any) -> Path:
+        if (folder := downloads.cached_at(source, cache)).exists():
+            return folder
+        with ThreadPoolExecutor() as pool:
+            return pool.submit(trio.run, fetch, source, cache, lambda event: None).result()
+
     with monkeypatch.context() as patch:
+        patch.setattr(trio, "open_tcp_stream", partial(_open_patiently, trio.open_tcp_stream))
+        patch.setattr(downloads, "fetch", fetch_in_real_time)
         # The virtual clock would jump ahead while a thread worked.
         patch.setattr(trio.to_thread, "run_sync", inline)
         patch.setattr(time, "time", clock := WallClock())

@@ -9,6 +9,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from roomtone.language.moments import Moment
+from roomtone.text import join_with_and
+from roomtone.tools.results import Returned
 from roomtone.tools.tool import Tool
 
 log = logging.getLogger(__name__)
@@ -36,12 +39,16 @@ class Confirmation:
     arguments: Mapping[str, Any]
     composed: bool
     action: str
+    risky: bool = True
+    """It needs more than a lone spoken "yes"."""
+    then: Callable[[], Awaitable[Returned]] | None = None
+    """What the tool left to be done, if it was the tool that asked."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     asked_at: float = field(default_factory=lambda: time.time())  # A sleeping laptop counts.
 
     @property
     def question(self) -> str:
-        return f"Shall I {self.action}? Say go ahead, or cancel."
+        return f"Shall I {self.action}?{' Say go ahead, or cancel.' * self.risky}"
 
     @property
     def expired(self) -> bool:
@@ -65,5 +72,11 @@ def _words(name: str) -> str:
 
 
 def _value(value: object) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+        value = join_with_and(value)
+    text = (
+        str(value)
+        if isinstance(value, str | Moment)
+        else json.dumps(value, ensure_ascii=False, default=str)
+    )
     return " ".join(text.split())

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from roomtone.storage.documents import spelling
-from roomtone.tools.confirmation import Approver
+from roomtone.tools.confirmation import Approver, Confirmation
 from roomtone.tools.tool import Effect, Tool
 
 _TAINTED_MEMORY = (
@@ -21,7 +21,12 @@ class Caller:
     tainted: bool
     """The conversation holds foreign text."""
     guest: bool
-    confirmed: bool
+    agreed: Confirmation | None
+    """The owner has just said yes to this."""
+    doubtful: bool
+    """It is not certain that the owner's words asked for this."""
+    scripted: bool
+    """The owner wrote the call out beforehand, as in a flow."""
     public: bool
     approve: Approver | None
 
@@ -35,6 +40,9 @@ class Policy:
     @staticmethod
     def is_harmless(tool: Tool) -> bool:
         return tool.effect is Effect.NONE and not tool.private
+
+    def trusts(self, tool: Tool) -> bool:
+        return any(spelling(name) in self.trusted for name in (tool.name, tool.group))
 
     def refusal(self, tool: Tool, caller: Caller) -> str | None:
         """Why this call may not run, or None if it may."""
@@ -52,7 +60,7 @@ class Policy:
     def needs_confirmation(self, tool: Tool, caller: Caller) -> bool:
         if caller.public and not self.is_harmless(tool):
             return True
-        if caller.confirmed or any(spelling(n) in self.trusted for n in (tool.name, tool.group)):
-            return False
+        if caller.agreed or self.trusts(tool):
+            return caller.doubtful
         swayed = caller.composed and caller.tainted and tool.effect is not Effect.NONE
-        return tool.risky or swayed
+        return tool.risky or swayed or caller.doubtful

@@ -2,9 +2,10 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import trio
@@ -14,6 +15,7 @@ from roomtone.errors import RoomtoneError, root_cause
 from roomtone.running.changes import Changes
 from roomtone.tools.confirmation import Approval, Confirmation, state_call
 from roomtone.tools.policy import Caller, Policy
+from roomtone.tools.results import Confirm, DeclinedError, MissingError, Result, Returned, Subject
 from roomtone.tools.tool import Effect, Tool
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,13 @@ class Outcome:
     last_word: bool = False
     """The person must hear `text` itself, and the model must not try again."""
     confirmation: Confirmation | None = None
+    lack: MissingError | None = None
+    declined: bool = False
+    verbatim: bool = False
+    subject: Subject | None = None
+    undo: Callable[[], Awaitable[str]] | None = None
+    irreversible: bool = False
+    """It may have changed something, and gave no way to undo that."""
 
 
 class ToolRegistry:
@@ -45,7 +54,7 @@ class ToolRegistry:
         return list(self._tools.values())
 
     def is_harmless(self, name: str) -> bool:
-        return self._policy.is_harmless(self._find(name))
+        return self._policy.is_harmless(self.find(name))
 
     def add(self, tools: Iterable[Tool]) -> None:
         added = dict(self._tools)
@@ -77,7 +86,7 @@ class ToolRegistry:
 
     def accepts(self, name: str, arguments: Mapping[str, Any]) -> bool:
         try:
-            _checked(self._find(name), arguments)
+            _checked(self.find(name), arguments)
         except RoomtoneError:
             return False
         return True
@@ -85,40 +94,40 @@ class ToolRegistry:
     async def call(self, name: str, arguments: Mapping[str, Any] | str, caller: Caller) -> Outcome:
         """Never raises: a refusal or a crash is an outcome too."""
         try:
-            tool = self._find(name)
+            tool = self.find(name)
             checked = _checked(tool, arguments)
         except RoomtoneError as error:
             return Outcome(False, str(error))
         if refusal := self._policy.refusal(tool, caller):
             return Outcome(False, refusal, last_word=tool.effect is Effect.MEMORY)
-        if self._policy.needs_confirmation(tool, caller):
-            confirmation = Confirmation(name, checked, caller.composed, state_call(tool, checked))
-            if caller.approve is None:
-                unconfirmed = "Not done: the user must confirm it."
-                return Outcome(False, unconfirmed, confirmation=confirmation)
-            if not await caller.approve(Approval(confirmation.action, tool.risky)):
-                return Outcome(False, "That wasn't approved, so I haven't done it.", last_word=True)
-        return await self._run(tool, checked, caller)
+        work: Callable[[], Awaitable[Returned]] = partial(
+            tool.implementation.run, checked, caller.turn
+        )
+        asked = Confirmation(
+            name, arguments if isinstance(arguments, Mapping) else checked, caller.composed, ""
+        )
+        if caller.agreed and caller.agreed.then:
+            work = caller.agreed.then
+        elif self._policy.needs_confirmation(tool, caller):
+            risky = tool.risky or not caller.doubtful
+            if unapproved := await _approval(
+                replace(asked, action=state_call(tool, checked), risky=risky), caller, tool.risky
+            ):
+                return unapproved
+        returned = await _attempt(work, tool)
+        if isinstance(returned, Confirm):
+            needless = (caller.scripted and not caller.composed) or self._policy.trusts(tool)
+            asked = replace(asked, action=returned.action, risky=returned.risky, then=returned.then)
+            if not needless and (unapproved := await _approval(asked, caller, returned.risky)):
+                return unapproved
+            returned = await _attempt(returned.then, tool)
+        return _outcome(returned, tool)
 
-    async def _run(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> Outcome:
-        try:
-            with trio.fail_after(CALL_SECONDS):
-                ok, text = True, str(await tool.implementation.run(arguments, caller.turn))
-        except Exception as error:
-            match root_cause(error):
-                case RoomtoneError() as cause:
-                    ok, text = False, str(cause)
-                case TimeoutError() | trio.TooSlowError() if tool.effect is Effect.NONE:
-                    return Outcome(False, "Sorry, no answer came in time.")
-                case TimeoutError() | trio.TooSlowError():
-                    unknown = "No answer came, so I don't know whether that happened. Please check."
-                    return Outcome(False, unknown, last_word=True)
-                case _:
-                    log.exception("The tool %s crashed", tool.name)
-                    return Outcome(False, "Sorry, that went wrong.")
-        return Outcome(ok, text[:LONGEST_RESULT], tool.foreign, tool.private)
+    async def attempt(self, work: Callable[[], Awaitable[Returned]]) -> Outcome:
+        """Run what a tool left for the answer to its question, under the same limits."""
+        return _outcome(await _attempt(work, None), None)
 
-    def _find(self, name: str) -> Tool:
+    def find(self, name: str) -> Tool:
         if name not in self._tools:
             raise RoomtoneError(f"There is no tool named {name}.")
         return self._tools[name]
@@ -135,4 +144,63 @@ def _checked(tool: Tool, arguments: Mapping[str, Any] | str) -> dict[str, Any]:
         return tool.implementation.validate(dict(given))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        if (first := error.errors()[0])["type"] == "string_too_long":
+            raise RoomtoneError(
+                f"That is over the limit of {first['ctx']['max_length']:,} characters."
+            ) from None
         raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None
+
+
+async def _approval(asked: Confirmation, caller: Caller, risky: bool) -> Outcome | None:
+    """None if the call may go ahead."""
+    if caller.approve is None:
+        return Outcome(False, "Not done: the user must confirm it.", confirmation=asked)
+    if await caller.approve(Approval(asked.action, risky)):
+        return None
+    return Outcome(False, "That wasn't approved, so I haven't done it.", last_word=True)
+
+
+async def _attempt(
+    work: Callable[[], Awaitable[Returned]], tool: Tool | None
+) -> Returned | Outcome:
+    try:
+        with trio.fail_after(CALL_SECONDS):
+            return await work()
+    except Exception as error:
+        match root_cause(error):
+            case MissingError() as lack:
+                return Outcome(False, lack.question, private=bool(tool and tool.private), lack=lack)
+            case RoomtoneError() as cause:
+                return replace(
+                    _outcome(str(cause), tool),
+                    ok=False,
+                    irreversible=False,
+                    declined=isinstance(cause, DeclinedError),
+                )
+            case TimeoutError() | trio.TooSlowError() if tool and tool.effect is Effect.NONE:
+                return Outcome(False, "Sorry, no answer came in time.")
+            case TimeoutError() | trio.TooSlowError():
+                unknown = "No answer came, so I don't know whether that happened. Please check."
+                return Outcome(False, unknown, last_word=True, irreversible=True)
+            case _:
+                log.exception("The tool %s crashed", tool.name if tool else "that asked")
+                return Outcome(False, "Sorry, that went wrong.")
+
+
+def _outcome(returned: Returned | Outcome, tool: Tool | None) -> Outcome:
+    if isinstance(returned, Outcome):
+        return returned
+    foreign, private = (tool.foreign, tool.private) if tool else (False, False)
+    if isinstance(returned, Result):
+        text, foreign = returned.text[:LONGEST_RESULT], foreign or returned.foreign
+        return Outcome(
+            True,
+            text,
+            foreign,
+            private,
+            verbatim=True,
+            subject=returned.subject,
+            undo=returned.undo,
+        )
+    acts = tool is None or tool.effect is not Effect.NONE
+    return Outcome(True, str(returned)[:LONGEST_RESULT], foreign, private, irreversible=acts)

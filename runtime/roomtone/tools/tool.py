@@ -1,15 +1,21 @@
 """A tool: an async function, the shape of its arguments, and what it declares about itself."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
-Function = Callable[..., Awaitable[str]]
+from roomtone.errors import RoomtoneError
+from roomtone.language.slots import SlotType, overlay, slot_type
+from roomtone.text import split_sentences
+from roomtone.tools.examples import Examples, grouped
+from roomtone.tools.results import Records, Returned
+
+Function = Callable[..., Awaitable[Returned]]
 Arguments = dict[str, Any]
 
 
@@ -27,8 +33,9 @@ class Effect(Enum):
 @dataclass(frozen=True)
 class Implementation:
     validate: Callable[[Arguments], Arguments]
-    run: Callable[[Arguments, object], Awaitable[str]]
+    run: Callable[[Arguments, object], Awaitable[Returned]]
     phrase: Callable[[Arguments], str] | None = None
+    slots: Mapping[str, SlotType] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -46,6 +53,11 @@ class Tool:
     for_model: bool = True
     group: str = ""
     """A name, such as its server's, by which the settings can trust it along with others."""
+    ability: str = ""
+    deletes: bool = False
+    examples: Sequence[Examples] = field(default=(), repr=False)
+    counter_examples: Sequence[str] = field(default=(), repr=False)
+    last_resort: str = ""
     implementation: Implementation = field(repr=False)
     """For the kernel, which applies the policy first. Plugins use `Conversation.call`."""
 
@@ -94,12 +106,23 @@ def tool(
     risky: bool = False,
     for_model: bool = True,
     phrase: Callable[..., str] | None = None,
+    ability: str = "",
+    deletes: bool = False,
+    examples: Iterable[str | Examples] = (),
+    counter_examples: Iterable[str] = (),
+    last_resort: str = "",
 ) -> Callable[[Function], Tool]:
     """Make a tool of an async function with type hints and a docstring.
 
-    It returns a sentence, which is spoken as it is when an intent called it. It refuses by raising
-    `RoomtoneError`, and raises `TimeoutError` if it cannot tell whether it acted. A parameter named
-    `turn` receives the current `Turn`.
+    It returns a sentence, a `Result` or a `Confirm`, which is spoken as it is unless the model made
+    the call. It refuses by raising `RoomtoneError`, and raises `TimeoutError` if it cannot tell
+    whether it acted. A parameter named `turn` receives the current `Turn`.
+
+    With `examples` it is a skill: sentences like those call it with no model, and the parameters'
+    types find their values. See `Examples`. `counter_examples` sound like it, and are not for it.
+    `ability` is for "what can you do?", in place of the docstring's first sentence. One that
+    `deletes` needs a closer match. `last_resort` names a parameter that is given any question which
+    nothing else takes, when there is no model.
 
     `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
     guests never get it. `risky`: every call is confirmed first. Without `for_model`, only intents
@@ -112,6 +135,7 @@ def tool(
     def make(function: Function) -> Tool:
         if not inspect.iscoroutinefunction(function) or not function.__doc__:
             raise TypeError(f"the tool {function.__name__} must be an async def with a docstring")
+        summary = split_sentences(inspect.cleandoc(function.__doc__))[0]
         hints = get_type_hints(function, include_extras=True)
         signature = inspect.signature(function).parameters
         fields: dict[str, Any] = {
@@ -121,11 +145,38 @@ def tool(
         }
         model = create_model(function.__name__, __config__=ConfigDict(extra="forbid"), **fields)
 
+        slots = {name: slot for name in fields if (slot := slot_type(hints[name]))}
+        records = {
+            name: extra
+            for name in fields
+            for extra in get_args(hints[name])
+            if isinstance(extra, Records)
+        }
+        for name, source in records.items():
+            slots[name] = overlay(
+                slots[name],
+                SlotType(
+                    refers_to=source.kind,
+                    exists=source.exists,
+                    ask=slots[name].ask or f"Which {source.kind}?",
+                ),
+            )
+        try:
+            groups = grouped(examples, slots)
+        except ValueError as error:
+            raise RoomtoneError(f"in the examples of {function.__name__}, {error}") from None
+
         def validate(given: Arguments) -> Arguments:
             return {name: value for name, value in model.model_validate(given) if name in given}
 
-        def run(arguments: Arguments, turn: object) -> Awaitable[str]:
-            return function(**arguments, **({"turn": turn} if "turn" in signature else {}))
+        async def run(arguments: Arguments, turn: object) -> Returned:
+            chosen = {
+                name: await source.resolve(name, arguments.get(name, ""))
+                for name, source in records.items()
+            }
+            return await function(
+                **arguments | chosen, **({"turn": turn} if "turn" in signature else {})
+            )
 
         def in_words(arguments: Arguments) -> str:
             assert phrase
@@ -140,7 +191,12 @@ def tool(
             private=private,
             risky=risky,
             for_model=for_model,
-            implementation=Implementation(validate, run, in_words if phrase else None),
+            ability=ability or summary[0].lower() + summary[1:].rstrip("."),
+            deletes=deletes,
+            examples=groups,
+            counter_examples=tuple(counter_examples),
+            last_resort=last_resort,
+            implementation=Implementation(validate, run, in_words if phrase else None, slots),
         )
 
     return make

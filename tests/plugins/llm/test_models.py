@@ -6,13 +6,13 @@ import pytest
 import trio
 
 from roomtone import Message, RoomtoneError, ToolCall, WebService, read_key
-from roomtone.testing import Assistant
+from roomtone.testing import Assistant, HttpAnswer, serve_http
 from roomtone.testing.engines import ScriptedModel
 from roomtone_plugins.llm import anthropic, chat
 from roomtone_plugins.llm.background import LINGER_SECONDS, BackgroundQueue
 from roomtone_plugins.llm.embedded import EmbeddedModel
 from tests.plugins.test_speech import shaped
-from tests.rigs.servers import Answer, chat_answer, event_stream, json_answer, refusing, serving
+from tests.rigs.servers import chat_answer, event_stream, refusing
 
 HELLO = [Message("user", "Hello")]
 RECORDED = {
@@ -80,8 +80,8 @@ async def ask_server(url):
 
 
 async def test_a_busy_server_is_tried_again_and_no_proxy_gets_a_loopback_request(monkeypatch):
-    busy = [Answer(status=429, headers={"retry-after-ms": 10}), Answer(status=529)]
-    with refusing() as nowhere, serving(*busy, chat_answer("Hi.")) as server:
+    busy = [HttpAnswer(status=429, headers={"retry-after-ms": 10}), HttpAnswer(status=529)]
+    with refusing() as nowhere, serve_http(*busy, chat_answer("Hi.")) as server:
         monkeypatch.setenv("all_proxy", nowhere)
         monkeypatch.setenv("no_proxy", "")
         assert await ask_server(server.url) == ["Hi."]
@@ -91,14 +91,14 @@ async def test_a_busy_server_is_tried_again_and_no_proxy_gets_a_loopback_request
 @pytest.mark.parametrize(
     ("answer", "complaint"),
     [
-        (json_answer({"error": {"message": "bad key secret"}}, 401), r"401\. Check its key\.$"),
-        (json_answer({"error": {"message": "context overflow"}}, 400), "context overflow"),
-        (Answer(status=429, headers={"retry-after": 600}), "429"),
-        (Answer(b"<html>"), "wrong kind"),
+        (HttpAnswer.json({"error": {"message": "bad key secret"}}, 401), r"401\. Check its key\.$"),
+        (HttpAnswer.json({"error": {"message": "context overflow"}}, 400), "context overflow"),
+        (HttpAnswer(status=429, headers={"retry-after": 600}), "429"),
+        (HttpAnswer(b"<html>"), "wrong kind"),
     ],
 )
 async def test_a_refusal_is_explained_at_once(answer, complaint):
-    with serving(answer) as server, pytest.raises(RoomtoneError, match=complaint):
+    with serve_http(answer) as server, pytest.raises(RoomtoneError, match=complaint):
         await ask_server(server.url)
     assert len(server.asked) == 1
 
@@ -132,7 +132,7 @@ async def test_anthropic_gets_its_thinking_back_and_a_second_try_when_overloaded
         ),
         claude([{"type": "text", "text": ""}, {"text": "It is 42."}]),
     ]
-    with serving(*answers) as server:
+    with serve_http(*answers) as server:
         chosen = ["llm.provider=anthropic", f"llm.base_url={server.url}/v1"]
         async with Assistant(home, *chosen, real={"llm"}).running() as assistant:
             assert await assistant.typed.ask("the answer to everything") == "It is 42."
@@ -156,7 +156,7 @@ STRICT_NOTE = {
 
 async def test_hosted_models_are_held_to_a_schema_without_the_limits_that_they_refuse():
     thinker = chat_answer('<think>Hm.</think> {"title": "A"}')
-    with serving(thinker, claude([{"type": "text", "text": ""}, {"text": "{}"}])) as server:
+    with serve_http(thinker, claude([{"type": "text", "text": ""}, {"text": "{}"}])) as server:
         async with chat.connect(server.url, "") as service:
             assert await chat.ChatModel(service, "m", 1).compose(HELLO, 9, NOTE) == '{"title": "A"}'
             assert await anthropic.AnthropicModel(service, "m").compose(HELLO, 9, NOTE) == "{}"

@@ -9,11 +9,11 @@ import numpy as np
 import psutil
 import pytest
 
-from roomtone.testing import VirtualRoom
+from roomtone.testing import VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
 from tests.plugins.meet.meeting import OWNER
 from tests.plugins.meet.standin import far_end, stand_in, until
-from tests.rigs.servers import chat_answer, refusing, serving
+from tests.rigs.servers import chat_answer, refusing
 
 pytestmark = pytest.mark.real
 
@@ -31,7 +31,7 @@ def room(require):
 
 @pytest.fixture(scope="module")
 def listening(room):
-    with serving(chat_answer(ANSWER), chat_answer(STORY)) as model:
+    with serve_http(chat_answer(ANSWER), chat_answer(STORY)) as model:
         settings = ["llm.provider=openai", f"llm.base_url={model.url}", "llm.model=any"]
         env = room.env | {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
         with RunningAssistant(*settings, env=env) as assistant:

@@ -35,7 +35,7 @@ def succeeded(call):
 async def test_an_action_waits_for_the_owners_word_outside_the_call(call):
     await call.answer_to(OWNER, TIMER)
     (card,) = call.cards("approval").values()
-    assert "set timer, with seconds 300" in card.text
+    assert "set a timer for 5 minutes" in card.text
     await call.answer_to(OWNER, "Yes, go ahead.")
     assert not succeeded(call)
     await call.choose("approval", "Once")

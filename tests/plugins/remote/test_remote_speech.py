@@ -1,9 +1,9 @@
 import pytest
 
-from roomtone.testing import Assistant
-from tests.rigs.servers import Answer, json_answer, refusing, serving
+from roomtone.testing import Assistant, HttpAnswer, serve_http
+from tests.rigs.servers import refusing
 
-SOUND = Answer(b"\x00\x10" * 2400 + b"\x00")
+SOUND = HttpAnswer(b"\x00\x10" * 2400 + b"\x00")
 
 
 async def spoken(assistant, text="Hello there."):
@@ -13,7 +13,7 @@ async def spoken(assistant, text="Hello there."):
 async def test_elevenlabs_gets_the_model_and_the_voice_settings(home, monkeypatch):
     monkeypatch.setenv("ELEVENLABS_API_KEY", "secret")
     (home / "settings.toml").write_text("[elevenlabs.voice_settings]\nstyle = 0\nspeed = 1.1")
-    with serving(SOUND) as server:
+    with serve_http(SOUND) as server:
         chosen = [
             "tts.provider=elevenlabs",
             f"elevenlabs.base_url={server.url}",
@@ -35,10 +35,10 @@ async def test_elevenlabs_gets_the_model_and_the_voice_settings(home, monkeypatc
 
 
 @pytest.mark.parametrize(
-    "answer", [Answer(status=401), Answer(), Answer(b"ab", 200, {"content-length": 9})]
+    "answer", [HttpAnswer(status=401), HttpAnswer(), HttpAnswer(b"ab", 200, {"content-length": 9})]
 )
 async def test_when_a_remote_voice_fails_the_local_one_says_the_rest(home, answer):
-    with serving(answer) as server:
+    with serve_http(answer) as server:
         chosen = ["tts.provider=openai", f"openai.base_url={server.url}"]
         async with Assistant(home, *chosen).running() as assistant:
             assert await spoken(assistant, "One. Two.") == "One. Two."
@@ -47,7 +47,7 @@ async def test_when_a_remote_voice_fails_the_local_one_says_the_rest(home, answe
 
 
 async def test_only_addressed_speech_reaches_a_remote_recogniser(home):
-    with serving(json_answer({"text": "Travis, set a timer for 2 minutes."})) as server:
+    with serve_http(HttpAnswer.json({"text": "Travis, set a timer for 2 minutes."})) as server:
         chosen = ["stt.provider=openai", f"openai.base_url={server.url}"]
         async with Assistant(home, *chosen).running() as assistant:
             await assistant.hear("Private talk.", then=1.2)

@@ -1,8 +1,7 @@
 import pytest
 
-from roomtone.testing import Assistant
+from roomtone.testing import Assistant, HttpAnswer, serve_http
 from roomtone_plugins.skills import weather
-from tests.rigs.servers import json_answer, serving
 
 
 @pytest.mark.parametrize(
@@ -67,7 +66,7 @@ async def test_the_weather_is_asked_for_only_once_a_place_is_set(home, monkeypat
         "precipitation_probability_max": [80, None],
     }
     forecast = {"current": {"temperature_2m": 61.2, "weather_code": 3}, "daily": daily}
-    with serving(json_answer({"results": towns}), json_answer(forecast)) as service:
+    with serve_http(HttpAnswer.json({"results": towns}), HttpAnswer.json(forecast)) as service:
         monkeypatch.setattr(weather, "PLACES_URL", service.url)
         monkeypatch.setattr(weather, "FORECAST_URL", service.url)
         async with Assistant(home).running() as assistant:
@@ -85,3 +84,55 @@ async def test_the_weather_is_asked_for_only_once_a_place_is_set(home, monkeypat
 async def test_the_usual_mishearing_of_time_still_gets_the_time(assistant):
     await assistant.typed.ask("What timer is it?")
     assert assistant.calls() == [("get_time", {})]
+
+
+@pytest.mark.parametrize(
+    ("lines", "answer"),
+    [
+        (["hey, what time is it"], "2 PM"),
+        (["What's to plus six?"], "That's 8."),
+        (["one point two five plus four point five"], "That's 5.75."),
+        (["20 percent off 40"], "That's 32."),
+        (["half of three quarters"], "That's 0.375."),
+        (["what's 6 times 7", "and divide that by two"], "That's 21."),
+        (["what's 325 times 3", "take away a hundred and forty"], "That's 835."),
+        (["turn it down a bit"], "Volume"),
+        (["how many tablespoons in a cup"], "16 tablespoons"),
+        (["what's 180 Celsius in Fahrenheit"], "356"),
+        (["how many grams is a cup of flour"], "of flour is about 12"),
+        (["convert 15 pounds 8 ounces to kilograms"], "7.03 kilograms"),
+        (["what time is it in Tokyo"], "4 AM"),
+        (["how many days until Christmas"], "297 days"),
+        (["what's the date a week on Friday"], "March 13th"),
+        (["how do you spell rhythm"], "R, H, Y, T, H, M"),
+        (["don\u2019t forget that my van is red", "what colour is my van"], "my van is red"),
+        (
+            ["remember that the spare key is under the pot", "where's the spare key"],
+            "under the pot",
+        ),
+        (["remember that my dentist is on Elm Street", "where do I get my teeth done"], "Elm"),
+        (["play some jazz"], "I can't help with that"),
+    ],
+)
+async def test_everyday_questions_need_no_model(household, lines, answer):
+    assert answer in await household.say(*lines)
+
+
+async def test_coins_and_dice_give_every_result_and_no_other(household):
+    coins = {await household.say("flip a coin") for _ in range(40)}
+    dice = "".join([await household.say("roll a die") for _ in range(150)])
+    assert len(coins) == 2
+    assert set(filter(str.isdigit, dice)) == set("123456")
+
+
+async def test_a_fact_is_stored_once_and_forgotten_whole(household):
+    await household.say("remember that Sam likes tea", "Remember that sam likes Tea.")
+    assert len((await household.stored())["facts"]) == 1
+    assert await household.say("forget that Sam likes tea") == 'Forgotten: "Sam likes tea."'
+    assert not (await household.stored())["facts"]
+
+
+async def test_a_fact_that_only_half_fits_is_named_before_it_is_forgotten(household):
+    said = await household.say("remember that the alarm code is 7788", "forget the alarm")
+    assert said.startswith('Shall I forget "the alarm code is 7788" for good?')
+    assert (await household.stored())["facts"]

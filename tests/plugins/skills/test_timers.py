@@ -3,8 +3,9 @@ import json
 import pytest
 import trio
 
-from roomtone import RoomtoneError
-from roomtone_plugins.skills.durations import parse_duration
+from roomtone import RoomtoneError, parse_duration
+from roomtone.phrases import asks_to_stop
+from roomtone.understanding.interpretation import Context
 
 TOOLS = {
     "HassStartTimer": "set_timer",
@@ -41,7 +42,10 @@ def is_right(call, intent, slots):
 
 
 async def test_no_timer_time_or_date_sentence_needs_the_model(assistant, recordings):
-    match = assistant.app.resources.dialogue.intents.match
+    def match(sentence):
+        found = assistant.app.resources.dialogue.interpreter.exact(sentence)
+        return found and found.call
+
     rows = [
         row
         for row in sentences(recordings, "intents_timers_time_date.jsonl")
@@ -56,8 +60,10 @@ async def test_no_timer_time_or_date_sentence_needs_the_model(assistant, recordi
 
 async def test_no_other_sentence_touches_a_timer(assistant, recordings):
     others = [row["sentence"] for row in sentences(recordings, "intents_other.jsonl")]
-    calls = filter(None, map(assistant.app.resources.dialogue.intents.match, others))
-    assert [call for call in calls if "timer" in call.name or "alarm" in call.name] == []
+    others = [sentence for sentence in others if not asks_to_stop(sentence)]
+    interpret = assistant.app.resources.dialogue.interpreter.interpret
+    reached = [(s, each.skill.tool.name) for s in others for each in await interpret(s, Context())]
+    assert [(s, name) for s, name in reached if "timer" in name or "alarm" in name] == []
 
 
 @pytest.mark.parametrize(
@@ -66,11 +72,9 @@ async def test_no_other_sentence_touches_a_timer(assistant, recordings):
         "don't cancel the timer",
         "how do egg timers work",
         "set a timer for five minutes and turn off the lights",
-        "set a timer for a while",
         "I set a timer for five minutes yesterday",
         "cancel the timer if it is nearly done",
         "should I add 5 minutes to the timer",
-        "what time is it in Tokyo",
         "set an alarm for when the sun rises",
         "remind me what the capital of France is",
         "remember when we went to Rome?",
@@ -106,7 +110,7 @@ async def test_a_paused_and_changed_timer_keeps_its_time_over_a_restart(start, w
             "pause the tea timer",
         ]:
             await assistant.typed.ask(line)
-        assert "say which" in await assistant.typed.ask("cancel the timer")
+        assert "Which one" in await assistant.typed.ask("cancel the timer")
     wall.jump(1000)
     async with start() as assistant:
         assert "leaves 5 minutes" in await assistant.typed.ask("add a minute to the tea timer")
@@ -161,3 +165,62 @@ async def test_a_timer_that_could_not_be_saved_is_not_confirmed(assistant, monke
 
     monkeypatch.setattr(assistant.app.store, "execute", full)
     assert "disk is full" in await assistant.typed.ask("set a timer for 1 minute")
+
+
+@pytest.mark.parametrize(
+    ("lines", "minutes"),
+    [
+        (["Jarvis, set a timer for five minutes"], [5]),
+        (["set a timer for ten minutes from now"], [10]),
+        (["set a timer for one hour ten"], [70]),
+        (["set a timer", "eight minutes"], [8]),
+        (["set a timer for five minutes", "no, make that ten"], [10]),
+        (["timer for fifteen, no wait, twenty minutes"], [20]),
+        (["set a timer for five minutes", "actually never mind, cancel that"], []),
+        (["set a timer for five minutes", "add five more minutes"], [10]),
+        (["set a timer for 5 minutes and 10 minutes"], [5, 10]),
+        (["tea timer for 3 minutes", "pizza timer for 9 minutes", "cancel the pizza one"], [3]),
+        (["set a timer", "what time is it", "eight minutes"], []),
+        (["timer for 5 minutes", "timer for 9 minutes", "cancel the timer", "the second"], [5]),
+        (["timer for 5 minutes", "timer for 9 minutes", "cancel all timers"], [5, 9]),
+        (["timer for 5 minutes", "timer for 9 minutes", "cancel all timers", "yes"], []),
+    ],
+)
+async def test_a_dialogue_leaves_the_timers_that_were_meant(household, lines, minutes):
+    await household.say(*lines)
+    left = [round(timer["seconds"] / 60) for timer in (await household.stored())["timers"]]
+    assert sorted(left) == minutes
+
+
+@pytest.mark.parametrize("which", ["10 minute", "tea"])
+async def test_of_two_timers_that_fit_neither_is_chosen_silently(household, which):
+    await household.say(*["set a tea timer for ten minutes"] * 2)
+    assert "Which one" in await household.say(f"cancel the {which} timer")
+    assert len((await household.stored())["timers"]) == 2
+
+
+async def test_a_name_is_found_in_the_singular_and_shown_as_written(household):
+    await household.say("set a timer for six minutes for the eggs", "set a BBQ timer for an hour")
+    assert "6 minutes" in await household.say("how long is left on the egg timer")
+    await trio.sleep(2)
+    assert "BBQ timer" in [card.title for card in household.status.cards.values()]
+
+
+@pytest.mark.parametrize("typed", [True, False])
+async def test_with_no_speaker_stop_still_dismisses_the_ringing(start, typed):
+    async with start("audio.provider=none", "tts.provider=none") as assistant:
+        await assistant.typed.ask("set a timer for 3 seconds")
+        await trio.sleep(10)
+        assert "ringing" in [card.kind for card in assistant.status.cards.values()]
+        await (assistant.typed.ask("stop") if typed else assistant.controls.stop("command"))
+        await trio.sleep(3)
+        assert not assistant.status.cards
+
+
+async def test_on_a_full_disk_a_stopped_timer_stays_stopped(household, full_disk):
+    await household.say("set a timer for 3 seconds")
+    await trio.sleep(6)
+    full_disk(household)
+    await household.hear("Stop.", then=20)
+    assert not household.device.sounding
+    assert household.texts("notice") == ["Your timer for 3 seconds is done."]

@@ -142,3 +142,10 @@ async def test_a_summons_takes_a_request_without_the_name_unless_muted(assistant
     await assistant.controls.summon()
     await trio.sleep(1)
     assert (await assistant.exchange("What time is it?")).startswith("It's")
+
+
+async def test_on_a_full_disk_a_mute_succeeds_and_says_that_it_may_not_last(assistant, full_disk):
+    full_disk(assistant)
+    status = (await assistant.api.post("mute")).raise_for_status().json()
+    assert status["state"] == "muted"
+    assert "restart" in status["problems"]["mute"]

@@ -91,3 +91,40 @@ def test_the_log_shows_a_turn_and_its_timings_despite_a_torn_line(roomtone, home
     shown = roomtone("log").stdout
     assert "what time is it" in shown
     assert "total_ms=" in shown
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_standard_input_in_another_encoding_is_named_and_stores_nothing(roomtone, encoding):
+    lines = "remember that Zoë likes tea\r\nwhat time is it\r\n".encode(encoding)
+    command = [sys.executable, "-m", "roomtone", "ask", "--set=llm.provider=none"]
+    done = subprocess.run(command, input=lines, capture_output=True)
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert b"not UTF-8" in done.stderr
+    assert roomtone("memory", "list").stdout == "Nothing.\n"
+
+
+@pytest.mark.parametrize("action", ["list", "export"])
+def test_a_damaged_database_is_not_shown_as_an_empty_one(roomtone, home, action):
+    (home / "roomtone.db").write_bytes(b"damage" * 1000)
+    done = roomtone("memory", action)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "was damaged" in done.stderr
+
+
+def test_explain_says_why_and_runs_nothing(roomtone):
+    lines = "remember that the van is red\nset a timer\ndon't cancel the timer\n"
+    said = roomtone("explain", "--set=llm.provider=none", stdin=lines).stdout
+    assert 'remember {"fact": "the van is red"}' in said
+    assert 'It would ask "For how long?"' in said
+    assert "it is negated" in said
+    assert roomtone("memory", "list").stdout == "Nothing.\n"
+
+
+def test_uninstalling_a_file_keeps_the_authors_copy(roomtone, home, tmp_path):
+    (file := tmp_path / "My Bins.py").write_text("BINS = 2\n")
+    roomtone("plugin", "install", file)
+    assert "my_bins" in roomtone("plugin", "list").stdout
+    assert roomtone("plugin", "uninstall", "My-Bins").returncode == 0
+    assert "my_bins" not in roomtone("plugin", "list").stdout
+    assert [kept.read_text() for kept in (home / "plugins").glob("My*")] == ["BINS = 2\n"]
+    assert "plugins.disabled" in roomtone("plugin", "uninstall", "timers").stderr

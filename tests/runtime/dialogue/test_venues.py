@@ -19,7 +19,7 @@ async def test_in_public_even_an_intent_waits_for_the_owners_word(assistant, app
     call = Host(assistant.app, "test").open_conversation("call", venue=venue)
     assert (await call.ask("what time is it")).startswith("It's")
     assert ("Timer set" in await call.ask("set a timer for one minute")) == approved
-    assert asked == ["set timer, with seconds 60"]
+    assert asked == ["set a timer for 1 minute"]
 
 
 async def test_in_public_with_nobody_to_approve_nothing_acts(assistant):
@@ -60,7 +60,7 @@ async def test_a_direct_call_with_foreign_arguments_needs_approval(assistant):
     flow = Host(assistant.app, "test").open_conversation("flow", venue=venue)
     assert (await flow.call("set_timer", {"seconds": 5})).ok
     assert not (await flow.call("set_timer", {"seconds": 6}, foreign=True)).ok
-    assert asked == ["set timer, with seconds 6"]
+    assert asked == ["set a timer for 6 seconds"]
 
 
 async def test_escape_ends_a_direct_call_that_waits(assistant):

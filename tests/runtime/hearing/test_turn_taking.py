@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from roomtone.exchange import Awaited
 from roomtone.hearing import commands
 from roomtone.hearing.commands import SpeechKind, Verdict
+from roomtone.hearing.thresholds import FRAME_MS, Thresholds
 from roomtone.hearing.turn_taking import TurnTaker
 
 steps = st.lists(
@@ -81,7 +82,7 @@ def test_silence_never_leaves_it_paused_or_stuck(script, kind):
         driver.read(kind, False)
     assert not driver.paused
     assert not driver.machine.hearing_speech
-    driver.frames(False, False, 300)
+    driver.frames(False, False, 2 + Thresholds.answer_window // FRAME_MS)
     assert not driver.machine.attending
 
 

@@ -5,10 +5,11 @@ import trio
 
 from roomtone import ModelRefusedError, ModelSource, RoomtoneError
 from roomtone.storage.downloads import fetch
-from tests.rigs.servers import Answer, refusing, serving
+from roomtone.testing import HttpAnswer, serve_http
+from tests.rigs.servers import refusing
 
 SOURCE = ModelSource("owner/model", ["weights.bin"])
-WEIGHTS = Answer(b"weights", headers={"etag": hashlib.sha256(b"weights").hexdigest()})
+WEIGHTS = HttpAnswer(b"weights", headers={"etag": hashlib.sha256(b"weights").hexdigest()})
 
 
 @pytest.fixture
@@ -28,15 +29,15 @@ def leftovers(tmp_path):
 @pytest.mark.parametrize(
     ("answer", "complaint"),
     [
-        (Answer(b"wei", headers={"content-length": 7}), "cut short"),
-        (Answer(b"weighed", headers=WEIGHTS.headers), "damaged"),
-        (Answer(status=503), "HTTP 503"),
+        (HttpAnswer(b"wei", headers={"content-length": 7}), "cut short"),
+        (HttpAnswer(b"weighed", headers=WEIGHTS.headers), "damaged"),
+        (HttpAnswer(status=503), "HTTP 503"),
     ],
 )
 async def test_a_bad_download_leaves_nothing_and_can_be_tried_again(
     fetch_from, tmp_path, answer, complaint
 ):
-    with serving(answer, WEIGHTS) as hub:
+    with serve_http(answer, WEIGHTS) as hub:
         with pytest.raises(RoomtoneError, match=complaint) as failure:
             await fetch_from(hub.url)
         assert not isinstance(failure.value, ModelRefusedError)
@@ -45,7 +46,7 @@ async def test_a_bad_download_leaves_nothing_and_can_be_tried_again(
 
 
 async def test_no_network_is_explained_and_matters_only_the_first_time(fetch_from):
-    with refusing() as nowhere, serving(WEIGHTS) as hub:
+    with refusing() as nowhere, serve_http(WEIGHTS) as hub:
         with pytest.raises(RoomtoneError, match="first run needs the network"):
             await fetch_from(nowhere)
         assert await fetch_from(hub.url) == await fetch_from(nowhere)
@@ -54,20 +55,20 @@ async def test_no_network_is_explained_and_matters_only_the_first_time(fetch_fro
 async def test_a_full_disk_leaves_nothing_half_written(fetch_from, tmp_path, monkeypatch):
     open_file = trio.open_file
     monkeypatch.setattr(trio, "open_file", lambda path, mode: open_file("/dev/full", mode))
-    with serving(WEIGHTS) as hub, pytest.raises(RoomtoneError, match="No space left"):
+    with serve_http(WEIGHTS) as hub, pytest.raises(RoomtoneError, match="No space left"):
         await fetch_from(hub.url)
     assert not leftovers(tmp_path)
 
 
 async def test_a_failed_conversion_is_not_cached(fetch_from, tmp_path):
     source = ModelSource("owner/model", ["weights.bin"], "shutil:copyfile")
-    with serving(WEIGHTS) as hub, pytest.raises(RoomtoneError, match="Could not convert"):
+    with serve_http(WEIGHTS) as hub, pytest.raises(RoomtoneError, match="Could not convert"):
         await fetch_from(hub.url, source)
     assert not leftovers(tmp_path)
 
 
 async def test_two_at_once_download_once(fetch_from):
-    with serving(WEIGHTS) as hub:
+    with serve_http(WEIGHTS) as hub:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(fetch_from, hub.url)
             nursery.start_soon(fetch_from, hub.url)

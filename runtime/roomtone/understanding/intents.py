@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from roomtone.messages import ToolCall
+from roomtone.errors import RoomtoneError
+from roomtone.language.words import without_fillers, without_opening, without_padding
 from roomtone.tools.registry import ToolRegistry
 from roomtone.tools.tool import Tool
+from roomtone.understanding.interpretation import Interpretation
 
 if TYPE_CHECKING:
     import hassil
@@ -19,10 +21,6 @@ log = logging.getLogger(__name__)
 _Parser = Callable[[str], list[dict[str, str]]]
 _LONGEST = 160  # Matching time grows quickly with length, and no command is this long.
 _WORD = re.compile(r"(?:(?<!\w)[-.])?\d+(?:[.,:/]\d+)*\w*|[\w']+")
-_HESITATION = r"u+[hm]+|erm?|[ao]h|hm+|well|so"
-_POLITENESS = r"please|okay|ok|now|also|and|just|(?:can|could|would|will) you"
-_OPENING = re.compile(rf"^\W*(?:(?:{_HESITATION}|{_POLITENESS})\W+)+", re.IGNORECASE)
-_CLOSING = re.compile(r"(?: (?:please|for me|thanks|thank you))+$")
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,9 @@ class Intent:
     A compiled pattern is matched against the request as it was written.
     Hesitations and politeness around a sentence need not be spelt out.
 
-    The slots become the tool's arguments, through `arguments` if it is given. If that returns
-    None, or the tool's signature refuses them, the sentence only half fits and goes to the model.
+    The slots become the tool's arguments, each read as its parameter's type and with text kept as
+    it was written. If `arguments` is given, it gets them as lower-case words instead. If it returns
+    None, or the tool's signature refuses them, the sentence only half fits and goes on to others.
     Intents are also tried on provisional transcripts, so `arguments` must have no effects.
     """
 
@@ -50,28 +49,57 @@ class IntentMatcher:
         for intent in intents:
             templates = [sentence for sentence in intent.sentences if isinstance(sentence, str)]
             patterns = [sentence for sentence in intent.sentences if not isinstance(sentence, str)]
+            names = {
+                *re.findall(r"{(\w+)}", " ".join(templates)),
+                *(n for p in patterns for n in p.groupindex),
+            }
+            if intent.arguments is dict and (
+                unknown := names - set(intent.tool.parameters.get("properties", names))
+            ):
+                raise RoomtoneError(
+                    f"an intent names the slot {min(unknown)}, which is no parameter of"
+                    f" {intent.tool.name}."
+                )
             # Each request is matched twice: as it is heard, and as it is answered.
             parse = lru_cache(4)(partial(_parses, grammar=_compile(*templates)))
             self._grammars.append((intent, parse, patterns))
 
-    def match(self, text: str) -> ToolCall | None:
+    def match(self, text: str) -> Interpretation | None:
         """Without what people say around a request, or else whole: "well done" is not "done"."""
-        bare = _OPENING.sub("", text.strip())
-        trimmed, whole = (bare, _CLOSING.sub("", _words(bare))), (text.strip(), _words(text))
-        return self._match(*trimmed) or (self._match(*whole) if whole != trimmed else None)
+        bare = without_padding(without_fillers(text))
+        wordings = dict.fromkeys([bare, without_opening(without_fillers(text)), text.strip()])
+        return next(filter(None, map(self._match, wordings)), None)
 
-    def _match(self, written: str, words: str) -> ToolCall | None:
+    def _match(self, written: str) -> Interpretation | None:
+        words = _words(written)
         for intent, parse, patterns in self._grammars:
             try:
                 matches = filter(None, (pattern.fullmatch(written) for pattern in patterns))
                 readings = [match.groupdict("") for match in matches]
                 for slots in readings + (parse(words) if len(words) <= _LONGEST else []):
-                    arguments = intent.arguments(dict(slots))
+                    typed = intent.arguments is dict
+                    arguments = (
+                        _typed(intent.tool, slots, written)
+                        if typed
+                        else intent.arguments(dict(slots))
+                    )
                     if arguments is not None and self._tools.accepts(intent.tool.name, arguments):
-                        return ToolCall(intent.tool.name, arguments)
+                        return Interpretation.of_call(intent.tool, arguments, "intent")
             except Exception:
                 log.exception("An intent for %s crashed", intent.tool.name)
         return None
+
+
+def _typed(tool: Tool, slots: dict[str, str], written: str) -> dict[str, Any] | None:
+    values = {}
+    for name, words in slots.items():
+        spelt = r"\W+".join(map(re.escape, words.split())).replace("'", "['\u2019]")
+        found = re.search(rf"(?<!\w){spelt}(?!\w)", written, re.IGNORECASE)
+        slot = tool.implementation.slots.get(name)
+        values[name] = found[0] if found else words
+        if slot and words:
+            values[name] = slot.value(values[name])
+    return None if None in values.values() else values
 
 
 def _words(text: str) -> str:

@@ -1,0 +1,116 @@
+"""Do everyday sentences reach the right tool with no language model, and do others reach none?
+
+Each is typed as a new conversation. Half of them, by a hash of the sentence, are for tuning.
+"""
+
+import argparse
+import csv
+import sqlite3
+import tempfile
+import time
+import tomllib
+import zlib
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import trio
+
+from benchmarks.recordings import verdict
+from roomtone import Host
+from roomtone.app import Mode
+from roomtone.testing import Assistant
+from roomtone.understanding.interpretation import Context
+
+TARGETS = {"clinc": 0.85, "slurp": 0.70}
+SOMETHING_TO_LOSE = [
+    ("set_timer", {"seconds": 86_400}),
+    ("set_alarm", {"when": "every day at 7 am"}),
+    ("add_to_list", {"items": ["milk"]}),
+    ("add_to_list", {"items": ["the boiler is serviced in May"], "name": "notes"}),
+    ("remember", {"fact": "my car is blue"}),
+]
+
+
+def sentences(folder, half):
+    with (folder / "sentences.tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return [r for r in rows if zlib.crc32(r["sentence"].encode()) % 2 == (half == "held-out")]
+
+
+def stored(home):
+    with closing(sqlite3.connect(Path(home, "roomtone.db"))) as database:
+        tables = ("timers", "alarms", "lists", "facts")
+        return {(t, id) for t in tables for (id,) in database.execute(f"SELECT id FROM {t}")}
+
+
+async def reached(assistant, text):
+    since = len(assistant.events)
+    await Host(assistant.app, "benchmark").open_conversation("typed").ask(text)
+    events = assistant.events[since:]
+    return {event["name"] for event in events if event["event"] in {"tool_call", "asked"}}
+
+
+async def main(options):
+    labels = tomllib.loads((options.phrasings / "labels.toml").read_text("utf-8"))
+    rows = [
+        row
+        for row in sentences(options.phrasings, options.half)
+        if row["label"] not in {*labels["unscored"], *labels["house"]}
+    ]
+    others = [row for row in rows if row["label"] not in labels["everyday"]]
+    counts, times = Counter(), []
+    with tempfile.TemporaryDirectory() as home:
+        assistant = Assistant(Path(home), "llm.provider=none", mode=Mode.COMMAND)
+        async with assistant.running():
+            interpreter = assistant.app.resources.dialogue.interpreter
+            await interpreter.matcher.prepare()
+            for row in [*others, *(row for row in rows if row not in others)]:
+                text, right = row["sentence"], labels["everyday"].get(row["label"])
+                began = time.perf_counter()
+                await interpreter.interpret(text, Context())
+                times.append(1000 * (time.perf_counter() - began))
+                if not counts["others"] or counts["reseed"]:
+                    for name, arguments in SOMETHING_TO_LOSE:
+                        await assistant.typed.call(name, arguments)
+                before = stored(home)
+                tools = await reached(assistant, text) - {"recall"}
+                if right:
+                    outcome = "right" if tools & set(right) else "wrong" if tools else "missed"
+                    counts.update([row["source"], (row["source"], outcome), outcome, "everyday"])
+                    counts["reseed"] = 0
+                else:
+                    outcome = "taken" if tools else "right"
+                    counts["reseed"] = lost = bool(before - stored(home))
+                    counts.update({"others": 1, "taken": bool(tools), "lost": lost})
+                if outcome != "right" and options.misses:
+                    print(f"        {outcome} {row['label']}: {text} {sorted(tools) or ''}")
+
+    def report(title, count, total, target, at_least):
+        share = count / total
+        met = share >= target if at_least else share <= target
+        verdict(title, f"{count} of {total}, {share:.1%}", f"{target:.1%}", met)
+
+    for source, target in TARGETS.items():
+        report(f"The right tool, {source}", counts[source, "right"], counts[source], target, True)
+    report("A wrong tool", counts["wrong"], counts["everyday"], 0.03, False)
+    report("Other requests that reach a tool", counts["taken"], counts["others"], 0.015, False)
+    verdict("Of those, ones that delete something", counts["lost"], 0, not counts["lost"])
+    p95 = np.percentile(times, 95)
+    verdict(
+        "Time to understand",
+        f"median {np.median(times):.1f} ms, p95 {p95:.1f} ms",
+        "20 ms",
+        p95 <= 20,
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--phrasings", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--half", choices=["tuning", "held-out"], default="held-out")
+    parser.add_argument(
+        "--misses", action="store_true", help="print them; only for the tuning half"
+    )
+    trio.run(main, parser.parse_args())

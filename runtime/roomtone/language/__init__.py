@@ -1,0 +1,1 @@
+"""English as people say it: numbers, lengths of time, moments and the slots that hold them."""

@@ -1,0 +1,72 @@
+"""Which skill a sentence is about, by meaning: kernel ridge regression on sentence embeddings.
+
+Fitting is one linear solve, so it is done afresh whenever the skills change.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib import resources
+
+import numpy as np
+import trio
+
+from roomtone.audio.pcm import Samples as Vectors
+from roomtone.protocols import Encoder
+from roomtone.text import plain
+from roomtone.understanding.skills import Skill
+
+SHARPNESS = 2
+RIDGE = 0.1
+FOR_FEW = 1.5
+"""Scores fall short between examples, and more so the fewer a skill has. This makes up for it."""
+TOO_ALIKE = 0.72
+"""A general counter-example this close to a skill's example is about it, and is left out."""
+
+
+class Classifier:
+    def __init__(self, skills: Sequence[Skill], vectors: Vectors, weights: Vectors) -> None:
+        self.skills = skills
+        self._vectors = vectors
+        self._weights = weights
+
+    @classmethod
+    async def fit(cls, skills: Sequence[Skill], encoder: Encoder) -> "Classifier":
+        shown = await trio.to_thread.run_sync(_examples, skills)
+        others = resources.files(__package__).joinpath("other_requests.txt").read_text("utf-8")
+        general = [plain(line) for line in others.splitlines() if line and line[0] != "#"]
+        vectors = await encoder.encode([*shown, *general], keep=True)
+        labels = [*shown.values(), *[-1] * len(general)]
+        fitted = await trio.to_thread.run_sync(_solve, vectors, labels, len(shown), len(skills))
+        return cls(skills, *fitted)
+
+    async def scores(self, text: str, encoder: Encoder) -> dict[Skill, float]:
+        """Near 1 for a sentence like a skill's examples, and near 0 for any other."""
+        (scores,) = _kernel(await encoder.encode([plain(text)]), self._vectors) @ self._weights
+        return dict(zip(self.skills, map(float, scores), strict=True))
+
+
+def _examples(skills: Sequence[Skill]) -> dict[str, int]:
+    shown = {plain(text): -1 for skill in skills for text in skill.tool.counter_examples}
+    return shown | {plain(text): i for i, skill in enumerate(skills) for text in skill.samples}
+
+
+def _solve(vectors: Vectors, labels: list[int], own: int, count: int) -> tuple[Vectors, Vectors]:
+    return _solved(vectors.tobytes(), tuple(labels), own, count)
+
+
+@lru_cache(1)  # Tests start hundreds of assistants with the same skills.
+def _solved(data: bytes, labels: tuple[int, ...], own: int, count: int) -> tuple[Vectors, Vectors]:
+    vectors, classes = np.frombuffer(data, np.float32).reshape(len(labels), -1), np.array(labels)
+    nearest = (vectors @ vectors[classes >= 0].T).max(axis=1, initial=0)
+    kept = (np.arange(len(labels)) < own) | (nearest < TOO_ALIKE)
+    vectors, targets = vectors[kept], (classes[kept, None] == np.arange(count)).astype(np.float32)
+    gram = _kernel(vectors, vectors)
+    gram[np.diag_indices_from(gram)] += RIDGE
+    return vectors, np.linalg.solve(gram, targets) * (1 + FOR_FEW / np.maximum(targets.sum(0), 5))
+
+
+def _kernel(first: Vectors, second: Vectors) -> Vectors:
+    likeness: Vectors = first @ second.T
+    likeness -= 1
+    likeness *= SHARPNESS
+    return np.exp(likeness, out=likeness)

@@ -1,0 +1,359 @@
+"""From all that someone said to the calls that it asks for, in order."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from roomtone import phrases
+from roomtone.language.slots import typed_spans
+from roomtone.language.words import (
+    COMMANDS,
+    FUNCTION_WORDS,
+    is_question,
+    split_words,
+    without_fillers,
+    without_padding,
+)
+from roomtone.tools.registry import ToolRegistry
+from roomtone.understanding import asides, fragments, markers, references
+from roomtone.understanding.intents import IntentMatcher
+from roomtone.understanding.interpretation import Context, Interpretation
+from roomtone.understanding.matching import SkillMatcher
+from roomtone.understanding.templates import BEGIN
+
+UNDO = "undo"
+_ARTICLE = r"(?:the|my|our|all|an?) "
+LONGEST_BARE_FOLLOW_UP = 4
+"""In words. "Tomorrow?" needs no "and" before it."""
+LONGEST_HEDGED = 3
+"""In words. After a mere "oh" or "actually", no more text than this is taken for a correction."""
+LONGEST_COMPOUND = 600
+"""In characters. What is longer is dictation, and is not searched for further requests."""
+
+
+class Interpreter:
+    def __init__(
+        self, name: str, tools: ToolRegistry, intents: IntentMatcher, matcher: SkillMatcher
+    ) -> None:
+        self.matcher = matcher
+        self._tools = tools
+        self._intents = intents
+        called = rf"(?:(?:hey|hi|ok|okay),? )?{re.escape(name)}"
+        self._name = re.compile(
+            rf"^{called}\b[,.!:]? (?=\w)(?!is |was )|, {called}(?=[.?!]*$)", re.IGNORECASE
+        )
+
+    def without_name(self, text: str) -> str:
+        """People type the name too."""
+        return self._name.sub("", text, count=1)
+
+    def exact(self, text: str) -> Interpretation | None:
+        """By a template alone. It has no effects, and is quick."""
+        return self._intents.match(text) or self.matcher.exact(without_fillers(text))
+
+    def last_resorts(self, text: str) -> list[Interpretation]:
+        """For the tools that offer to try any question that nothing else takes."""
+        asks = is_question(split_words(without_padding(text)).words)
+        offers = (tool for tool in self._tools.offered() if tool.last_resort and asks)
+        return [
+            Interpretation.of_call(tool, {tool.last_resort: text}, "context") for tool in offers
+        ]
+
+    async def interpret(self, text: str, context: Context) -> list[Interpretation]:
+        if intent := self._intents.match(text):
+            return [intent]
+        text = without_fillers(text)
+        found = await self._whole(text, context)
+        if _is_firm(found) or len(text) > LONGEST_COMPOUND:
+            return found
+        for core in asides.cores(text):
+            if self.exact(core.aside) or not _is_firm(
+                inner := await self._whole(core.words, context)
+            ):
+                continue
+            return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
+        is_sure = found and not found[0].doubt and (found[1:] or found[0].by != "meaning")
+        return found if is_sure else self._possible_part(text) or found
+
+    def _possible_part(self, text: str) -> list[Interpretation]:
+        """Of "dim the lights and set a timer", it can offer to do the second."""
+        for before, after, is_plain in markers.joints(text):
+            for request, rest in [(after, before), (before, after)] * is_plain:
+                found, words = self.exact(request), split_words(without_padding(rest)).words
+                if found and words[1:] and words[0] in COMMANDS and not self.exact(text):
+                    return [replace(found, doubt=f'it cannot do "{rest}"')]
+        return []
+
+    async def _whole(self, text: str, context: Context) -> list[Interpretation]:
+        if context.changed and phrases.retracts(asides.without_trailing(text)):
+            return [Interpretation.of_call(self._tools.find(UNDO), {}, "context")]
+        opening = markers.correction(text)
+        # After "when is my alarm?", "move it to six" corrects nothing, and is a request of its own.
+        subject = context.subject if opening and not context.changed else None
+        if found := (
+            subject and await references.resolved(self.matcher, text, subject)
+        ) or await self._correction(text, context):
+            return [found]
+        if opening and opening.words != text and not self.matcher.exact(text):
+            requests = await self._requests(opening.words, context)
+            last = (
+                context.last
+                if context.changed and opening.denies and not markers.adds(text)
+                else None
+            )
+            if last and len(requests) == 1 and requests[0].skill.tool is last.skill.tool:
+                return [replace(requests[0], corrects=True)]
+            requests = requests or await self._requests(text, context)
+            # "Sorry, May, not April" is a correction that was not understood, and no question.
+            is_lost = last and not is_question(split_words(without_padding(opening.words)).words)
+            return [each for each in requests if not (is_lost and each.alignment.unexplained)]
+        return await self._requests(text, context)
+
+    async def _requests(self, text: str, context: Context) -> list[Interpretation]:
+        exact = self.matcher.exact(text)
+        if (not exact or exact.alignment.texts) and len(text) <= LONGEST_COMPOUND:
+            if several := await self._several(text, context, exact):
+                return several
+            if (repaired := await self._repaired(text, context)) is not None:
+                return repaired
+        found = await self._single(text, context)
+        return [found] if found else []
+
+    async def _single(self, text: str, context: Context) -> Interpretation | None:
+        found, subject = self.exact(text), context.subject
+        if "another one" in text.lower() and (again := await self._follow_up(text, context)):
+            return again
+        unnamed = found and (
+            found.missing or any(t.lower().endswith(" one") for t in found.alignment.texts.values())
+        )
+        if (
+            subject
+            and (not found or unnamed)
+            and (resolved := await references.resolved(self.matcher, text, subject))
+        ):
+            return resolved
+        found = found or await self._follow_up(text, context) or await self.matcher.best(text)
+        found = found and references.with_subject(found, text, subject)
+        if found and set(found.missing) & set(found.skill.free) and references.points_back(text):
+            # "Add that to the list" may mean what a model has just said.
+            found = replace(found, doubt=references.UNKNOWN_THAT)
+        return found
+
+    async def _correction(self, text: str, context: Context) -> Interpretation | None:
+        """As in "no, make that ten". After a change, a bare "at eight" is one too."""
+        last, said = context.last, markers.correction(text)
+        if (
+            not last
+            or markers.follow_up(text)
+            or markers.adds(text)
+            or not (said or context.changed)
+        ):
+            return None
+        words, denies = said or (text, False)
+        words = asides.without_trailing(words) if said else words
+        if context.subject and re.match(r"(?i)(?:the|my) ", words):
+            words = re.sub(r"(?i)\bone\b(?=\W*$)", context.subject.kind, words)
+        if not (found := fragments.corrected(last, words)) or (
+            found.alignment.text_words > (LONGEST_HEDGED if said and context.changed else 0)
+            and not denies
+        ):
+            return None
+        if (other := await self.matcher.best(words)) and not (other.doubt or other.missing):
+            replaces = denies and other.skill.tool is last.skill.tool
+            is_whole = bool(found.alignment.texts) or (other.by == "example" and not denies)
+            if is_whole and not replaces:
+                return None
+        return None if found.doubt else replace(found, corrects=context.changed)
+
+    async def _follow_up(self, text: str, context: Context) -> Interpretation | None:
+        last, words = context.last, markers.follow_up(text)
+        if not last or not (found := fragments.followed_up(last, words or text)):
+            return None
+        if words is None:
+            is_brief = len(text.split()) <= LONGEST_BARE_FOLLOW_UP and not found.alignment.texts
+            return found if is_brief and last.skill.only_tells else None
+        other = await self.matcher.best(words) if found.alignment.texts else None
+        return (
+            None
+            if other and other.by == "example" and other.skill.tool is not last.skill.tool
+            else found
+        )
+
+    async def _repaired(self, text: str, context: Context) -> list[Interpretation] | None:
+        """As in "fifteen, no wait, twenty minutes". None if nothing in it is taken back."""
+        for before, after, is_plain in markers.repairs(text):
+            if not (said := markers.correction(after)) or not without_padding(before).strip():
+                continue
+            if phrases.retracts(after):
+                return []
+            first = await self._single(before, context)
+            second = self.exact(said.words)
+            if is_plain and second and not (first and first.skill.tool is second.skill.tool):
+                return [references.with_subject(second, said.words, context.subject)]
+            name = first.last_text_slot if first else ""
+            is_mid_list = first and name and first.skill.slots[name].join and " and " not in before
+            if (
+                is_plain
+                and is_mid_list
+                and (spliced := await self._spliced(before, said.words, context))
+            ):
+                return spliced
+            # Without a comma, "no" and "sorry" are ordinary words unless a value follows them.
+            found = first and _amended(first, said.words)
+            if (
+                first
+                and found
+                and (is_plain or not first.last_text_slot or not found.alignment.texts)
+            ):
+                return [found]
+            if is_plain and (spliced := await self._spliced(before, said.words, context)):
+                return spliced
+            if is_plain and (rest := await self._requests(said.words, context)):
+                return rest
+        return None
+
+    async def _spliced(self, before: str, words: str, context: Context) -> list[Interpretation]:
+        """What was broken off is no request yet, so the repair replaces its last words."""
+        kept, words = before.split(), re.sub(r"(?i)^not [^,]+, ", "", words)
+        kept.pop()
+        while kept[1:] and kept[-1].lower() not in FUNCTION_WORDS and not kept[-1].endswith(","):
+            kept.pop()
+        found = await self._requests(" ".join([*kept, words]), context) if kept else []
+        return found if found and found[0].by == "example" else []
+
+    async def _several(
+        self, text: str, context: Context, whole: Interpretation | None
+    ) -> list[Interpretation]:
+        """If the `whole` fits a template, only its free text can hide another request."""
+        for before, after, is_plain in markers.joints(text):
+            spans = [
+                (at := text.find(words), at + len(words))
+                for words in (whole.alignment.texts.values() if whole else [text])
+            ]
+            if not any(start < len(before) < end for start, end in spans):
+                continue
+            if not without_padding(before).strip() or not (
+                is_plain or self._may_open_request(after) or " and " in after
+            ):
+                continue
+            firsts = await self._repaired(before, context)
+            first = firsts[0] if firsts else await self._single(before, context)
+            if not first or first.doubt or (first.by == "meaning" and not first.names_topic):
+                if merged := await self._with_reason(before, after):
+                    return merged
+                continue
+            if _is_within_a_value(first, text, before):
+                continue
+            if is_plain and not first.skill.dictated:
+                after = self._with_verb(before, after)
+            if self._may_open_request(after):
+                rest = await self._requests(
+                    after, Context(subject=references.subject_of(first, before))
+                )
+                if rest and _restates(rest[0], first, after):
+                    return [first.with_values(rest[0].values), *rest[1:]]
+                if rest and not rest[0].doubt and _stands_alone(rest[0], first):
+                    return [first, *rest]
+            if whole and not first.is_evident:
+                continue  # "Add mac and cheese to the list" is for the slot to split, or not.
+            if (is_plain or " and " in after) and (rest := await self._parallel(first, after)):
+                return [first, *rest]
+        return []
+
+    async def _with_reason(self, reason: str, text: str) -> list[Interpretation]:
+        """What follows can show that a weak match, such as "we need rice", was right."""
+        for first in self.matcher.templates(reason)[:1]:
+            rest = await self._requests(text, Context(subject=references.subject_of(first, reason)))
+            if rest and _restates(rest[0], first, text):
+                return [first.with_values(rest[0].values), *rest[1:]]
+        return []
+
+    async def _parallel(self, first: Interpretation, text: str) -> list[Interpretation]:
+        """The words "and pears to the costco list" give only what differs from `first`."""
+        for part, rest, _ in [*markers.joints(text), (text, "", False)]:
+            second = None if first.missing else fragments.followed_up(first, part)
+            if not second or not _is_parallel(second, first):
+                continue
+            others = rest and (
+                await self._parallel(second, rest) or await self._requests(rest, Context())
+            )
+            if others or not rest:
+                return [second, *(others or ())]
+        return []
+
+    def _with_verb(self, before: str, after: str) -> str:
+        """In "cancel the timer and the alarm", the verb is said once."""
+        verb = re.match(rf"(\S+(?: \S+)?) {_ARTICLE}", without_padding(before))
+        whole = f"{verb[1]} {after}" if verb and re.match(_ARTICLE, after) else ""
+        return whole if (found := self.exact(whole)) and not found.missing else after
+
+    def _may_open_request(self, text: str) -> bool:
+        first = "".join(split_words(without_padding(text)).words[:1])
+        opens = any((BEGIN, first) in skill.templates.steps for skill in self.matcher.skills)
+        return opens or self.exact(text) is not None
+
+
+def _is_firm(requests: list[Interpretation]) -> bool:
+    """There is no need to look for a request within the sentence."""
+    for found in requests:
+        skill, texts = found.skill, found.alignment.texts
+        for name, words in texts.items():
+            is_kept_whole = name in skill.dictated and not skill.tool.deletes
+            if not is_kept_whole and asides.without_trailing(words) != words:
+                return False
+        if found.doubt or found.by == "meaning":
+            return False
+    return bool(requests)
+
+
+def _is_within_a_value(first: Interpretation, text: str, before: str) -> bool:
+    """The "and" of "an hour and ten minutes" joins no two requests."""
+    joint = len(split_words(before).words)
+    spans = (span for slot in first.skill.slots.values() for span in typed_spans(slot, text))
+    return any(start < joint < end - 1 for start, end, _ in spans)
+
+
+def _amended(first: Interpretation, words: str) -> Interpretation | None:
+    for before, after, _ in markers.repairs(words):
+        once, again = fragments.corrected(first, before), markers.correction(after)
+        if once and again:
+            return _amended(once, again.words)
+    return fragments.corrected(first, words)
+
+
+def _restates(second: Interpretation, first: Interpretation, text: str) -> bool:
+    """There is but one request in "we're out of rice, so put it on the list"."""
+    same = second.skill.tool is first.skill.tool and references.has_pronoun(text)
+    required = first.skill.required
+    return (
+        same
+        and bool(required)
+        and all(first.values.get(name) in (None, second.values.get(name)) for name in required)
+    )
+
+
+def _stands_alone(second: Interpretation, first: Interpretation) -> bool:
+    """After dictated text, "and set the alarm" is more of it unless it is a whole request."""
+    if first.last_text_slot in first.skill.dictated:
+        return second.is_evident and second.call is not None
+    return not first.last_text_slot or second.by in {"example", "intent"}
+
+
+def _is_parallel(second: Interpretation, first: Interpretation) -> bool:
+    fragment = second.alignment
+    if not fragment.texts:
+        # After "remind me at five to buy eggs", "and six" is not another time.
+        return not first.last_text_slot or len(fragment.symbols) > 1 or first.skill.only_tells
+    repeats_required = all(
+        name in fragment.values or name not in first.skill.free for name in first.skill.required
+    )
+    usual = all(
+        step in first.skill.templates.steps
+        for step in pairwise(fragment.symbols)
+        if step[1][1:-1] in fragment.texts
+    )
+    # In "add milk and eggs to the costco list", the milk goes there too.
+    nothing_new = all(
+        name in first.values for name in fragment.values if first.skill.slots[name].refers_to
+    )
+    return fragments.is_anchored(first, fragment) and usual and repeats_required and nothing_new
