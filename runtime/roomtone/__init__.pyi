@@ -71,6 +71,7 @@ from .protocols import SpeechFilter as SpeechFilter
 from .protocols import Voice as Voice
 from .protocols import VoiceDetector as VoiceDetector
 from .running.changes import Changes as Changes
+from .running.memory import return_freed_memory as return_freed_memory
 from .running.web import WebService as WebService
 from .running.web import is_loopback as is_loopback
 from .running.web import read_key as read_key

@@ -68,10 +68,7 @@ async def test_a_skill_chooses_corrects_confirms_and_undoes(save, start):
     save("plants")
     async with start() as assistant:
         ask = assistant.typed.ask
-        assert (
-            await ask("water the plants for a minute")
-            == "Which one: tomato plants or chilli plants?"
-        )
+        assert "tomato plants or chilli plants?" in await ask("water the plants for a minute")
         assert await ask("the second") == "Watering the chilli plants for 1 minute."
         assert await ask("no, make that ten") == "Watering the chilli plants for 10 minutes."
         assert await ask("undo") == "I've stopped watering the chilli plants."

@@ -33,7 +33,7 @@ _ONE = (
     f" {{when:at 7|on Friday|tomorrow}}|the {{kind}} (to|about|for|called)"
     f" {{which:call the bank about my card|the dentist|the gym}})"
 )
-_ONCE = "[[just|only] [for] that [one] (day|morning|time|once)]"
+_THAT_DAY = "[just|only] [for] that [one] (day|morning)"
 _NEW = "{to:6:15|8 am|half seven|tomorrow at 9|Friday}"
 
 
@@ -141,9 +141,14 @@ CANCEL: list[str | Examples] = [
         _PLURAL,
     ),
 ]
-SKIP = [
-    f"skip {_ONE} {_ONCE}",
-    f"skip the (next|{_TIME}|{_WHICH}) {{kind}} [for|just for|just] [{{when}}] {_ONCE}",
+SKIP: list[str | Examples] = [
+    f"skip {_ONE} [[just|only] (this|the) (once|time)]",
+    Examples(
+        [f"skip {_ONE} {_THAT_DAY}", f"skip the {_WHICH} {{kind}} [for] {{when}} {_THAT_DAY}"],
+        slots={"when": SlotType(ask="Which day?")},
+        requires=("when",),
+    ),
+    f"skip the (next|{_TIME}|{_WHICH}) {{kind}} [for|just for|just] [{{when}}]",
     "no {kind} [for] {when:tomorrow|on Friday}",
     "do not wake me [up] {when:tomorrow|on Monday}",
     f"{_CANCEL} the [{_WHICH}] {{kind}} (just|only) [for] {{when:tomorrow|this Friday}}",

@@ -47,8 +47,8 @@ ADD: list[str | Examples] = [
     f"[i need a] new [{_NAME}] list",
     Examples(
         [
-            f"(we are|i am) [all|nearly|almost|running] (out of|low on) {_BUYS}",
-            f"(we|i) [have] (run|ran) out of {_BUYS}",
+            f"(we are|i am) [all|nearly|almost|running] (out of|low on) {_BUYS} [again]",
+            f"(we|i) [have] (run|ran) out of {_BUYS} [again]",
             f"(we|i) need (more|to buy|to get more) {_BUYS}",
             f"we need {_BUYS}",
             f"{_ADD} {_BUYS} (to|on) (the shopping|my groceries)",

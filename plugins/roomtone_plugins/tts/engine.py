@@ -1,9 +1,7 @@
 """Piper itself. Runs in a child process, which also keeps its GPL code out of ours."""
 
-import ctypes
 import json
 import os
-import platform
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +11,7 @@ import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice
 
-from roomtone import Audio, Samples
+from roomtone import Audio, Samples, return_freed_memory
 
 MOST_THREADS = 4
 PEAK = 0.7
@@ -24,7 +22,6 @@ FIRST_FRAMES = 20
 """About a quarter of a second. Each later piece is twice as long, and is made while this plays."""
 OVERLAP_FRAMES = 10
 """As far as the vocoder looks to either side, so that the pieces join without a seam."""
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 class Piper:
@@ -38,7 +35,7 @@ class Piper:
         self._gain = np.float32(1)
         sample = np.concatenate(list(self._speak("Hello, how are you all today?")))
         self._gain = PEAK / np.abs(sample).max()
-        _return_freed_memory()
+        return_freed_memory()
 
     def begin(self, text: str) -> Audio | None:
         self._pieces = self._without_lead_in(self._speak(text))
@@ -46,7 +43,7 @@ class Piper:
 
     def go_on(self) -> Audio | None:
         if (samples := next(self._pieces, None)) is None:
-            _return_freed_memory()
+            return_freed_memory()  # It is 40 to 70 MB, and costs the next clause 7 ms.
             return None
         return Audio(samples, self._rate)
 
@@ -77,12 +74,6 @@ class Piper:
             if (audible := np.flatnonzero(np.abs(piece) > AUDIBLE)).size:
                 yield piece[max(audible[0] - round(LEAD_IN_SECONDS * self._rate), 0) :]
                 yield from pieces
-
-
-def _return_freed_memory() -> None:
-    """glibc would keep 40 to 70 MB after a clause. Getting it back adds 7 ms to the next one."""
-    if _GLIBC:
-        _GLIBC.malloc_trim(0)
 
 
 def _load(model: Path) -> Any:

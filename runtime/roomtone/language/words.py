@@ -70,6 +70,7 @@ _CONTRACTIONS: dict[str, tuple[str, ...]] = {
         for verb in ("do", "does", "did", "is", "are", "has", "have", "could")
     },
     "it's": ("it", "is"),
+    "time's": ("time", "is"),
     "he's": ("he", "is"),
     "she's": ("she", "is"),
     "theyre": ("they", "are"),

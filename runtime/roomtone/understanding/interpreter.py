@@ -10,6 +10,7 @@ from roomtone.language.words import (
     COMMANDS,
     FUNCTION_WORDS,
     is_question,
+    is_statement,
     split_words,
     without_fillers,
     without_padding,
@@ -79,8 +80,9 @@ class Interpreter:
         """Of "dim the lights and set a timer", it can offer to do the second."""
         for before, after, is_plain in markers.joints(text):
             for request, rest in [(after, before), (before, after)] * is_plain:
-                found, words = self.exact(request), split_words(without_padding(rest)).words
-                if found and words[1:] and words[0] in COMMANDS and not self.exact(text):
+                words = split_words(without_padding(rest)).words
+                is_order = words[1:] and words[0] in COMMANDS
+                if is_order and (found := self.exact(request)) and not self.exact(text):
                     return [replace(found, doubt=f'it cannot do "{rest}"')]
         return []
 
@@ -171,7 +173,8 @@ class Interpreter:
             return None
         if words is None:
             is_brief = len(text.split()) <= LONGEST_BARE_FOLLOW_UP and not found.alignment.texts
-            return found if is_brief and last.skill.only_tells else None
+            is_remark = is_statement(split_words(text).words)
+            return found if is_brief and last.skill.only_tells and not is_remark else None
         other = await self.matcher.best(words) if found.alignment.texts else None
         return (
             None

@@ -11,6 +11,7 @@ from roomtone.errors import RoomtoneError
 from roomtone.language.durations import parse_duration
 from roomtone.language.words import FUNCTION_WORDS, split_words, without_opening, without_padding
 from roomtone.protocols import Encoder
+from roomtone.running.memory import return_freed_memory
 from roomtone.running.supervision import Engine
 from roomtone.tools.registry import ToolRegistry
 from roomtone.tools.tool import Tool
@@ -149,6 +150,7 @@ class SkillMatcher:
         async with self._fitting:
             if self._classifier is None or self._classifier.skills != self.skills:
                 self._classifier = await Classifier.fit(self.skills, encoder)
+                await trio.to_thread.run_sync(return_freed_memory)
             return self._classifier
 
 

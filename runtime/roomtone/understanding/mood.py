@@ -143,7 +143,9 @@ def stray_talk(skill: Skill, alignment: Alignment) -> str:
             talk = _PART_OF_A_TIME
         if talk and (found := talk.search(" ".join(split_words(text).words))):
             return f'"{found[0]}" may be no part of the {name}'
-        if is_stored and name in skill.names and is_statement(split_words(text).words):
+        words = split_words(text).words
+        is_no_name = is_statement(words) or _TIME_WORDS.issuperset(words)
+        if is_stored and name in skill.names and is_no_name:
             return f'"{text}" is no {name}'
     return ""
 

@@ -31,10 +31,11 @@ def points_back(text: str) -> bool:
 async def resolved(matcher: SkillMatcher, text: str, subject: Subject) -> Interpretation | None:
     """By a template that the sentence fits once its subject is spelt out."""
     bare = re.sub(r"(?i) (?:now|again|so far)$", "", without_padding(text).rstrip(" .?!"))
+    nouns = {subject.kind, "day", "morning"}.union(*(skill.topic for skill in matcher.skills))
     place = re.search(r"(?i)\b(?:the|that) \w+ one\b", bare)
     if place and subject.options and len(picked := chosen(place[0], subject.options) or []) == 1:
         bare, subject = bare.replace(place[0], "it"), replace(subject, value=picked[0].reference)
-    for reworded, words in _rewordings(bare, subject):
+    for reworded, words in _rewordings(bare, subject, nouns):
         for found in matcher.templates(reworded):
             texts = found.alignment.texts.values()
             if any(
@@ -103,7 +104,7 @@ async def named_in(aside: str, request: str, found: Interpretation) -> Interpret
             if joined and not _is_same_moment(joined, found.values[name]):
                 doubt = f'"{spans[0][2]}" was said outside the request'
                 found = replace(found.with_values({name: joined}), doubt="" if is_meant else doubt)
-        if name in found.values or name in found.missing:
+        if name in found.values or (name in found.missing and not is_meant):
             continue
         if slot.exists and slot.refers_to:
             known = [
@@ -131,11 +132,11 @@ def _refers_to(found: Interpretation, subject: Subject) -> list[str]:
     ]
 
 
-def _rewordings(text: str, subject: Subject) -> Iterator[tuple[str, str]]:
+def _rewordings(text: str, subject: Subject, nouns: set[str]) -> Iterator[tuple[str, str]]:
     """Each with the words that were put in."""
     for found in list(_PRONOUN.finditer(text))[:MOST_PRONOUNS]:
         word = found[0].lower()
-        if text[found.end() :].lower().startswith(f" {subject.kind}"):
+        if word in {"that", "this"} and nouns.intersection(text[found.end() :].lower().split()[:1]):
             continue  # "That list" is spelt out already.
         is_one = word in {"one", "ones"}
         for words in (

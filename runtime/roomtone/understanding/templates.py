@@ -7,6 +7,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from roomtone.language.words import DETERMINERS, split_words
@@ -48,15 +49,18 @@ class Templates:
 
     def may_accept(self, words: Sequence[str]) -> bool:
         """The words would fit if any would do for a slot. Most sentences fail this at once."""
-        states, symbols = {0}, self._symbols
+        states = START
         for word in words:
-            stay = {s for s in states if word in DETERMINERS or symbols[s][0] == "{"}
-            onward = (b for a in states for b in self._next[a])
-            if not (
-                states := stay | {s for s in onward if symbols[s] == word or symbols[s][0] == "{"}
-            ):
+            known = word if word in self.words or word in DETERMINERS else ""
+            if not (states := _loosely_after(self, states, known)):
                 return False
-        return not states.isdisjoint(self._final)
+        return self.may_end(states)
+
+    def loosely_after(self, states: States, word: str) -> States:
+        symbols = self._symbols
+        stay = (s for s in states if word in DETERMINERS or is_slot(symbols[s]))
+        onward = (b for a in states for b in self._next[a])
+        return frozenset([*stay, *(s for s in onward if symbols[s] == word or is_slot(symbols[s]))])
 
     def _choice(self, pieces: Iterator[str]) -> _Part:
         options = [_Part(True, [], [])]
@@ -89,6 +93,9 @@ class Templates:
             before.first + after.first * before.optional,
             after.last + before.last * after.optional,
         )
+
+
+_loosely_after = lru_cache(2048)(Templates.loosely_after)
 
 
 def is_slot(symbol: str) -> bool:
