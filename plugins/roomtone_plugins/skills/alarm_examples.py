@@ -111,7 +111,7 @@ SET = [
             f" {_TO} [{_AT}]",
             f"(remember|do not forget) to {{reminder:call mum|feed the cat|renew the insurance}}"
             f" [{_AT}]",
-            f"tell me {_AT} {_TO}",
+            f"(tell me|nudge me|give me a nudge) {_AT} {_TO}",
             "i need (a reminder|reminding) [{reminder}]",
         ],
         _reminding,

@@ -85,7 +85,7 @@ def _numbered(values: dict[str, Any]) -> dict[str, Any]:
         ),
         Examples(
             [
-                "(pick|choose) [one|at random|randomly] [for (me|us)]"
+                "(pick|choose) [one|someone|something] [at random|randomly] [for (me|us)]"
                 " {options:pizza or curry|the park or the beach}"
             ],
             slots={"options": Items(lambda text: _options(text) if " or " in text else [])},

@@ -189,7 +189,8 @@ class Answerer:
             state.await_answer(pending)
             return False
         if not state.request.guest:
-            subject = outcome.subject or (None if outcome.ok else self._history.context.subject)
+            earlier = self._history.context.subject or references.subject_of(found)
+            subject = outcome.subject or (None if outcome.ok else earlier)
             self._history.context = Context(found, subject, outcome.undo is not None)
         if not state.last_word:
             await self._tell(outcome)

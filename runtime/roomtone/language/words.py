@@ -40,7 +40,7 @@ EXCLAMATIONS = (
 _FILLER = re.compile(
     r"(,?)\s*\b(?:[Uu]+[hm]+|[Ee]rm?|Em(?=,)|[Ee]h+|[Hh]m+)\b(?![-'])(\.\.\.|[,.]?)"
 )
-_FALSE_START = re.compile(r"^([a-z]+(?: [a-z]+){0,2})[,.\u2026-]+ (?=\1 )", re.IGNORECASE)
+_FALSE_START = re.compile(r"(?i)\b([a-z]{1,20}(?: [a-z]{1,20}){0,2})[,.\u2026-]+ (?=\1 )")
 _OPENING = re.compile(
     rf"^(?:(?:{EXCLAMATIONS}|[ao]h|(?:wh)?oops|yeah|yes(?=,)|aye|well|so|hey|hi|hello|yo|right"
     rf"|alright|all right|okay|ok|please|pl[sz]|now|also|and|then"
@@ -120,7 +120,13 @@ def split_words(text: str) -> Sentence:
 
 def without_fillers(text: str) -> str:
     text = _FILLER.sub(lambda filler: "," if filler[1] and filler[2] else " ", text)
-    return _FALSE_START.sub("", " ".join(text.split()).lstrip(",. "))
+    return _FALSE_START.sub(_unless_meant, " ".join(text.split()).lstrip(",. "))
+
+
+def _unless_meant(repeated: re.Match[str]) -> str:
+    """People stumble at the start, and over small words. "Milk, milk chocolate" is two things."""
+    is_small = (FUNCTION_WORDS | COMMANDS).issuperset(repeated[1].lower().split())
+    return "" if is_small or not repeated.start() else repeated[0]
 
 
 def without_opening(text: str) -> str:

@@ -20,6 +20,7 @@ from roomtone.understanding.alignment import Alignment, align_fragment
 from roomtone.understanding.interpretation import Interpretation
 from roomtone.understanding.templates import BEGIN
 
+_UNCHANGED = re.compile(r"(?i)(?:\binstead|(?:\bat )?(?:\bthe )?\bsame (?:time|day))\W*$")
 _CONTRAST = re.compile(
     r"not (?P<old>[^,]+),(?: but)? (?P<new>.+)"
     r"|(?P<first>.+?),? (?:not|instead of|rather than) (?P<second>.+)",
@@ -30,7 +31,7 @@ _CONTRAST = re.compile(
 def read_fragment(earlier: Interpretation, text: str, asked: str = "") -> Alignment | None:
     """None unless every word has its part in the same skill."""
     skill = earlier.skill
-    text = re.sub(r"(?i)\W+instead\W*$", "", without_padding(text)).strip(" ,.?!")
+    text = _UNCHANGED.sub("", without_padding(text)).strip(" ,.?!")
     if not text or is_question(split_words(text).words):
         return None
     free = (name for name in (*skill.required, *earlier.values) if name in skill.free)
@@ -84,6 +85,9 @@ def corrected(earlier: Interpretation, text: str) -> Interpretation | None:
     values = dict(fragment.values)
     for name, words in fragment.texts.items():
         old = earlier.values.get(name)
+        is_beside_a_value = name in earlier.skill.dictated and len(values) > len(fragment.texts)
+        if is_beside_a_value and words.split()[0].lower() not in {"to", "about", "that"}:
+            return None  # In "make it two, nobody is up", only the time is new.
         kept = (
             [item for item in old if keywords(str(item)) != wrong] if isinstance(old, list) else old
         )

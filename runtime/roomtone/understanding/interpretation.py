@@ -80,3 +80,5 @@ class Context:
     subject: Subject | None = None
     changed: bool = False
     """It changed something, and that can be undone."""
+    by_meaning: bool = True
+    """False spares the encoder, for part of a sentence that only a template could take."""

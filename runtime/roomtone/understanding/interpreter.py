@@ -69,7 +69,7 @@ class Interpreter:
             return found
         for core in asides.cores(text):
             if self.exact(core.aside) or not _is_firm(
-                inner := await self._whole(core.words, context)
+                inner := await self._whole(core.words, replace(context, by_meaning=False))
             ):
                 continue
             return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
@@ -134,7 +134,9 @@ class Interpreter:
             and (resolved := await references.resolved(self.matcher, text, subject))
         ):
             return resolved
-        found = found or await self._follow_up(text, context) or await self.matcher.best(text)
+        found = found or await self._follow_up(text, context)
+        if not found and (context.by_meaning or self.matcher.templates(text)):
+            found = await self.matcher.best(text)
         found = found and references.with_subject(found, text, subject)
         if found and set(found.missing) & set(found.skill.free) and references.points_back(text):
             # "Add that to the list" may mean what a model has just said.
@@ -195,9 +197,10 @@ class Interpreter:
                 return [references.with_subject(second, said.words, context.subject)]
             name = first.last_text_slot if first else ""
             is_mid_list = first and name and first.skill.slots[name].join and " and " not in before
+            is_broken_off = is_mid_list or (first and first.by == "meaning")
             if (
                 is_plain
-                and is_mid_list
+                and is_broken_off
                 and (spliced := await self._spliced(before, said.words, context))
             ):
                 return spliced
@@ -240,7 +243,8 @@ class Interpreter:
             ):
                 continue
             firsts = await self._repaired(before, context)
-            first = firsts[0] if firsts else await self._single(before, context)
+            within = replace(context, by_meaning=self.matcher.has_topic(before))
+            first = firsts[0] if firsts else await self._single(before, within)
             if not first or first.doubt or (first.by == "meaning" and not first.names_topic):
                 if merged := await self._with_reason(before, after):
                     return merged

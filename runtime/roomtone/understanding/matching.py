@@ -80,6 +80,10 @@ class SkillMatcher:
         """By a template that leaves no doubt. It is quick enough for a provisional transcript."""
         return next((found for found in self.templates(text) if found.is_evident), None)
 
+    def has_topic(self, text: str) -> bool:
+        words = split_words(text).words
+        return any(not skill.topic.isdisjoint(words) for skill in self.skills)
+
     async def best(self, text: str) -> Interpretation | None:
         return next((found for found in await self.ranked(text) if not found.objection), None)
 
@@ -96,7 +100,7 @@ class SkillMatcher:
         topical = [skill for skill in likely if not skill.topic.isdisjoint(words)][:BY_TOPIC]
         close = [skill for skill in likely[:CANDIDATES] if scores[skill] > LEAST_LIKENESS]
         candidates = {found.skill: found for found in templates}
-        for skill in dict.fromkeys([likely[0], *close, *topical]):
+        for skill in dict.fromkeys([*close, *topical]):
             if found := candidates.get(skill) or _read(skill, bare, text, "meaning"):
                 candidates[skill] = found
         ranked = [await self._judged(found, bare, scores) for found in candidates.values()]

@@ -101,7 +101,7 @@ async def named_in(aside: str, request: str, found: Interpretation) -> Interpret
         if name in found.values and slot.join and spans and not found.skill.only_tells:
             # "The flight is on Friday, so wake me at five."
             joined = slot.join(found.values[name], spans[0][2])
-            if joined and not _is_same_moment(joined, found.values[name]):
+            if joined and not _is_same_moment(name, found, found.with_values({name: joined})):
                 doubt = f'"{spans[0][2]}" was said outside the request'
                 found = replace(found.with_values({name: joined}), doubt="" if is_meant else doubt)
         if name in found.values or (name in found.missing and not is_meant):
@@ -120,10 +120,15 @@ async def named_in(aside: str, request: str, found: Interpretation) -> Interpret
     return found
 
 
-def _is_same_moment(*words: object) -> bool:
-    moments = [Moment.parse(str(each)) for each in words]
+def _is_same_moment(name: str, *readings: Interpretation) -> bool:
+    values = (each.skill.arguments(each.values) or {} for each in readings if not each.missing)
+    moments = [Moment.parse(str(each.get(name))) for each in values]
     now = time.time()
-    return all(moments) and len({(m.first(now), m.repeat) for m in moments if m}) == 1
+    return (
+        len(moments) > 1
+        and all(moments)
+        and len({(m.first(now), m.repeat) for m in moments if m}) == 1
+    )
 
 
 def _refers_to(found: Interpretation, subject: Subject) -> list[str]:

@@ -136,6 +136,12 @@ async def test_a_second_alarm_keeps_the_day_and_the_half_of_the_first(household)
     assert said == "Alarm set for 6:15 AM tomorrow."
 
 
+@pytest.mark.parametrize("words", ["make that Sunday, same time", "make it Sunday, nobody is in"])
+async def test_a_new_time_does_not_rewrite_a_reminders_words(household, words):
+    said = await household.say("remind me on Saturday at 2 p.m. to sow the beans", words)
+    assert said == "I'll remind you to sow the beans at 2 PM on Sunday."
+
+
 async def test_an_alarm_has_a_name(household):
     await household.say("set an alarm called vitamins for 8 am every day", WEEKDAYS)
     assert "vitamins alarm at 8 AM every day" in await household.say("cancel the vitamins alarm")

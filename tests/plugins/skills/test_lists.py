@@ -27,6 +27,8 @@ async def put(household, *things, name="shopping"):
             ["olive oil", "bananas", "eggs"],
         ),
         (["add something to the shopping list", "rice"], ["rice"]),
+        (["can you, um, can you put, put foil on the, on the shopping list"], ["foil"]),
+        (["add milk, milk chocolate and tea to my list"], ["milk", "milk chocolate", "tea"]),
         (["note that down"], []),
         (["don't add milk to the shopping list"], []),
         (["add glue to that list"], []),

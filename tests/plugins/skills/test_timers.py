@@ -179,6 +179,8 @@ async def test_a_timer_that_could_not_be_saved_is_not_confirmed(assistant, monke
         (["set a timer for five minutes", "actually never mind, cancel that"], []),
         (["set a timer for five minutes", "add five more minutes"], [10]),
         (["set a timer for 5 minutes and 10 minutes"], [5, 10]),
+        (["Set a pizza timer for nine, no, eleven minutes."], [11]),
+        (["Timer for an hour and a half, or no, an hour and fifteen minutes."], [75]),
         (["tea timer for 3 minutes", "pizza timer for 9 minutes", "cancel the pizza one"], [3]),
         (["set a timer", "what time is it", "eight minutes"], []),
         (["timer for 5 minutes", "timer for 9 minutes", "cancel the timer", "the second"], [5]),
