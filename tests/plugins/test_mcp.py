@@ -36,7 +36,7 @@ async def test_the_real_time_server_is_called_and_dead_servers_cost_only_their_t
             assistant.model.will(
                 [ToolCall("get_current_time", {"timezone": "Asia/Tokyo"})], "Late."
             )
-            assert await assistant.typed.ask("what time is it in Tokyo") == "Late."
+            assert await assistant.typed.ask("is my cousin in Tokyo likely to be asleep") == "Late."
             problems = assistant.status.problems
     result = assistant.model.prompts[-1][-1]
     assert "+09:00" in result.text

@@ -25,6 +25,8 @@ _PART = re.compile(rf"(?:and )?({AMOUNT}) ?([a-z]+)(?: and (\d/\d)$)?,? ?")
 @lru_cache(1024)
 def parse_duration(text: str) -> int | None:
     """Seconds, or None unless all of `text` is one length of time, with its largest unit first."""
+    if re.search(r"(?i)(?:minute|hour) one\W*$", text):
+        return None  # "A ten minute one" is not a second longer.
     text = re.sub(rf"\b(?:{_PADDING}) ", "", with_amounts(text).strip(" .,?!"))
     text = re.sub(r"^(?:another|an?) (?=\d)|(?<=/\d) (?:of )?an?\b|(?<=/\d) of\b", "", text)
     text = re.sub(r"\b(?:another|an?)\b|^(?=[a-z]+ and \d/)", "1 ", text).replace("  ", " ")
@@ -37,7 +39,7 @@ def parse_duration(text: str) -> int | None:
             return None
         total += size * (Fraction(part[1]) + Fraction(part[3] or 0))
         position, last = part.end(), size
-    if last in {60, 3600} and (rest := re.fullmatch(r"(?:and )?([1-5]?\d)", text[position:])):
+    if last in {60, 3600} and (rest := re.fullmatch(r"([1-5]?\d)", text[position:])):
         return round(total) + int(rest[1]) * last // 60  # "One hour ten."
     return round(total) if 0 < position == len(text) else None
 

@@ -124,11 +124,8 @@ def _is_same_moment(name: str, *readings: Interpretation) -> bool:
     values = (each.skill.arguments(each.values) or {} for each in readings if not each.missing)
     moments = [Moment.parse(str(each.get(name))) for each in values]
     now = time.time()
-    return (
-        len(moments) > 1
-        and all(moments)
-        and len({(m.first(now), m.repeat) for m in moments if m}) == 1
-    )
+    times = [(moment.first(now), moment.repeat) for moment in moments if moment]
+    return len(times) == 2 and times[0] == times[1]
 
 
 def _refers_to(found: Interpretation, subject: Subject) -> list[str]:

@@ -56,7 +56,9 @@ def test_mute_and_a_confirmation_are_answered_on_the_page(open_console):
     console.page.get_by_label("Type a request").fill("clear the shopping list")
     console.page.keyboard.press("Enter")
     console.page.get_by_role("button", name="Go ahead").click()
-    expect(console.page.get_by_role("log")).to_contain_text("Cleared the shopping list.")
+    expect(console.page.get_by_role("log")).to_contain_text(
+        "There is nothing in the shopping list."
+    )
     expect(console.page.get_by_role("button", name="Go ahead")).to_be_hidden()
 
 

@@ -194,6 +194,11 @@ async def test_a_dialogue_leaves_the_timers_that_were_meant(household, lines, mi
     assert sorted(left) == minutes
 
 
+async def test_the_word_one_adds_no_second_to_a_length(household):
+    said = await household.say("set a 10 minute timer called wash and a 20 minute one called dry")
+    assert said == "Wash timer set for 10 minutes. Dry timer set for 20 minutes."
+
+
 @pytest.mark.parametrize("which", ["10 minute", "tea"])
 async def test_of_two_timers_that_fit_neither_is_chosen_silently(household, which):
     await household.say(*["set a tea timer for ten minutes"] * 2)

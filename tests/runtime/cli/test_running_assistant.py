@@ -87,7 +87,9 @@ def test_a_question_is_confirmed_by_its_id_and_only_once(running, api):
     api.post("/tell", json={"text": "clear the shopping list"})
     (question,) = api.get("/status").json()["confirmations"]
     answer = {"id": question, "yes": True}
-    assert api.post("/confirm", json=answer).json() == {"answer": "Cleared the shopping list."}
+    assert api.post("/confirm", json=answer).json() == {
+        "answer": "There is nothing in the shopping list."
+    }
     assert api.post("/confirm", json=answer).status_code == 409
 
 
