@@ -3,6 +3,7 @@
 Fitting is one linear solve, so it is done afresh whenever the skills change.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import resources
@@ -18,7 +19,7 @@ from roomtone.understanding.skills import Skill
 SHARPNESS = 2
 RIDGE = 0.1
 FOR_FEW = 1.5
-"""Scores fall short between examples, and more so the fewer a skill has. This makes up for it."""
+"""Scores fall short between examples, and more so the fewer a tool has. This makes up for it."""
 TOO_ALIKE = 0.72
 """A general counter-example this close to a skill's example is about it, and is left out."""
 
@@ -36,8 +37,12 @@ class Classifier:
         general = [plain(line) for line in others.splitlines() if line and line[0] != "#"]
         vectors = await encoder.encode([*shown, *general], keep=True)
         labels = [*shown.values(), *[-1] * len(general)]
-        fitted = await trio.to_thread.run_sync(_solve, vectors, labels, len(shown), len(skills))
-        return cls(skills, *fitted)
+        kept, weights = await trio.to_thread.run_sync(
+            _solve, vectors, labels, len(shown), len(skills)
+        )
+        counts = Counter(skills[label].tool for label in labels if label >= 0)
+        boost = [1 + FOR_FEW / max(counts[skill.tool], 5) for skill in skills]
+        return cls(skills, kept, weights * np.array(boost, np.float32))
 
     async def scores(self, text: str, encoder: Encoder) -> dict[Skill, float]:
         """Near 1 for a sentence like a skill's examples, and near 0 for any other."""
@@ -62,7 +67,7 @@ def _solved(data: bytes, labels: tuple[int, ...], own: int, count: int) -> tuple
     vectors, targets = vectors[kept], (classes[kept, None] == np.arange(count)).astype(np.float32)
     gram = _kernel(vectors, vectors)
     gram[np.diag_indices_from(gram)] += RIDGE
-    return vectors, np.linalg.solve(gram, targets) * (1 + FOR_FEW / np.maximum(targets.sum(0), 5))
+    return vectors, np.linalg.solve(gram, targets)
 
 
 def _kernel(first: Vectors, second: Vectors) -> Vectors:

@@ -41,7 +41,7 @@ _OPPOSITES = [
         ("arm", "disarm"),
     ]
 ]
-_VERBS = COMMANDS.union(_CHANGING, _TELLING, *chain(*_OPPOSITES), ["skip", "wake"])
+_VERBS = COMMANDS.union(_CHANGING, _TELLING, *chain(*_OPPOSITES), ["wake"])
 _VERBS -= _AMBIGUOUS | {"on", "off", "up", "down"}
 _SUBJECT = (
     r"\b(?:i|we|he|she|they)(?: have| had| just| already| always| often| usually| sometimes)*"
