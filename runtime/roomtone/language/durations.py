@@ -39,8 +39,10 @@ def parse_duration(text: str) -> int | None:
             return None
         total += size * (Fraction(part[1]) + Fraction(part[3] or 0))
         position, last = part.end(), size
-    if last in {60, 3600} and (rest := re.fullmatch(r"([1-5]?\d)", text[position:])):
-        return round(total) + int(rest[1]) * last // 60  # "One hour ten."
+    # "An hour and ten" is one length, but "five minutes and ten" is more likely two.
+    smaller = {3600: r"(?:and )?([1-5]?\d)", 60: r"([1-5]?\d)"}.get(last)
+    if smaller and (rest := re.fullmatch(smaller, text[position:])):
+        return round(total) + int(rest[1]) * last // 60
     return round(total) if 0 < position == len(text) else None
 
 
@@ -53,10 +55,15 @@ def amend_duration(seconds: int | None, text: str) -> int | None:
     return round(number * (60 if unit == 3600 and number > 12 else unit))
 
 
+def is_unit(word: str) -> bool:
+    return word in _SPELLINGS or word.removesuffix("s") in _SPELLINGS
+
+
 @lru_cache(1024)
 def is_duration_word(word: str) -> bool:
-    known = rf"(?:{'|'.join(_SPELLINGS)})s?|{_PADDING}|an?|another|and|of"
-    return is_number_word(word) or bool(re.fullmatch(known, word.rpartition("-")[2]))
+    last = word.rpartition("-")[2]
+    is_glue = re.fullmatch(rf"{_PADDING}|an?|another|and|of", last)
+    return is_number_word(word) or is_unit(last) or bool(is_glue)
 
 
 def say_duration(seconds: int) -> str:

@@ -5,7 +5,7 @@ import time as clock
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from roomtone.language.days import DAY_WORDS, WEEKDAY, say_day, take_day
 from roomtone.language.durations import is_duration_word, parse_duration
@@ -27,7 +27,7 @@ _GLUE = re.compile(
 )
 _CLOCK_WORDS = re.compile(
     r"[ap]\.?m?|m|(?:morning|afternoon|evening|night)s?|tonight|noon|midday|midnight|oh?|o?clock"
-    r"|past|to|at|on|in|the|by|for|sharp|later"
+    r"|past|to|at|on|in|the|by|for|sharp|later|earlier"
 )
 
 
@@ -115,6 +115,20 @@ class Moment:
             hour = hour % 12 or 12
         return replace(dated, hour=hour, minute=timed.minute, part=change.part or self.part)
 
+    def shifted(self, words: str) -> "Moment | None":
+        """By "half an hour later" or "ten minutes earlier", which count from it and not from now."""
+        length, _, way = words.lower().rpartition(" ")
+        if way not in {"later", "earlier"} or not (seconds := parse_duration(length)):
+            return None
+        seconds = seconds if way == "later" else -seconds
+        if self.seconds is not None:
+            return replace(self, seconds=total) if (total := self.seconds + seconds) > 0 else None
+        if (first := self.first(clock.time())) is None:
+            return None
+        at = datetime.fromtimestamp(first) + timedelta(seconds=seconds)
+        day, part = self.day if self.repeat else at.date(), "am" if at.hour < 12 else "pm"
+        return Moment(None, day, False, at.hour, at.minute, cast(Part, part), self.repeat)
+
     def __str__(self) -> str:
         """In words that `parse` reads back."""
         day = self.day and (f"{self.day:%A}" if self.weekday_only else self.day.isoformat())
@@ -185,7 +199,7 @@ def _parse(text: str, today: date) -> Moment | None:
 
 def _parse_words(text: str, today: date) -> Moment | None:
     text = re.sub(r"(?<![a-z])([ap])\.? ?m\b\.?", r"\1m", text.lower()).strip(" .,?!")
-    ahead = re.sub(r"^(?:in|for|after) |(?:'s?)? time$| from now$| later$", "", text)
+    ahead = re.sub(r"^(?:in|for|after) |(?:'s?)? time$| from now$", "", text)
     if seconds := parse_duration(ahead):
         return Moment(seconds)
     text = re.sub(r"(?<=day|row|ght|ing)['\u2019]s\b|['\u2019]|^for ", "", text)

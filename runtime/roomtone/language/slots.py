@@ -85,6 +85,8 @@ def _moment(words: str) -> str | None:
 
 def _amend_moment(earlier: str | None, words: str) -> str | None:
     before, change = Moment.parse(earlier or ""), Moment.parse(words)
+    if shifted := (before or Moment(0)).shifted(words):
+        return str(shifted)
     if before and before.seconds and parse_number(words):
         return f"in {amend_duration(before.seconds, words)} seconds"
     minutes = {"half past": 30, "quarter past": 15}.get(words.lower().removeprefix("a "))

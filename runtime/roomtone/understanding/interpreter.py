@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from roomtone import phrases
+from roomtone.language.durations import is_unit
 from roomtone.language.slots import typed_spans
 from roomtone.language.words import (
     COMMANDS,
@@ -315,9 +316,12 @@ def _is_firm(requests: list[Interpretation]) -> bool:
 
 def _is_within_a_value(first: Interpretation, text: str, before: str) -> bool:
     """The "and" of "an hour and ten minutes" joins no two requests."""
-    joint = len(split_words(before).words)
-    spans = (span for slot in first.skill.slots.values() for span in typed_spans(slot, text))
-    return any(start < joint < end - 1 for start, end, _ in spans)
+    joint, words = len(split_words(before).words), (*split_words(text).words, "")
+    return any(
+        start < joint < end - 1 and not is_unit(words[end])  # "An hour and two hours" is two.
+        for slot in first.skill.slots.values()
+        for start, end, _ in typed_spans(slot, text)
+    )
 
 
 def _amended(first: Interpretation, words: str) -> Interpretation | None:

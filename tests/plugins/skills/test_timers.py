@@ -173,6 +173,8 @@ async def test_a_timer_that_could_not_be_saved_is_not_confirmed(assistant, monke
         (["Jarvis, set a timer for five minutes"], [5]),
         (["set a timer for ten minutes from now"], [10]),
         (["set a timer for one hour ten"], [70]),
+        (["could you stick a timer on for an hour and ten please"], [70]),
+        (["set a timer for an hour and two hours"], [60, 120]),
         (["set a timer", "eight minutes"], [8]),
         (["set a timer for five minutes", "no, make that ten"], [10]),
         (["timer for fifteen, no wait, twenty minutes"], [20]),
