@@ -4,13 +4,23 @@ The echo's level is given against that of a person's voice at the microphone.
 """
 
 import itertools
+import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import numpy as np
 
-from benchmarks.recordings import SPEECH_DB, joined, run_parts, trimmed, verdict
+from benchmarks.recordings import (
+    SPEECH_DB,
+    await_second_recogniser,
+    joined,
+    run_parts,
+    trimmed,
+    verdict,
+)
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
 from roomtone.audio.pcm import decibels
@@ -68,6 +78,7 @@ def scene(response, request, replies, drift_ppm):
         ) as assistant,
     ):
         assistant.expect("model_ready")
+        await_second_recogniser(assistant)
         time.sleep(3)
         yield Scene(room, assistant, request)
 
@@ -107,6 +118,17 @@ def itself(recordings):
     verdict("Self-interruptions, pauses included, and self-answers", figure, 0, not any(faults))
 
 
+def itself_when_busy(recordings):
+    """With two more processes than there are cores, each of which never rests."""
+    spin = [sys.executable, "-c", "while True: pass"]
+    spinners = [subprocess.Popen(spin) for _ in range(os.cpu_count() + 2)]
+    try:
+        itself(recordings)
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+
+
 def noise_bursts(recordings):
     for clip in recordings.clips("noise/*sneeze*", "noise/dog*", "noise/baby*", "noise/clock*"):
         peak = max(int(np.abs(clip).argmax()) - SAMPLE_RATE // 2, 0)
@@ -116,7 +138,7 @@ def noise_bursts(recordings):
 
 
 def person(recordings):
-    stops = [trimmed(clip) for clip in recordings.clips("commands/stop_*")]
+    stops = [trimmed(clip) for clip in recordings.half(recordings.clips("commands/stop_*"))]
     noises = list(noise_bursts(recordings))
 
     def say_stop(here, word):
@@ -154,7 +176,7 @@ def person(recordings):
     counts, pauses = np.array([result[1:] for result in results if result[0] == "stop"]).T
     pause = 1000 * np.median(pauses)
     verdict('Paused by "stop"', f"median {pause:.0f} ms", "350 ms", pause <= 350)
-    for count, target in (1, 0.85), (2, 0.98):
+    for count, target in (1, 0.95), (2, 0.98):
         stopped = np.sum(counts <= count)
         figure = f"{stopped} of {len(counts)}"
         verdict(f"Stopped after {count}", figure, f"{target:.0%}", stopped >= target * len(counts))
@@ -164,4 +186,4 @@ def person(recordings):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, itself, person)
+    run_parts(__doc__, itself, itself_when_busy, person)

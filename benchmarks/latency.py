@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import trio
 
-from benchmarks.recordings import joined, parser, verdict
+from benchmarks.recordings import await_second_recogniser, joined, parser, verdict
 from roomtone import SAMPLE_RATE, Audio, ModelSource
 from roomtone.running.child import QUIET_LIBRARIES
 from roomtone.storage.downloads import fetch
@@ -63,6 +63,7 @@ class Contestant:
 def roomtone(requests, *settings):
     with VirtualRoom() as room, RunningAssistant(*settings, env=room.env) as assistant:
         assistant.expect("model_ready", timeout=600)
+        await_second_recogniser(assistant)
         yield Contestant(room, requests, assistant)
 
 
@@ -71,7 +72,7 @@ def pipecat(requests, python):
     models = Paths.of_user().models
     source = ModelSource("rhasspy/piper-voices", (VOICE, f"{VOICE}.json"))
     voice = trio.run(fetch, source, models, lambda event: None) / Path(VOICE).name
-    files = next(models.glob("whisper-base-*")), voice
+    files = next(models.glob("whisper-base.en-*")), voice
     sources = os.pathsep.join(str(ROOT / folder) for folder in ("runtime", "plugins"))
     with VirtualRoom() as room:
         env = {**os.environ, **QUIET_LIBRARIES, **BRIEF_SPIN, **room.env, "PYTHONPATH": sources}
@@ -118,10 +119,10 @@ def intents(options, names, instant):
         pipecat(clips, options.peer),
     )
     print(f"        Pipecat: {peer}", peer.times)
-    compare("An intent", cached, peer, 0.7)
+    compare("An intent", cached, peer, 0.55)
     spread = np.percentile(cached.times, 95) / cached.median
     verdict("Its p95 over its median", f"{spread:.2f}", 1.5, spread <= 1.5)
-    compare("An intent, with the phrase cache off", uncached, peer, 0.7)
+    compare("An intent, with the phrase cache off", uncached, peer, 0.65)
 
 
 def brain(options, names, instant):
@@ -133,7 +134,7 @@ def brain(options, names, instant):
         pipecat(clips, options.peer),
     )
     print(f"        Pipecat: {peer}", peer.times)
-    compare("A model that answers at once, with the phrase cache off", ours, peer, 0.85)
+    compare("A model that answers at once, with the phrase cache off", ours, peer, 0.65)
 
 
 def embedded(options, names, instant):

@@ -23,11 +23,10 @@ from pipecat.workers.runner import WorkerRunner
 
 from roomtone import SAMPLE_RATE, Audio
 from roomtone_plugins.stt.engine import Whisper
-from roomtone_plugins.stt.recogniser import CONTEXT, SPARE_TOKENS, TOKENS_PER_SECOND
 
 
 class SameRecogniser(SegmentedSTTService):
-    """One prompted pass. It is spared the check against false wakes, since it has no name."""
+    """One plain pass. It is spared the spotter and the likely words, since it has neither."""
 
     wants_wav_segments = False
 
@@ -40,9 +39,8 @@ class SameRecogniser(SegmentedSTTService):
         yield frames.TranscriptionFrame(text, "", time_now_iso8601())
 
     def _transcribe(self, audio):
-        self._whisper.encode(audio.samples)
-        most_tokens = SPARE_TOKENS + round(TOKENS_PER_SECOND * audio.seconds)
-        return self._whisper.decode(CONTEXT.format(name="Jarvis"), most_tokens)[0]
+        words = self._whisper.decode(self._whisper.encode(audio.samples), "")
+        return "".join(word.text for word in words).strip()
 
 
 class FixedAnswer(FrameProcessor):

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import time
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from roomtone.audio.pcm import decibels
 from roomtone_plugins.vad import GatedSilero
 
 SPEECH_DB = -26
+HALVES = ("tuning", "held-out")
 STEADY_NOISES = ("doing_the_dishes*", "coffee_shop*", "rain*", "music*")
 
 
@@ -23,19 +25,32 @@ def parser(description):
     return arguments
 
 
-def run_parts(description, *parts):
-    """Run every part on the recordings, or the one that `--only` names."""
+def parse_options(description, parts):
+    """`parts` of the result holds them all, or the one that `--only` names."""
     arguments = parser(description)
-    arguments.add_argument("--only", choices=[part.__name__ for part in parts])
+    by_name = {getattr(part, "__name__", str(part)): part for part in parts}
+    arguments.add_argument("--only", choices=by_name)
+    arguments.add_argument("--half", choices=HALVES, default="held-out")
     options = arguments.parse_args()
-    for part in parts:
-        if options.only in {None, part.__name__}:
-            part(options.recordings)
+    options.parts = [by_name[options.only]] if options.only else list(parts)
+    options.recordings.chosen_half = options.half
+    return options
+
+
+def run_parts(description, *parts):
+    options = parse_options(description, parts)
+    for part in options.parts:
+        part(options.recordings)
 
 
 class Recordings:
     def __init__(self, folder):
         self.folder = Path(folder)
+        self.chosen_half = "held-out"
+
+    def half(self, items):
+        """Every other one. Tune on one half, and report the other."""
+        return list(items)[HALVES.index(self.chosen_half) :: 2]
 
     def files(self, *patterns):
         found = [file for pattern in patterns for file in sorted(self.folder.glob(pattern))]
@@ -100,3 +115,10 @@ def joined(name, request, pause):
 
 def verdict(label, figure, target, met):
     print(f"{'met   ' if met else 'MISSED'}  {label}: {figure} (target: {target})", flush=True)
+
+
+def await_second_recogniser(assistant):
+    while not any(
+        e["part"] == "second stt" and e["state"] == "ok" for e in assistant.named("health")
+    ):
+        time.sleep(0.1)

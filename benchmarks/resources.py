@@ -10,7 +10,14 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.recordings import SPEECH_DB, joined, run_parts, trimmed, verdict
+from benchmarks.recordings import (
+    SPEECH_DB,
+    await_second_recogniser,
+    joined,
+    run_parts,
+    trimmed,
+    verdict,
+)
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
 from roomtone.audio.files import write_wav
@@ -50,18 +57,26 @@ def request(recordings, index):
 def idle(recordings):
     with VirtualRoom() as room, RunningAssistant("llm.provider=none", env=room.env) as assistant:
         assistant.expect("ready")
+        await_second_recogniser(assistant)
         room.say(Audio(request(recordings, 0)))
         assistant.expect("turn_done")
         time.sleep(18)  # Until the speaker rests.
         load = Load(assistant.process)
         time.sleep(30)
         shares, memory = load.shares(), megabytes(assistant.process)
+        larger = max(member.memory_info().rss for member in family(assistant.process)) / 1e6
         print("        by process:", [f"{share:.1%}" for share in shares])
         print(
             "       ", [round(p.memory_info().rss / 1e6) for p in family(assistant.process)], "MB"
         )
-    verdict("Idle", f"{sum(shares):.1%} of a core", "5%", sum(shares) <= 0.05)
-    verdict("Idle memory, resident, summed", f"{memory:.0f} MB", "600 MB", memory <= 600)
+    verdict("Idle", f"{sum(shares):.1%} of a core", "3%", sum(shares) <= 0.03)
+    verdict("Idle memory, resident, summed", f"{memory:.0f} MB", "900 MB", memory <= 900)
+    verdict(
+        "Without the larger recogniser",
+        f"{memory - larger:.0f} MB",
+        "600 MB",
+        memory - larger <= 600,
+    )
 
 
 def television(recordings, requests=10):

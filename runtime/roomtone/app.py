@@ -23,7 +23,7 @@ from roomtone.errors import ConflictError, RoomtoneError, ungrouped
 from roomtone.exchange import Request
 from roomtone.hearing.judges import Stage
 from roomtone.hearing.remote import RemoteTranscriber
-from roomtone.hearing.transcriber import Transcriber
+from roomtone.hearing.transcriber import SecondTranscriber, Transcriber
 from roomtone.loading.configuration import Configuration
 from roomtone.protocols import AudioDevice, Speaker
 from roomtone.running.supervision import Opener, supervise
@@ -45,6 +45,7 @@ from roomtone.tools.registry import ToolRegistry
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpreter import Interpreter
 from roomtone.understanding.matching import SkillMatcher
+from roomtone.understanding.vocabulary import VocabularySource
 
 
 class Mode(Enum):
@@ -206,7 +207,8 @@ class App:
             # The first match compiles every template.
             resources.dialogue.interpreter.exact("hello")
             ready.set()
-            await resources.dialogue.interpreter.matcher.prepare()
+            nursery.start_soon(resources.dialogue.interpreter.matcher.prepare)
+            engines.second_recogniser.start()
 
     def _gather_resources(self) -> ChannelResources:
         engines, bus, table = self.engines, self.bus, self.configuration.table
@@ -234,6 +236,7 @@ class App:
                 bus,
                 self.tools,
                 Interpreter(self.name, self.tools, intents, matcher),
+                VocabularySource(self.tools, matcher),
                 changes,
                 engines.responder,
                 engines.model.enabled and engines.responder.enabled,
@@ -245,6 +248,10 @@ class App:
                 engines.voice, engines.stand_in_voice, pronunciations, bus, cache=cache
             ),
             transcriber=Transcriber(engines.recogniser, bus),
+            second_transcriber=SecondTranscriber(
+                engines.second_recogniser, bus, patient=not self.mode.live
+            ),
+            room_files=self.paths.state / "rooms",
             remote=RemoteTranscriber(engines.remote_recogniser, judges, self.name, bus),
             judges=judges,
             keep_audio=keep_audio,

@@ -39,13 +39,13 @@ class Engines:
         def engine(table: str, hook: str) -> Engine[Any]:
             return Engine(table, choose(table, offers(hook)), bus)
 
-        def local_and_remote(table: str, job: str) -> tuple[Any, Any]:
-            """A local provider stays on hand beside a remote one."""
+        def local_and_remote(table: str, job: str) -> tuple[str, Any, Any]:
+            """A local provider stays on hand beside a remote one. Its name comes first."""
             local, remote = offers(f"register_{job}"), offers(f"register_remote_{job}")
             chosen = choose(table, local | remote)
-            if chosen in remote.values():
-                return next(iter(local.values()), None), chosen
-            return chosen, None
+            is_remote = chosen in remote.values()
+            name = next((name for name in local if is_remote or local[name] is chosen), "")
+            return name, local.get(name), chosen if is_remote else None
 
         self.open_audio = choose("audio", offers("register_audio"))
         self._open_canceller = choose("echo", offers("register_echo_canceller"))
@@ -56,10 +56,12 @@ class Engines:
         self.responder: Engine[protocols.Responder] = engine("brain", "register_responder")
         self.model: Engine[protocols.Model] = engine("llm", "register_model")
 
-        local, remote = local_and_remote("stt", "recogniser")
+        name, local, remote = local_and_remote("stt", "recogniser")
+        second = offers("register_second_recogniser").get(name)
         self.recogniser = Engine[protocols.Recogniser]("stt", local, bus)
+        self.second_recogniser = Engine[protocols.Recogniser]("second stt", second, bus)
         self.remote_recogniser = Engine[protocols.Recogniser]("remote stt", remote, bus)
-        local, remote = local_and_remote("tts", "voice")
+        _, local, remote = local_and_remote("tts", "voice")
         self.voice = Engine[protocols.Voice]("tts", remote or local, bus)
         self.stand_in_voice = Engine[protocols.Voice]("local tts", remote and local, bus)
 

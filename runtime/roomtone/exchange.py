@@ -1,9 +1,10 @@
 """All that passes between hearing and dialogue: a request one way, an expectation the other."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
 from roomtone.errors import MisuseError
 
@@ -22,6 +23,10 @@ class Request:
     manner: Manner = Manner.TYPED
     addressed: bool = True
     """False for speech without the name, which may have been meant for someone else."""
+    alternatives: Sequence[str] = ()
+    """Other wordings that hearing could not tell from this one."""
+    amends: bool = False
+    """It takes the place of the last request, which was cut at a pause."""
     guest: bool = False
     overheard: str = ""
     pressed: bool | None = None
@@ -41,11 +46,32 @@ class Awaited(Enum):
     """It has asked a question."""
 
 
-@dataclass(frozen=True)
-class Expectation:
-    awaited: Awaited
-    is_complete: Callable[[str], bool]
-    """Would these words do as a whole request? It has no effects, so they may be provisional."""
+class Vocabulary(NamedTuple):
+    likely: Sequence[str] = ()
+    """Few enough to lean toward, the likeliest first."""
+    known: Sequence[str] = ()
+
+
+class Expectation(Protocol):
+    """Nothing here has an effect, so the words may be provisional, or meant for someone else."""
+
+    @property
+    def awaited(self) -> Awaited: ...
+
+    def is_complete(self, text: str) -> bool:
+        """These words would do as a whole request."""
+
+    def cannot_amend(self, text: str) -> bool:
+        """More could be said of this request, and what it does could not be taken back."""
+
+    async def vocabulary(self, heard: str) -> Vocabulary:
+        """The words that may come next. `heard` is a first transcript of them, if there is one."""
+
+    async def is_meant(self, text: str) -> bool:
+        """Though it lacks the name, it is an answer, a skill's request, or follows on."""
+
+    async def continued(self, text: str) -> str | None:
+        """The last request with these words at its end, if they are the rest of it."""
 
 
 def checked_request(text: str) -> str:

@@ -68,6 +68,11 @@ def register_recogniser(host: Host) -> p.Providers[p.Recogniser]:
 
 
 @hookspec
+def register_second_recogniser(host: Host) -> p.Providers[p.Recogniser]:
+    """Slower and better ones, each named after the local recogniser whose doubts it settles."""
+
+
+@hookspec
 def register_remote_recogniser(host: Host) -> p.Providers[p.Recogniser]:
     """Recognisers elsewhere, chosen by `stt.provider`. They get only what was addressed to it."""
 

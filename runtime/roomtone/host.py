@@ -14,7 +14,8 @@ from roomtone.controls import LocalControls
 from roomtone.dialogue.venue import Venue
 from roomtone.errors import RoomtoneError
 from roomtone.events import Event
-from roomtone.hearing.judges import Rejection, Transcript, Utterance, consult
+from roomtone.hearing.judges import Rejection, Utterance, consult
+from roomtone.hearing.transcripts import Transcript
 from roomtone.protocols import (
     Controls,
     Encoder,

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, runtime_che
 if TYPE_CHECKING:
     from roomtone.audio.pcm import Audio, Capture, Samples
     from roomtone.dialogue.turn import Turn
-    from roomtone.hearing.commands import Verdict
-    from roomtone.hearing.judges import Transcript
-    from roomtone.hearing.recognition import FirstPass
+    from roomtone.hearing.transcripts import Hints, Hypotheses, Transcript
     from roomtone.messages import Message, ToolCall
     from roomtone.state.status import Status
     from roomtone.tools.tool import Tool
@@ -60,20 +58,28 @@ class VoiceDetector(Protocol):
         """Forget the stream so far."""
 
 
+@runtime_checkable
+class RoomLearner(Protocol):
+    """An echo canceller may also be this, to start each run with what it knew of its room."""
+
+    def learnt(self) -> str:
+        """What it knows now, or nothing if it has learnt no more since it was last asked."""
+
+    def resume(self, learnt: str) -> None:
+        """Raises `ValueError` if it cannot use this."""
+
+
 class Recogniser(Protocol):
     async def transcribe(self, audio: "Audio", name: str | None) -> "Transcript":
-        """Write down up to 30 s of speech. `name` is a word to listen out for.
-
-        That is the assistant's name, or "stop" for a second look at a short sound over a reply.
-        """
+        """Write down up to 30 s of speech. `name` is the assistant's, to listen out for."""
 
 
 @runtime_checkable
-class Reviser(Protocol):
-    """A local recogniser may also be this, to put right the mistakes that it is known for."""
+class Spotter(Protocol):
+    """A local recogniser may also be this. A room then asks it this in place of `transcribe`."""
 
-    async def revise(self, first: "FirstPass", verdict: "Verdict") -> "Transcript | None":
-        """A better transcript, or None if the first one and its verdict stand."""
+    async def hear(self, audio: "Audio", hints: "Hints") -> "Hypotheses":
+        """Write the speech down with a lean toward the likely words, and score the name."""
 
 
 class Voice(Protocol):

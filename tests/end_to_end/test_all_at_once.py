@@ -1,5 +1,7 @@
 """With every plugin on, the room, a BOX-3, an invite and a call get in each other's way."""
 
+import time
+
 import pytest
 
 from roomtone.testing import VirtualRoom, serve_http
@@ -10,6 +12,8 @@ from tests.rigs.servers import chat_answer
 
 pytestmark = pytest.mark.real
 
+SHOWN_FOR = 3
+"""Seconds. The board ignores a touch until it has shown a card for a moment."""
 STORY = "The keeper climbed the stairs every evening. He lit the great lamp, and watched the ships."
 
 
@@ -45,11 +49,9 @@ def test_an_invite_and_an_unplugged_board_leave_a_reply_whole(everything, lines)
     board.plug_in()
     wait_for(lambda: [box["connected"] for box in assistant.named("box", since)] == [False, True])
 
-    def decline():  # The board ignores a touch until it has shown the invite for a moment.
-        board.tap(80, 205)
-        return assistant.named("meeting_declined", since)
-
-    wait_for(decline)
+    time.sleep(SHOWN_FOR)
+    board.tap(80, 205)
+    assistant.expect("meeting_declined")
 
 
 def test_a_timer_in_a_call_rings_on_screen_and_then_the_room_is_back(everything, lines):
@@ -60,11 +62,15 @@ def test_a_timer_in_a_call_rings_on_screen_and_then_the_room_is_back(everything,
         assistant.command("ask", "set a timer for one second")
         wait_for(lambda: any(card["kind"] == "ringing" for card in assistant.named("card", since)))
 
-        def dismiss():
-            board.tap()
-            return "done" not in assistant.command("status").stdout
+        def status():
+            result = assistant.command("status")
+            assert result.returncode == 0
+            return result.stdout
 
-        wait_for(dismiss)
+        time.sleep(SHOWN_FOR)
+        assert "done" in status()
+        board.tap()
+        wait_for(lambda: "done" not in status())
         assert assistant.command("meet", "leave").returncode == 0
     assert not room.played(quiet_from).samples.any()
     assistant.skip()

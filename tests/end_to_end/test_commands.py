@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from roomtone import Audio
+from roomtone import SAMPLE_RATE, Audio, plain
 from roomtone.audio.files import read_file, write_wav
 from tests.rigs.engines import SMALLEST_MODEL
 
@@ -27,11 +27,50 @@ def test_each_replayed_file_is_a_fresh_conversation_that_leaves_no_state(
     assert not list(home.iterdir())
 
 
-def test_noises_and_talk_do_not_wake_it(roomtone, recordings):
+def replayed(roomtone, folder, clips, *files):
+    """The events of each clip, by name, and of each file."""
+    for name, clip in clips.items():
+        write_wav(folder / name, [clip], SAMPLE_RATE)
+    paths = [*(folder / name for name in clips), *files]
+    output = roomtone("replay", *paths, "--json", "--set=llm.provider=none").stdout
+    events = [json.loads(line) for line in output.splitlines()]
+    return {
+        path.name: {e["event"]: e for e in events if e.get("file") == str(path)} for path in paths
+    }
+
+
+def test_noises_and_talk_do_not_wake_it_where_its_name_does(roomtone, recordings, lines, tmp_path):
     files = [*recordings.glob("noise/[bp]*"), *recordings.glob("background/libri_train_3[13]*")]
-    result = roomtone("replay", *files, "--set=llm.provider=none")
-    assert result.returncode == 0
-    assert "heard its name" not in result.stdout
+    events = replayed(roomtone, tmp_path, {"called": lines["time"]}, *files)
+    assert [name for name in events if "wake" in events[name]] == ["called"]
+    assert all("ignored" in events[file.name] for file in files if "libri" in file.name)
+
+
+def test_what_follows_the_name_is_a_request_only_if_it_is_words(
+    roomtone, recordings, speak, tmp_path
+):
+    def after_name(sound, pause):
+        parts = [speak("Jarvis,"), Audio.silence(pause), sound, Audio.silence(0.5)]
+        return Audio.joined([part.resampled(SAMPLE_RATE) for part in parts])
+
+    words = {text: speak(f"Jarvis, {text}.") for text in ("good morning", "help me")}
+    sneezes = {
+        f"{file.stem} {pause}": after_name(read_file(file), pause)
+        for file in recordings.glob("noise/*sneeze*")
+        for pause in (0, 1)
+    }
+    events = replayed(roomtone, tmp_path, words | sneezes)
+    heard = {name: plain(each["heard"]["text"]) for name, each in events.items() if "heard" in each}
+    assert heard == {text: text for text in words}
+    assert all("spoken" in events[text] for text in words)
+    assert all("wake" in each for each in events.values())
+
+
+def test_a_real_pause_does_not_cut_a_timer_short(roomtone, speak, tmp_path):
+    first, rest = speak("Jarvis, set a timer for one hour."), speak("and twenty minutes.")
+    clip = Audio.joined([first, Audio.silence(0.5, first.rate), rest])
+    events = replayed(roomtone, tmp_path, {"paused": clip})["paused"]
+    assert events["spoken"]["text"] == "Timer set for 1 hour and 20 minutes."
 
 
 def test_with_its_models_cached_it_reaches_nothing_beyond_loopback(
@@ -65,11 +104,11 @@ def register_judges():
 """
 
 
-def test_the_demo_does_not_give_up_on_one_misheard_take_or_ask_for_ever(roomtone, home):
+def test_the_demo_asks_once_and_fails_if_that_goes_unanswered(roomtone, home):
     (home / "plugins").mkdir()
     (home / "plugins/deaf.py").write_text(DEAF_JUDGE)
     result = roomtone("demo", "--set=llm.provider=none")
-    assert result.stdout.count("Into a simulated room") == 3
+    assert result.stdout.count("Into a simulated room") == 1
     assert "went unanswered" in result.stderr
     assert result.returncode == 1
 

@@ -5,8 +5,6 @@ import json
 import pytest
 
 from roomtone import Audio, testing
-from roomtone.audio import acoustics
-from roomtone.audio.files import read_file
 from tests.rigs.engines import SMALLEST_MODEL
 
 pytestmark = pytest.mark.real
@@ -23,17 +21,6 @@ def test_the_built_in_engines_keep_their_contracts(engines, lines, room_here):
         await testing.check_audio_device(await room.audio.get())
 
     engines(check, SMALLEST_MODEL)
-
-
-def test_listening_for_stop_finds_it_in_a_room_and_not_in_a_yes(transcribe, recordings):
-
-    def is_stop(pattern):
-        word = read_file(min(recordings.glob(f"commands/{pattern}"))).samples
-        wet = acoustics.reverberate(word, acoustics.synthetic_response())
-        return transcribe(Audio(wet), listening_for="stop") == "stop."
-
-    assert is_stop("stop_*")
-    assert not is_stop("yes_*")
 
 
 def test_enter_alone_gets_setup_past_a_missing_device(roomtone):

@@ -7,6 +7,7 @@ from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio.files import read_file
 from roomtone.testing import VirtualRoom
 from roomtone.testing.process import RunningAssistant
+from tests.rigs.board import wait_for
 from tests.rigs.engines import SMALLEST_MODEL
 
 pytestmark = pytest.mark.real
@@ -23,6 +24,12 @@ def listening(room):
     devices = ["audio.input=room-MICROPHONE", "audio.output=Room-Speaker"]
     with RunningAssistant(SMALLEST_MODEL, *devices, env=room.env) as assistant:
         assistant.expect("model_ready", timeout=500)
+        wait_for(
+            lambda: (
+                ("second stt", "ok") in [(e["part"], e["state"]) for e in assistant.named("health")]
+            ),
+            500,
+        )
         yield assistant
 
 
@@ -51,24 +58,15 @@ def test_the_embedded_model_answers_a_question_aloud(answer, lines, transcribe):
     events, speech = answer(lines["question"])
     assert "tool_call" not in events
     assert "Paris" in events["spoken"]["text"], events["heard"]["text"]
-    assert "paris" in transcribe(speech, listening_for="paris")  # It may be that one word alone.
+    assert "paris" in transcribe(speech)
 
 
 def test_a_recording_of_a_person_is_answered(answer, recordings):
-    """Whisper mishears a noisy recording now and then, and a person then says it again.
-
-    How often it does is for the benchmarks.
-    """
     name = read_file(min(recordings.glob("wake/jarvis*"))).samples
     words = read_file(recordings / "commands/home_cancel_all_timers.flac").samples
     request = Audio(np.concatenate([name, words]))
-    heard = []
-    for _ in range(3):
-        events, _ = answer(request)
-        heard.append(events["heard"]["text"])
-        if called := events.get("tool_call", {}).get("name") == "cancel_timer":
-            break
-    assert called, heard
+    events, _ = answer(request)
+    assert events["tool_call"]["name"] == "cancel_timer", events["heard"]
 
 
 def test_open_speakers_start_no_second_turn(answer, listening, lines):

@@ -48,7 +48,7 @@ async def test_the_rooms_conversation_ends_after_five_idle_minutes(assistant, wa
 async def test_the_model_may_stay_silent_for_what_was_not_meant_for_it(assistant):
     assistant.model.will("Blue.", ["<sil", "ent/>"])
     await assistant.exchange("Jarvis, name a colour.")
-    assert await assistant.exchange("Did you feed the cat, Sam?") == ""
+    assert await assistant.exchange("Is it blue, Sam?") == ""
     assert ["<silent/>" in prompt[-1].text for prompt in assistant.model.prompts] == [False, True]
     assert assistant.state == "idle"
     await assistant.exchange("Jarvis, and another.")

@@ -114,3 +114,29 @@ def test_a_request_soon_after_one_reply_does_not_let_the_start_of_the_next_throu
     heard[6 * SAMPLE_RATE : 7 * SAMPLE_RATE] += acoustics.hiss(SAMPLE_RATE, -25, seed=3)
     for_detector, _ = cancel(AcousticCanceller(), heard, played)
     assert np.abs(for_detector[8 * SAMPLE_RATE :]).max() < 0.01
+
+
+def test_a_new_process_cancels_its_first_reply_with_what_the_last_one_learnt():
+    earlier, first, second = AcousticCanceller(), reply(6, seed=1), reply(1, seed=2)
+    list(cancel(earlier, echo_of(first), first))
+    resumed, heard = AcousticCanceller(), echo_of(second, delay=1400)
+    resumed.resume(earlier.learnt())
+    (for_detector, kept), (_, fresh) = (
+        cancel(c, heard, second) for c in (resumed, AcousticCanceller())
+    )
+    late = slice(3 * SAMPLE_RATE // 2, 2 * SAMPLE_RATE)
+    assert decibels(kept[late]) < decibels(fresh[late]) - 3
+    assert np.abs(for_detector).max() < 0.01
+
+
+def test_what_was_learnt_of_another_room_lets_no_playback_through():
+    earlier, first, second = AcousticCanceller(), reply(6, seed=1), reply(6, seed=2)
+    list(cancel(earlier, echo_of(first), first))
+    resumed = AcousticCanceller()
+    resumed.resume(earlier.learnt())
+    heard = acoustics.reverberate(np.pad(second, (700, 0)), acoustics.synthetic_response(0.5, 7))
+    heard = heard[: len(second)] + acoustics.hiss(len(second), -65)
+    for_detector, for_recogniser = cancel(resumed, heard, second)
+    assert np.abs(for_detector).max() < 0.01
+    settled = slice(5 * SAMPLE_RATE, 7 * SAMPLE_RATE)
+    assert decibels(for_recogniser[settled]) < decibels(heard[settled]) - 15

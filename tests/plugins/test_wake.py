@@ -1,10 +1,9 @@
-from unittest.mock import AsyncMock
+import re
 
 import pytest
 
-from roomtone import Audio, Rejection, RoomtoneError, Transcript, Utterance
-from roomtone_plugins.stt.recogniser import WhisperRecogniser, without_repeats
-from roomtone_plugins.wake import WakeJudge
+from roomtone import RoomtoneError, Transcript, Utterance
+from roomtone_plugins.wake.judge import WakeJudge
 
 
 def request(text, name="jarvis", **circumstances):
@@ -59,38 +58,33 @@ def test_talking_about_it_or_near_its_name_does_not_wake_it(name, text):
     assert request(text, name) is None
 
 
-def test_a_name_that_the_recogniser_doubts_does_not_wake_it():
-    verdict = WakeJudge("jarvis").judge(Utterance(text="Jarvis.", confidence=0.19))
-    assert verdict == Rejection("doubtful_name")
+def hearing(assistant, mishearings):
+    """Its recogniser writes down what the voice last said, with these changes."""
+
+    async def transcribe(audio, name):
+        said = assistant.voice.texts[-1]
+        return Transcript(re.sub(r"\w+", lambda word: mishearings.get(word[0], word[0]), said))
+
+    assistant.recogniser.transcribe = transcribe
+    (step,) = assistant.app.call_hook("register_setup", list)["wake"]
+    return step.trial()
+
+
+async def test_setup_passes_a_name_that_is_heard_and_not_confused(assistant):
+    assert "It answers to Jarvis" in await hearing(assistant, {})
 
 
 @pytest.mark.parametrize(
-    ("looped", "meant"),
+    ("name", "mishearings", "finding"),
     [
-        ("Turn it off. Turn it off. Turn it", "Turn it off."),
-        ("stop, stop, stop, stop, st", "stop."),
-        ("It was very very good.", "It was very very good."),
+        ("Xq", {"Xq": "Excuse"}, "missed the name 5 times in 5"),
+        ("Bo", {"Go": "Bo"}, 'It woke for "Go, what'),
+        ("Honey", {}, "People say"),
     ],
 )
-def test_whispers_loops_are_not_taken_for_words(looped, meant):
-    assert without_repeats(looped) == meant
-
-
-async def test_setup_goes_by_most_takes_of_the_name_and_not_by_one(assistant):
-    (step,) = assistant.app.call_hook("register_setup", list)["wake"]
-    good, bad = Transcript("Hey Jarvis, good day."), Transcript("A harvest, good day.")
-    assistant.recogniser.transcribe = AsyncMock(side_effect=[bad, good, good, good, bad, bad])
-    assert await step.trial() == "It answers to Jarvis."
-    with pytest.raises(RoomtoneError, match="A harvest"):
-        await step.trial()
-
-
-async def test_a_copy_of_whispers_prompt_is_not_taken_for_a_request():
-    class Parrot:
-        async def call(self, method, *arguments):
-            if method == "decode":
-                return arguments[0].split(". ")[2] + ".", 0
-            return arguments[-1]
-
-    heard = await WhisperRecogniser(Parrot()).transcribe(Audio.silence(2), "jarvis")
-    assert heard.text == "Jarvis."
+async def test_setup_says_when_a_name_would_be_missed_or_would_fire(
+    start, name, mishearings, finding
+):
+    async with start(f"wake.name={name}") as assistant:
+        with pytest.raises(RoomtoneError, match=finding):
+            await hearing(assistant, mishearings)

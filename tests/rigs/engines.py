@@ -34,28 +34,32 @@ def engines(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def lines():
-    """What the person in the room says, the same on every run. Piper's random takes can slur."""
-    script = {
-        "timer": "Jarvis, set a timer for five minutes.",
-        "time": "Jarvis, what time is it?",
-        "question": "Jarvis, what is the capital of France?",
-    }
-
+def speak():
+    """The person in the room, who sounds the same on every run. Piper's random takes can slur."""
     folder = trio.run(fetch, _source("en_US-ljspeech-medium"), Paths.of_user().models, print)
     piper = Piper(folder)
     piper._encoder.config.noise_scale = piper._encoder.config.noise_w_scale = 0
-    takes = {key: np.concatenate(list(piper._speak(text))) for key, text in script.items()}
-    return {key: Audio(acoustics.at_level(take, -26), piper._rate) for key, take in takes.items()}
+    return lambda text: Audio(
+        acoustics.at_level(np.concatenate(list(piper._speak(text))), -26), piper._rate
+    )
+
+
+@pytest.fixture(scope="session")
+def lines(speak):
+    return {
+        "timer": speak("Jarvis, set a timer for five minutes."),
+        "time": speak("Jarvis, what time is it?"),
+        "question": speak("Jarvis, what is the capital of France?"),
+    }
 
 
 @pytest.fixture(scope="session")
 def transcribe(engines):
-    def run(audio, listening_for=None):
+    def run(audio):
         async def job(engines, _):
             # A word that starts on the first sample is often misheard.
             padded = Audio(np.pad(audio.samples, (audio.rate // 2, 0)), audio.rate)
-            return await (await engines.recogniser.get()).transcribe(padded, listening_for)
+            return await (await engines.second_recogniser.get()).transcribe(padded, None)
 
         return engines(job).text.lower().replace("five", "5")
 

@@ -5,11 +5,12 @@ count, because the times of single callbacks jitter far more than a canceller ca
 """
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 import soxr
 
-from roomtone import SAMPLE_RATE, Audio, Capture, Samples
+from roomtone import SAMPLE_RATE, Capture, MonoMixer, Samples
 from roomtone_plugins.audio.streams import Format
 
 PASS_BAND_HZ = 7400
@@ -47,10 +48,11 @@ class _PromptResampler:
 class _Track:
     """One stream at `SAMPLE_RATE`, and when its first sample was due."""
 
-    def __init__(self, stream: Format) -> None:
+    def __init__(self, stream: Format, mix: Callable[[Samples], Samples]) -> None:
         self.samples: Samples = np.zeros(0, np.float32)
         self.start = 0
         self._format = stream
+        self._mix = mix
         self._frames = 0
         self._origins: deque[tuple[float, float]] = deque()
         self._resampler = _PromptResampler(stream.rate)
@@ -65,15 +67,16 @@ class _Track:
         return self._origins[0][1] if self._origins else None
 
     def add(self, at: float, data: bytes) -> None:
-        audio = Audio.from_pcm16(data, self._format.rate, self._format.channels)
-        self._frames += len(audio.samples)
-        origin = at - self._frames / audio.rate
+        frames = np.frombuffer(data, "<i2").reshape(-1, self._format.channels)
+        samples = self._mix(frames.T / np.float32(32768))
+        self._frames += len(samples)
+        origin = at - self._frames / self._format.rate
         while self._origins and self._origins[-1][1] >= origin:
             self._origins.pop()
         self._origins.append((at, origin))
         while self._origins[0][0] < at - CLOCK_WINDOW_SECONDS:
             self._origins.popleft()
-        self.samples = np.concatenate((self.samples, self._resampler.feed(audio.samples)))
+        self.samples = np.concatenate((self.samples, self._resampler.feed(samples)))
 
     def drop_before(self, position: int) -> None:
         surplus = min(max(position - self.start, 0), len(self.samples))
@@ -92,8 +95,8 @@ class _Track:
 
 class Aligner:
     def __init__(self, microphone: Format, speaker: Format | None) -> None:
-        self._heard = _Track(microphone)
-        self._played = _Track(speaker) if speaker else None
+        self._heard = _Track(microphone, MonoMixer(microphone.rate).mix)
+        self._played = _Track(speaker, lambda channels: channels[0]) if speaker else None
         self._shift: int | None = None
 
     def feed(

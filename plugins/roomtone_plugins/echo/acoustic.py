@@ -6,12 +6,14 @@ WebRTC's AEC3 settles the doubtful cases. AEC3 alone lets enough through in a re
 trigger the detector. What still gets by is left to the echo judge.
 """
 
+import base64
+
 import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from roomtone import SAMPLE_RATE, Samples
 from roomtone_plugins.echo.double_talk import DoubleTalk, Residue
-from roomtone_plugins.echo.linear import PARTITIONS, LinearCanceller
+from roomtone_plugins.echo.linear import LEARNING_BLOCKS, PARTITIONS, LinearCanceller
 
 RESTS_AFTER_BLOCKS = 2 * PARTITIONS
 """With nothing played for this long there is no echo, and no reason to spend time on it."""
@@ -42,10 +44,24 @@ class AcousticCanceller:
         self._linear = LinearCanceller()
         self._double_talk = DoubleTalk()
         self._quiet_blocks = RESTS_AFTER_BLOCKS
+        self._played_blocks = 0
+
+    def learnt(self) -> str:
+        if self._played_blocks < LEARNING_BLOCKS // 2:
+            return ""
+        self._played_blocks = 0
+        return base64.b64encode(self._linear.room.astype("<f4").tobytes()).decode()
+
+    def resume(self, learnt: str) -> None:
+        room = np.frombuffer(base64.b64decode(learnt, validate=True), "<f4")
+        if not np.isfinite(room).all():
+            raise ValueError("it holds what is no number")
+        self._linear.resume(room)
 
     def cancel(self, heard: Samples, played: Samples) -> tuple[Samples, Samples]:
         if played.any() and self._quiet_blocks >= RESTS_AFTER_BLOCKS:
             self._double_talk.distrust()
+        self._played_blocks += bool(played.any())
         self._quiet_blocks = 0 if played.any() else self._quiet_blocks + 1
         if self._quiet_blocks >= RESTS_AFTER_BLOCKS:
             self._double_talk.follow_noise(heard)

@@ -19,6 +19,8 @@ PARTITIONS = 24
 """770 ms, for the delay through the devices and the room's reverberation together."""
 PATH_CHANGE = 3e-4
 """How much of the room is expected to be different after each block."""
+CHANGED_SINCE = 0.003
+"""And how much of it after a restart."""
 DRIFT_GAIN = 0.01
 DRIFT_GAIN_WHILE_LEARNING = 0.04
 LEARNING_BLOCKS = 80
@@ -74,6 +76,17 @@ class LinearCanceller:
             self._kept.clear()  # By the next reply, the delay may be another.
         # With little or no echo, what it has learnt is mostly noise, and would add to the signal.
         return residue if residue @ residue < heard @ heard else heard
+
+    @property
+    def room(self) -> Spectrum:
+        """All that it has learnt: the echo's path, and how unsure it is of that."""
+        return np.stack((self._path.real, self._path.imag, self._uncertainty))
+
+    def resume(self, room: Spectrum) -> None:
+        """It still learns as fast as it would from nothing, in case the room has changed."""
+        real, imaginary, uncertainty = room.reshape(3, *self._path.shape)
+        self._path[:] = real + 1j * imaginary
+        self._uncertainty[:] = uncertainty + CHANGED_SINCE * _PRIOR
 
     def echo_power(self) -> tuple[Spectrum, Spectrum]:
         """By frequency: the echo that it has modelled, and how much it may have missed."""

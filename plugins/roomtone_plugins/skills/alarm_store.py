@@ -57,6 +57,9 @@ class AlarmStore:
             return list(coming.values())[:1]
         return [coming[record] for record in fitting(which, list(coming))]
 
+    async def names(self) -> list[str]:
+        return [alarm.name for alarm in await schedule.stored(self._host)]
+
     async def exists(self, which: str) -> bool:
         return bool(await self.matching(which, None, ""))
 

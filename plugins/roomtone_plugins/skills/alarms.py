@@ -60,7 +60,7 @@ Name = Annotated[str, Field(max_length=60), Ask("What shall I call it?")]
 
 def _tools(host: Host) -> list[Tool]:
     alarms = AlarmStore(host)
-    an_alarm = SlotType(refers_to="alarm reminder", exists=alarms.exists)
+    an_alarm = SlotType(refers_to="alarm reminder", exists=alarms.exists, names=alarms.names)
     skill = partial(
         tool, effect=Effect.OWN_STATE, foreign=False, ability="set alarms and reminders"
     )

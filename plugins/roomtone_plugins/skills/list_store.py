@@ -58,6 +58,14 @@ class ListStore:
             for row in await self._host.sql("SELECT name FROM lists GROUP BY name ORDER BY min(id)")
         ]
 
+    async def words(self) -> list[str]:
+        """The items, and then the lists' own names."""
+        rows = await self._host.sql("SELECT item FROM lists WHERE name != ? ORDER BY id", NOTES)
+        return [
+            *(row[0] for row in rows),
+            *(f"{name} list" for name in await self.names() if name != NOTES),
+        ]
+
     async def named(self, name: str) -> str:
         """A list that exists keeps its name, however a plural or an apostrophe was heard."""
         key = key_of(name)

@@ -168,7 +168,9 @@ def _tools(host: Host) -> list[Tool]:
         phrase=_removing,
     )
     async def remove_from_list(
-        item: Annotated[Item, Ask("What shall I take off?"), SlotType(exists=lists.has)],
+        item: Annotated[
+            Item, Ask("What shall I take off?"), SlotType(exists=lists.has, names=lists.words)
+        ],
         name: Name = "",
     ) -> Result | Confirm:
         """Remove items from a list, or one note."""

@@ -112,7 +112,10 @@ def _tools(host: Host) -> list[Tool]:
     async def exists(name: str) -> bool:
         return bool(named(await running(), name))
 
-    a_timer = SlotType(refers_to="timer", exists=exists)
+    async def names() -> list[str]:
+        return [timer.name for timer in await running()]
+
+    a_timer = SlotType(refers_to="timer", exists=exists, names=names)
 
     async def update(timer: _Timer, reply: str, change: str, *values: object) -> Result:
         undo = await table.restorer([timer.id], f"The {timer.title} is back as it was.")

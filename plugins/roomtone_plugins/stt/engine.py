@@ -1,35 +1,57 @@
-"""Whisper itself. Runs in a child process."""
+"""Whisper itself: the words of some audio, and the chance of given words. Runs in a child."""
 
 import math
-import os
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
-from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
-from roomtone import SAMPLE_RATE, Samples
+from roomtone import SAMPLE_RATE, Samples, parse_number
+from roomtone_plugins.stt.features import LogMel
 
 LONGEST_WINDOW = 30
-SILENCE_AFTER = 1
+SILENCE_AFTER = 1.8
 """Without some silence at the end of its window, Whisper repeats itself."""
-MOST_THREADS = 4
+TOKENS_PER_SECOND = 6
+SPARE_TOKENS = 6
+MOST_CONTEXT_TOKENS = 200
+_RIVALS = 8
 _ALIGNED_FRAMES = 100  # Only the tokens' probabilities are used, and they do not depend on this.
+
+
+class Encoded(NamedTuple):
+    states: Any
+    seconds: float
+
+
+@dataclass
+class Word:
+    """The last of a decoding has no text. It is the choice to end there."""
+
+    text: str
+    """With the space before it and the punctuation after it."""
+    tokens: list[int]
+    chance: float
+    """Other spellings of it count toward this, and punctuation does not count against it."""
+    rival: str = ""
+    rival_odds: float = 0
+    """How likely the next best word was, beside this one."""
+    watched: Sequence[float] = field(default_factory=list)
+    """The log-probability that each watched token had in its place."""
+
+
+def tokens_of(words: Sequence[Word]) -> list[int]:
+    return [token for word in words if word.text for token in word.tokens]
 
 
 class Whisper:
     def __init__(self, folder: Path, shortest_window: float) -> None:
         self._shortest_window = shortest_window
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._encoded: Any = None
-        self._samples: Samples = np.zeros(0, np.float32)
-        self._opened_with = ("", self._samples)
-        """A name, and the latest audio that was shown to begin with it."""
         self.device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
         try:
             self._load(folder)
@@ -39,85 +61,108 @@ class Whisper:
             self.device = "cpu"  # A GPU whose CUDA libraries are not installed.
             self._load(folder)
 
-    def encode(self, samples: Samples) -> None:
+    def encode(self, samples: Samples) -> Encoded:
         """The encoder's cost follows its window, so use far less than the usual 30 s."""
-        self._samples = samples
         seconds = math.ceil(len(samples) / SAMPLE_RATE + SILENCE_AFTER)
         window = np.zeros(
             round(min(max(seconds, self._shortest_window), LONGEST_WINDOW) * SAMPLE_RATE),
             np.float32,
         )
         window[: len(samples)] = samples[: len(window)]
-        features = np.ascontiguousarray(self._features(window, padding=0)[np.newaxis], np.float32)
-        self._encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+        features = np.ascontiguousarray(self._features(window)[np.newaxis], np.float32)
+        states = self._model.encode(ctranslate2.StorageView.from_array(features))
+        return Encoded(states, len(samples) / SAMPLE_RATE)
 
-    def decode(self, context: str, most_tokens: int) -> tuple[str, float]:
-        """The text of what was last encoded, and its mean log-probability."""
-        prompt = self._prompt(context)
+    def decode(
+        self, sound: Encoded, context: str, opening: Sequence[int] = (), watched: Sequence[int] = ()
+    ) -> list[Word]:
+        """Its words, made to begin with `opening`."""
+        prompt = [*self._prompt(context), self._id("<|notimestamps|>"), *opening]
+        most = max(SPARE_TOKENS + round(TOKENS_PER_SECOND * sound.seconds), len(opening) + 1)
         # CTranslate2 generates at most half of max_length, and counts the prompt in it.
-        length = min(most_tokens + max(most_tokens, len(prompt)), 448)
+        length = min(most + max(most, len(prompt)), 448)
         (result,) = self._model.generate(
-            self._encoded, [prompt], beam_size=1, max_length=length, return_scores=True
+            sound.states, [prompt], beam_size=1, max_length=length, return_logits_vocab=True
         )
-        (tokens,), (score,) = result.sequences_ids, result.scores
-        # The score includes the end-of-text token, which its own average does not count.
-        return self._tokenizer.decode(tokens).strip(), score * len(tokens) / (len(tokens) + 1)
+        words: list[Word] = []
+        tokens = [*result.sequences_ids[0], self._end]
+        for token, step in zip(tokens, result.logits[0], strict=False):
+            if token > self._end:  # A timestamp.
+                continue
+            logits = np.array(step.to_device(ctranslate2.Device.cpu), np.float32).ravel()
+            piece = self._piece(token, logits, watched)
+            if words and token != self._end and not piece.text.startswith(" "):
+                words[-1].tokens.append(token)
+                # A mark that was forced on it, where it would have gone on, is not written.
+                is_forced = not _spelling(piece.text) and self._is_word(int(logits.argmax()))
+                if not is_forced:
+                    words[-1].text = self._tokenizer.decode(words[-1].tokens)
+                words[-1].chance *= piece.chance
+                words[-1].rival = "" if _spelling(piece.text) else words[-1].rival
+            else:
+                words.append(piece)
+        if not words or words[-1].tokens != [self._end]:  # It looped, and was cut off.
+            words = _before_loop(words)
+            words.append(Word("", [self._end], 0.0, watched=[-math.inf] * len(watched)))
+        return words
 
-    def opening_chance(self, context: str, word: str) -> float:
-        """The probability that what was last encoded begins with this word of one token."""
-        prompt = self._prompt(context)
-        (result,) = self._model.generate(
-            self._encoded,
-            [prompt],
-            beam_size=1,
-            max_length=len(prompt) + 1,
-            return_logits_vocab=True,
-            suppress_tokens=[],
+    def log_chances(self, sound: Encoded, context: str, tokens: Sequence[int]) -> list[float]:
+        """Of each of these tokens in turn, from the start."""
+        (aligned,) = self._model.align(
+            sound.states, self._prompt(context), [list(tokens)], _ALIGNED_FRAMES
         )
-        logits = np.array(result.logits[0][0].to_device(ctranslate2.Device.cpu), np.float32).ravel()
-        chances = np.exp(logits - logits.max())
-        spellings = [self._tokens(f" {spelling}")[0] for spelling in (word.title(), word.lower())]
-        return float(chances[spellings].sum() / chances.sum())
+        return [math.log(chance + 1e-30) for chance in aligned.text_token_probs]
 
-    def evidence(self, lead: str, name: str, enough: float) -> float:
-        """How much likelier `name` is after `lead` in what was last encoded than in silence.
+    def tokens(self, words: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {words.strip()}", add_special_tokens=False).ids)
 
-        A log-ratio, taken with no context to sway it. The count stops once it is `enough`.
-        """
-        known, opening = self._opened_with
-        if not lead and name == known and np.array_equal(self._samples[: len(opening)], opening):
-            return enough
-        for chance in accumulate(self._chances(self._encoded, lead, name)):
-            if (evidence := math.log(chance / self._baseline(lead, name))) >= enough:
-                self._opened_with = self._opened_with if lead else (name, self._samples)
-                break
-        return evidence
+    def _piece(self, token: int, logits: Samples, watched: Sequence[int]) -> Word:
+        shifted = logits - logits.max()
+        chances = np.exp(shifted)
+        total = float(chances.sum())
+        text = self._tokenizer.decode([token])
+        seen = [float(shifted[each]) - math.log(total) for each in watched]
+        if not (spelling := _spelling(text)) and token != self._end:
+            return Word(text, [token], 1.0, watched=seen)
+        shares, written = {spelling: 1e-30}, {}
+        for other in {token, *np.argpartition(chances, -_RIVALS)[-_RIVALS:].tolist()}:
+            other_text = self._tokenizer.decode([other])
+            if ((key := _spelling(other_text)) and other < self._end) or other == self._end:
+                shares[key] = shares.get(key, 0) + float(chances[other])
+                written[key] = other_text
+            else:
+                total -= float(chances[other])
+        own = shares.pop(spelling)
+        rival = max(shares, key=shares.__getitem__, default="")
+        chance = min(own / max(total, own), 1)
+        return Word(text, [token], chance, written.get(rival, ""), shares.get(rival, 0) / own, seen)
 
-    def _chances(self, encoded: Any, lead: str, name: str) -> Iterator[float]:
-        task = [self._tokenizer.token_to_id(token) for token in self._task]
-        before = self._tokens(f" {lead}".rstrip())
-        for spelling in (name.title(), name.lower()):
-            forced = before + self._tokens(f" {spelling}")
-            (alignment,) = self._model.align(encoded, task, [forced], _ALIGNED_FRAMES)
-            yield math.prod(alignment.text_token_probs[len(before) :]) + 1e-300
+    def _is_word(self, token: int) -> bool:
+        return bool(_spelling(self._tokenizer.decode([token])))
 
-    def _prompt(self, context: str) -> list[str]:
-        earlier = self._tokenizer.encode(f" {context}", add_special_tokens=False).tokens
-        lead = ["<|startofprev|>", *earlier] if context else []
-        return [*lead, *self._task, "<|notimestamps|>"]
+    def _prompt(self, context: str) -> list[int]:
+        earlier = [self._id("<|startofprev|>"), *self.tokens(context)[:MOST_CONTEXT_TOKENS]]
+        return [*(earlier if context else []), *self._task]
 
-    def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+    def _id(self, token: str) -> int:
+        return self._tokenizer.encode(token, add_special_tokens=False).ids[0]
 
     def _load(self, folder: Path) -> None:
-        threads = min(os.cpu_count() or 1, MOST_THREADS)
-        self._model = ctranslate2.models.Whisper(
-            str(folder), self.device, compute_type="auto", intra_threads=threads
-        )
-        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        self._model = ctranslate2.models.Whisper(str(folder), self.device, compute_type="auto")
+        self._features = LogMel(self._model.n_mels)
         language = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
-        self._task = ["<|startoftranscript|>", *language]
-        self.encode(np.zeros(SAMPLE_RATE, np.float32))
-        silence = self._encoded
-        self._baseline = lru_cache(32)(lambda *words: sum(self._chances(silence, *words)))
-        self.decode("", most_tokens=2)
+        self._task = [self._id(token) for token in ("<|startoftranscript|>", *language)]
+        self._end = self._id("<|endoftext|>")
+        self.decode(self.encode(np.zeros(SAMPLE_RATE, np.float32)), "")
+
+
+def _before_loop(words: list[Word]) -> list[Word]:
+    spelt = [_spelling(word.text) for word in words]
+    runs = list(zip(spelt, spelt[1:], spelt[2:], strict=False))
+    return words[: next((at for at, run in enumerate(runs) if run in runs[:at]), len(words))]
+
+
+def _spelling(text: str) -> str:
+    """Without what cannot be heard: case, punctuation, and figures in place of words."""
+    letters = "".join(filter(str.isalnum, text.lower()))
+    return letters if (number := parse_number(letters)) is None else str(number)

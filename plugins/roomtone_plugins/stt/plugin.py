@@ -1,7 +1,11 @@
+import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
+
+import psutil
 
 from roomtone import (
     Audio,
@@ -19,14 +23,18 @@ from roomtone_plugins.stt.recogniser import WhisperRecogniser
 _ORIGINAL_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 BRIEF_SPIN = {"GOMP_SPINCOUNT": "20000"}
 """Threads that sleep between the decoder's many small steps lose a tenth of its time."""
-_ENGINE = "roomtone_plugins.stt.engine:Whisper"
+_DECODER = "roomtone_plugins.stt.decoder:Decoder"
 _CONVERTER = "roomtone_plugins.stt.convert:convert"
+
+LARGER_MODEL = "openai/whisper-small.en"
+LEAST_BYTES, LEAST_CORES = 3_500_000_000, 2
+"""A machine with less does without the larger model."""
 
 
 class SttSettings(Settings):
     provider: str = "whisper"
     """Which engine recognises speech."""
-    model: str = "openai/whisper-base"
+    model: str = "openai/whisper-base.en"
     """A size such as `small`, a Hugging Face repository, or a folder."""
 
 
@@ -52,20 +60,35 @@ def register_settings() -> type[Settings]:
     return SttSettings
 
 
+def _has_second_opinion(model: str) -> bool:
+    """Whoever names a folder may want no download, and a large model needs no larger."""
+    is_small = re.fullmatch(r"(?:openai/whisper-)?(?:tiny|base)(?:\.en)?", model, re.IGNORECASE)
+    has_room = psutil.virtual_memory().total >= LEAST_BYTES and (os.cpu_count() or 1) >= LEAST_CORES
+    return bool(is_small) and has_room
+
+
+@asynccontextmanager
+async def _whisper(host: Host, model: str) -> AsyncIterator[Recogniser]:
+    source = _source(model)
+    folder = source if isinstance(source, Path) else await host.fetch_model(source)
+    # Only these are known to stay accurate in so short a window.
+    name = Path(model).name.lower()
+    shortest_window = 5 if "base" in name else 8 if "small" in name else 15
+    async with open_worker(_DECODER, folder, shortest_window, env=BRIEF_SPIN) as worker:
+        recogniser = WhisperRecogniser(worker)
+        await recogniser.transcribe(Audio.silence(0.1), host.name)  # Readies the spotter.
+        yield recogniser
+
+
 @hookimpl
 def register_recogniser(host: Host) -> Providers[Recogniser]:
-    model = host.settings(SttSettings).model
+    return {"whisper": partial(_whisper, host, host.settings(SttSettings).model)}
 
-    @asynccontextmanager
-    async def whisper() -> AsyncIterator[Recogniser]:
-        source = _source(model)
-        folder = source if isinstance(source, Path) else await host.fetch_model(source)
-        # Only the base model is known to stay accurate in so short a window.
-        shortest_window = 5 if "base" in Path(model).name.lower() else 15
-        async with open_worker(_ENGINE, folder, shortest_window, env=BRIEF_SPIN) as worker:
-            yield WhisperRecogniser(worker)
 
-    return {"whisper": whisper}
+@hookimpl
+def register_second_recogniser(host: Host) -> Providers[Recogniser]:
+    is_wanted = _has_second_opinion(host.settings(SttSettings).model)
+    return {"whisper": partial(_whisper, host, LARGER_MODEL)} if is_wanted else {}
 
 
 @hookimpl

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from roomtone.audio.mono import MonoMixer
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
 from roomtone.errors import RoomtoneError
 
@@ -14,7 +15,7 @@ def stream_file(path: Path) -> Generator[Samples]:
     """The file as mono blocks at `SAMPLE_RATE`, decoded as they are asked for."""
     import av
 
-    decoded = 0
+    decoded, mixer = 0, MonoMixer(SAMPLE_RATE)
     try:
         # Opened here, and with no protocols, so that neither a name nor a playlist can be a URL.
         with path.open("rb") as file:
@@ -27,7 +28,11 @@ def stream_file(path: Path) -> Generator[Samples]:
                 for frame in container.decode(audio=0):
                     for block in resampler.resample(frame):
                         decoded += block.samples
-                        yield np.nan_to_num(block.to_ndarray().mean(axis=0, dtype=np.float32))
+                        yield mixer.mix(
+                            np.nan_to_num(block.to_ndarray(), posinf=1, neginf=-1).astype(
+                                np.float32
+                            )
+                        )
     except av.FFmpegError as error:
         fault = (
             f"is damaged after {decoded / SAMPLE_RATE:.1f} s" if decoded else "is not an audio file"

@@ -14,7 +14,6 @@ from roomtone.channels.resources import ChannelResources
 from roomtone.dialogue.manager import DialogueManager
 from roomtone.exchange import Awaited, Manner, Request
 from roomtone.hearing import commands
-from roomtone.hearing.addressing import Addressing
 from roomtone.hearing.frontend import FrontEnd
 from roomtone.hearing.recognition import Recognition
 from roomtone.hearing.turn_taking import TurnTaker
@@ -55,7 +54,9 @@ class Listener:
         self._status = status
         self._front_end = front_end
         self._nursery = nursery
-        self._recognition = Recognition(shared.transcriber, shared.board.name)
+        self._recognition = Recognition(
+            shared.transcriber, shared.second_transcriber, shared.judges, shared.board.name
+        )
         self._attempt: _Attempt | None = None
         self._woken_turn: int | None = None
         self._refining = trio.CancelScope()
@@ -141,11 +142,9 @@ class Listener:
 
     async def _recognise(self, job: commands.Recognise, attempt: _Attempt) -> None:
         playback = " ".join(self._output.lately_said) if job.near_playback else ""
-        addressing = Addressing(self._shared.judges, self._conversation.expectation)
-        classify = partial(addressing.classify, job, playback=playback)
-        started = trio.current_time()
+        expectation, started = self._conversation.expectation, trio.current_time()
         with attempt.scope:
-            verdict = await self._recognition.recognise(job, attempt.samples, classify)
+            verdict = await self._recognition.recognise(job, attempt.samples, expectation, playback)
             attempt.seconds = trio.current_time() - started
             self._obey(self.turns.decide(job, verdict))
 
@@ -154,7 +153,9 @@ class Listener:
         request = Request(
             heard.text,
             Manner.OVER_PLAYBACK if heard.over_playback else Manner.SPOKEN,
-            addressed=heard.named or heard.summoned,
+            addressed=heard.named or heard.summoned or heard.amends,
+            alternatives=heard.alternatives,
+            amends=heard.amends,
             turn=self._wake() if heard.named else self._woken_turn,
             # A replay runs ahead of the clock, so the silence may have lasted longer than it took.
             speech_ended=min(
@@ -168,7 +169,12 @@ class Listener:
         self._refining.cancel()
         self._refining = refining = trio.CancelScope()
         with refining:
-            request = replace(request, text=await self._shared.remote.refine(request.text, samples))
+            # The samples of an amendment are only the end of its text.
+            refine = self._shared.remote.refine
+            text = request.text if request.amends else await refine(request.text, samples)
+            request = (
+                request if text == request.text else replace(request, text=text, alternatives=())
+            )
         if not refining.cancel_called and (expected := await self._conversation.respond(request)):
             self.turns.expect(expected.awaited)
             self._obey([])

@@ -2,18 +2,20 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import trio
 
 from roomtone.audio.pcm import Capture, Samples
+from roomtone.channels.learning import keep_learning
 from roomtone.channels.listener import Listener
 from roomtone.channels.monitor import SignalMonitor
 from roomtone.errors import ungrouped
 from roomtone.events import Health
 from roomtone.hearing.frontend import FrontEnd
-from roomtone.protocols import AudioDevice, EchoCanceller, VoiceDetector
+from roomtone.protocols import AudioDevice, EchoCanceller, RoomLearner, VoiceDetector
 from roomtone.running.supervision import Engine
 from roomtone.state.bus import EventBus
 from roomtone.state.status import ChannelStatus
@@ -36,12 +38,14 @@ class Microphone:
         status: ChannelStatus,
         bus: EventBus,
         make_listener: Callable[[FrontEnd, trio.Nursery], Listener],
+        room_file: Path,
     ) -> None:
         self.engines = engines
         self.listener: Listener | None = None
         self._status = status
         self._bus = bus
         self._make_listener = make_listener
+        self._room_file = room_file
 
     @property
     def open_listener(self) -> Listener | None:
@@ -62,7 +66,9 @@ class Microphone:
     async def listen(self) -> None:
         """Hear for ever, across restarts of the audio engine."""
         monitor = SignalMonitor(self._status, self._bus)
-        async with self._listening() as listener:
+        async with self._listening() as listener, trio.open_nursery() as nursery:
+            if isinstance(canceller := self.engines.canceller.current, RoomLearner):
+                await nursery.start(keep_learning, canceller, self._room_file)
             while True:
                 async with self.engines.audio.while_open() as device:
                     while True:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from roomtone.audio.pcm import Samples
 from roomtone.dialogue.turn_state import DialogueResources
 from roomtone.hearing.judges import Judge
 from roomtone.hearing.remote import RemoteTranscriber
-from roomtone.hearing.transcriber import Transcriber
+from roomtone.hearing.transcriber import SecondTranscriber, Transcriber
 from roomtone.speech.synthesis import Synthesiser
 from roomtone.state.bus import EventBus
 from roomtone.state.status import StatusBoard
@@ -24,6 +25,8 @@ class ChannelResources:
     dialogue: DialogueResources
     synthesiser: Synthesiser
     transcriber: Transcriber
+    second_transcriber: SecondTranscriber
+    room_files: Path
     remote: RemoteTranscriber
     judges: Sequence[Judge]
     keep_audio: Callable[[Samples], None]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from urllib.parse import quote
 
 import trio
 
@@ -31,7 +32,13 @@ class Room(Channel):
         self.status.publish()
         self.conversation = self.open_conversation(Venue(), IDLE_SECONDS)
         listener = partial(Listener, shared, self.conversation, self.output, self.status)
-        self.microphone = Microphone(engines, self.status, shared.bus, listener)
+        self.microphone = Microphone(
+            engines,
+            self.status,
+            shared.bus,
+            listener,
+            shared.room_files / f"{quote(name, safe='')}.echo",
+        )
         self.announcer = Announcer(
             self.conversation.history, self.output, self.status, self.microphone, shared.quiet_hours
         )

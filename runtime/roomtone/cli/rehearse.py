@@ -19,8 +19,6 @@ from roomtone.errors import MisuseError, RoomtoneError
 from roomtone.running.supervision import Engine
 
 DEMO_REQUEST = "what time is it?"
-DEMO_TRIES = 3
-"""No two of the voice's takes are alike, and now and then one is misheard."""
 
 
 class _Recorder:
@@ -84,18 +82,14 @@ async def demo(invocation: Invocation, out: Path | None) -> None:
         question = f"Hey {app.name.title()}, {DEMO_REQUEST}"
         seen: list[events.Event] = []
         app.bus.observe(seen.append)
-        for _ in range(DEMO_TRIES):
-            invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
-            pieces: list[Audio] = []
-            await app.resources.synthesiser.synthesise(question, pieces.append)
-            speech = Audio.joined(pieces).resampled(SAMPLE_RATE).samples
-            heard = acoustics.in_a_small_room(speech)
-            await rehearsal.recorder.write(Audio(heard))
-            await rehearsal.hear([heard])
-            if any(isinstance(event, events.Spoken) for event in seen):
-                return
-            app.resources.synthesiser.forget()
-        raise RoomtoneError("The demo's question went unanswered. Run `roomtone doctor`.")
+        invocation.report("demo", f'Into a simulated room: "{question}"', text=question)
+        pieces: list[Audio] = []
+        await app.resources.synthesiser.synthesise(question, pieces.append)
+        heard = acoustics.in_a_small_room(Audio.joined(pieces).resampled(SAMPLE_RATE).samples)
+        await rehearsal.recorder.write(Audio(heard))
+        await rehearsal.hear([heard])
+        if not any(isinstance(event, events.Spoken) for event in seen):
+            raise RoomtoneError("The demo's question went unanswered. Run `roomtone doctor`.")
 
 
 @asynccontextmanager

@@ -33,6 +33,7 @@ from roomtone.tools.results import MissingError
 from roomtone.understanding import references
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.interpreter import UNDO
+from roomtone.understanding.rivals import asks_otherwise
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +42,10 @@ GO_ON = 'Say "go on" for the rest.'
 
 
 class Answerer:
-    def __init__(self, state: TurnState) -> None:
+    def __init__(self, state: TurnState, amended: TurnState | None) -> None:
+        """`amended` is the turn whose place this one takes."""
         self._state = state
+        self._amended = amended
         self._turn = Turn(state)
         self._shared, self._history, self._reply = state.shared, state.history, state.reply
 
@@ -74,20 +77,37 @@ class Answerer:
             await reply.interject(words)
 
     async def _choose(self) -> None:
-        request, history = self._state.request, self._history
-        pending, context = None, Context()
+        state, history, interpret = self._state, self._history, self._shared.interpreter.interpret
+        request, pending = state.request, None
+        if self._amended:
+            history.expect(None)
+            history.context = self._amended.context
+            if self._shared.changes.can_undo(self._amended.number):
+                await self._call(ToolCall(UNDO, {}))
         if not request.guest:
-            context = history.context
-            history.context = Context(subject=context.subject)
-        if not request.guest and history.pending:
-            context = replace(context, last=None, changed=False)
-        found = await self._shared.interpreter.interpret(request.text, context)
+            state.context = history.context_for_request
+            history.context = Context(subject=state.context.subject)
+        found = await interpret(request.text, state.context)
+        for other in request.alternatives:
+            rivals = await interpret(other, state.context)
+            state.misheard |= asks_otherwise(request.text, found, other, rivals)
         if not request.guest:
             pending = history.expect(None)
         if pending and (step := advance(pending, request, found)):
             await self._take(step)
-        elif not (self._may_act_on(found) and await self._run(found)):
+        elif self._may_act_on(found):
+            state.found = found = [self._unless_overheard(each) for each in found]
+            if not await self._run(found):
+                await self._respond()
+        else:
             await self._respond()
+
+    def _unless_overheard(self, found: Interpretation) -> Interpretation:
+        """Without the name it deletes unasked only what is under discussion."""
+        tool, subject = found.skill.tool, self._state.context.subject
+        is_subject = subject and subject.value and subject.value in found.values.values()
+        is_known = self._state.request.addressed or is_subject or tool.name == UNDO
+        return found if is_known or not tool.deletes else replace(found, doubt="it had no name")
 
     def _may_act_on(self, found: Sequence[Interpretation]) -> bool:
         """A model does better with a doubtful sentence. Nameless speech gets no question."""

@@ -37,6 +37,7 @@ async def run_calls(
         guest=state.request.guest,
         agreed=agreed,
         doubtful=doubtful,
+        misheard=state.misheard and not agreed,
         scripted=scripted,
         public=state.venue.public,
         approve=state.venue.approve,

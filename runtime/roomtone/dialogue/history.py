@@ -40,6 +40,11 @@ class History:
     def context(self, context: Context) -> None:
         self._context, self._context_at = context, time.time()
 
+    @property
+    def context_for_request(self) -> Context:
+        """While a question is open, a fragment answers that, and corrects nothing."""
+        return Context(subject=self.context.subject) if self.pending else self.context
+
     def begin_turn(self, *, guest: bool) -> list[Message]:
         """The messages so far. A guest is shown only guests' turns."""
         if time.time() - self._active_at > self._idle_seconds:

@@ -10,6 +10,7 @@ import trio
 from roomtone import events, phrases
 from roomtone.dialogue.answering import Answerer
 from roomtone.dialogue.calls import run_calls
+from roomtone.dialogue.expecting import DialogueExpectation
 from roomtone.dialogue.history import History
 from roomtone.dialogue.pending import Detail, Question, Remainder
 from roomtone.dialogue.reply import Reply
@@ -39,6 +40,7 @@ class DialogueManager:
         self._venue = venue
         self._responders: list[Responder] = []
         self._reply: Reply | None = None
+        self._last: TurnState | None = None
         self._one_at_a_time = trio.StrictFIFOLock()
         self._scope = trio.CancelScope()
 
@@ -99,13 +101,10 @@ class DialogueManager:
             self._responders.remove(responder)
 
     def _expect(self, otherwise: Awaited) -> Expectation:
-        def is_complete(text: str) -> bool:
-            found = self._shared.interpreter.exact(text)
-            if found is None or found.missing:
-                return False
-            return found.last_text_slot not in found.skill.dictated  # Dictation may go on.
-
-        return Expectation(Awaited.ANSWER if self.history.awaits_answer else otherwise, is_complete)
+        awaited = Awaited.ANSWER if self.history.awaits_answer else otherwise
+        return DialogueExpectation(
+            awaited, self._shared, self.history, self._last, taken_over=bool(self._responders)
+        )
 
     def _begin(self, request: Request, *, aloud: bool) -> TurnState:
         number = request.turn or self._shared.bus.next_turn()
@@ -166,10 +165,11 @@ class DialogueManager:
             state.messages += self.history.begin_turn(guest=request.guest)
             first = len(state.messages)
             state.messages.append(Message("user", request.text, foreign=request.guest))
-            self._reply = state.reply
+            amended = self._last if request.amends else None
+            self._reply, self._last = state.reply, state
             try:
                 async with trio.open_nursery() as nursery:
-                    nursery.start_soon(Answerer(state).answer)
+                    nursery.start_soon(Answerer(state, amended).answer)
                     if self._output and slot:
                         await state.reply.play(self._output, slot, nursery)
                     else:

@@ -19,8 +19,9 @@ from roomtone.protocols import ContextSource, Responder, SpeechFilter
 from roomtone.running.supervision import Engine
 from roomtone.state.bus import EventBus
 from roomtone.tools.registry import ToolRegistry
-from roomtone.understanding.interpretation import Interpretation
+from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.interpreter import Interpreter
+from roomtone.understanding.vocabulary import VocabularySource
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class DialogueResources:
     bus: EventBus
     tools: ToolRegistry
     interpreter: Interpreter
+    vocabulary: VocabularySource
     changes: UndoStack
     responder: Engine[Responder]
     has_model: bool
@@ -50,6 +52,12 @@ class TurnState:
     responder: Responder | None
     """One that a plugin has put in the place of the usual."""
     messages: list[Message] = field(default_factory=list)
+    context: Context = field(default_factory=Context)
+    """What its request was understood against."""
+    found: Sequence[Interpretation] = ()
+    """The skills that it asked for."""
+    misheard: bool = False
+    """It may be that another call was asked for, so any that acts is confirmed."""
     used_context: bool = False
     last_word: str = ""
     """Said as it stands once the present calls are over, in place of whatever would follow."""

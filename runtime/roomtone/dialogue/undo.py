@@ -26,6 +26,13 @@ class UndoStack:
         self._made[-1][1].append(undo)
         self._turn = turn
 
+    def can_undo(self, turn: int) -> bool:
+        return turn == self._turn and bool(self._made) and None not in self._made[-1][1]
+
+    def is_for_good(self, turn: int) -> bool:
+        """That turn made a change which cannot be taken back."""
+        return turn == self._turn and bool(self._made) and None in self._made[-1][1]
+
     def clear(self) -> None:
         self._made.clear()
 

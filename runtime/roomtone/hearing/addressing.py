@@ -1,101 +1,198 @@
-"""Was this said to the assistant, and is it whole? No effects: a transcript may be provisional."""
+"""The one decision on a stretch of speech: was it said to the assistant, and is it whole?
 
+It has no effects, because a transcript may be provisional. Where one hearing leaves doubt, the
+verdict says so, and the decision is made again once there is a second opinion.
+"""
+
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from roomtone import phrases
 from roomtone.exchange import Expectation
-from roomtone.hearing.commands import Recognise, SpeechKind, Verdict
-from roomtone.hearing.judges import Judge, Rejection, Transcript, Utterance, consult
+from roomtone.hearing.commands import Doubt, Recognise, SpeechKind, Verdict
+from roomtone.hearing.judges import Judge, Rejection, Utterance, consult
+from roomtone.hearing.opinions import Opinions
+from roomtone.hearing.transcripts import Transcript
+from roomtone.language.words import is_request
 from roomtone.text import plain, split_sentences
 
+# The evidence that the name needs. Talk that only sounds like it seldom goes on as a request.
+NAME_BEFORE_A_SKILL = -1.5
+NAME_ALONE = -0.5
+NAME_BEFORE_NOISE = 0.0
+NAME_BEFORE_A_REQUEST = 1.0
+NAME_BEFORE_ANYTHING = 3.0
+STOP = 0.0
+A_LITTLE_LIKE_STOP = -1.5
+DOUBT_BELOW, DOUBT_ABOVE = 2.0, 4.0
+"""How near to what is needed the evidence must be for a second opinion to be sought."""
+WITHOUT_SECOND_OPINION = 1.0
+"""So much more is needed where there is none to be had."""
+
+CLEAR_WORD = 0.6
+CLEAR_WORD_IN_A_SKILL = 0.4
+"""A sentence that fits a skill word for word is unlikely to be a mishearing."""
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
 INTERRUPTING_CONFIDENCE = 0.55
 SHORTEST_SYLLABLE_MS = 128
-SHORTEST_WORD_MS = 280
+LONGEST_NAME_MS = 1100
 SHORTEST_REQUEST_MS = 450
 SHORT_WORD_MS = 900
 
 
+def may_be_stop(job: Recognise) -> bool:
+    return job.over_output and not job.crowded and job.speech_ms <= 2 * SHORT_WORD_MS
+
+
 class Addressing:
-    def __init__(self, judges: Sequence[Judge], expectation: Expectation) -> None:
+    def __init__(
+        self, judges: Sequence[Judge], expectation: Expectation, job: Recognise, playback: str
+    ) -> None:
         self._judges = judges
         self._expectation = expectation
+        self._job = job
+        self._playback = playback
 
-    def classify(self, job: Recognise, transcript: Transcript, playback: str = "") -> Verdict:
-        text = transcript.text
-        a_blip = job.over_output and job.last_speech - job.onset < SHORTEST_SYLLABLE_MS
-        if a_blip or phrases.is_wordless(text):
-            return Verdict(SpeechKind.NOISE, text, reason="no_words")
-        utterance = Utterance(
-            text=text,
-            confidence=transcript.confidence,
-            crowded=job.crowded,
-            playback=playback,
-            person=job.person,
-            outlasted_playback=job.outlasted_playback,
-        )
-        judged = consult(self._judges, utterance)
-        if isinstance(judged, Utterance) and judged.named:
-            return self._request(job, judged.text, named=True)
-        if job.over_output and self._cancels(job, utterance, judged):
-            return Verdict(SpeechKind.CANCEL, text)
-        if isinstance(judged, Rejection):
-            return Verdict(SpeechKind.NOISE, text, reason=judged.reason)
-        return self._nameless(job, judged)
+    def decide(self, heard: Opinions) -> Verdict:
+        job = self._job
+        if job.over_output and job.speech_ms < SHORTEST_SYLLABLE_MS:
+            return Verdict(SpeechKind.NOISE, heard.plain.text, reason="no_words")
+        return self._by_name(heard) or self._stopping(heard) or self._nameless(heard)
 
-    def _cancels(self, job: Recognise, heard: Utterance, judged: Utterance | Rejection) -> bool:
-        words = phrases.cancel_words(heard.text)
-        # "Stop the timer" is a request, and a television may say "stop" in any sentence.
-        a_sentence = isinstance(judged, Utterance) and self._interrupts(job, judged)
-        brief = job.last_speech - job.onset <= 2 * SHORT_WORD_MS
-        if brief and not job.crowded and not a_sentence and phrases.mentions_stop(heard.text):
-            words.add("stop")
-        said = f" {plain(heard.playback)} "
-        return any(job.person or f" {word} " not in said for word in words)
-
-    def _interrupts(self, job: Recognise, heard: Utterance) -> bool:
-        """It is a request, surely enough to give up a reply for."""
-        sayable_in = max(SHORTEST_REQUEST_MS, SHORTEST_SYLLABLE_MS * len(heard.text.split()))
-        long_enough = job.last_speech - job.onset >= sayable_in
-        sure = long_enough and heard.confidence >= INTERRUPTING_CONFIDENCE
-        is_request = sure and phrases.sounds_like_request(heard.text)
-        return is_request or self._expectation.is_complete(heard.text)
-
-    def _nameless(self, job: Recognise, utterance: Utterance) -> Verdict:
-        text = utterance.text
-        if job.over_output:
-            if phrases.is_backchannel(text):
-                return Verdict(SpeechKind.NOISE, text, reason="backchannel")
-            if job.invited and self._interrupts(job, utterance):
-                return self._request(job, text, named=False)
-            if job.last_speech - job.onset <= SHORT_WORD_MS and not job.crowded:
-                return Verdict(SpeechKind.UNCLEAR, text, reason="unclear")
-        elif job.invited:
-            # Straight after the name, anything as long as a word is the request, however faint.
-            expected = job.summoned and job.last_speech - job.onset >= SHORTEST_WORD_MS
-            if utterance.confidence < LEAST_CONFIDENCE and not expected:
-                return Verdict(SpeechKind.NOISE, text, reason="unclear")
-            if not job.crowded:
-                return self._request(job, text, named=False)
-            if request := next(filter(phrases.sounds_like_request, split_sentences(text)), None):
-                return self._request(job, request, named=False)
-        return Verdict(SpeechKind.OVERHEARD, text, reason="not_addressed")
-
-    def _request(self, job: Recognise, text: str, *, named: bool) -> Verdict:
-        if phrases.is_wordless(text):
-            return Verdict(SpeechKind.NAME, named=True)
+    def request(self, text: str, *, named: bool) -> Verdict:
+        job, expectation = self._job, self._expectation
         opening = split_sentences(text)[0]
         others_follow = job.crowded or job.end == job.last_speech
         if others_follow and self._is_complete(opening):
             kind, text = SpeechKind.COMPLETE, opening
+        elif (
+            phrases.is_unfinished(text) and not self._is_complete(text)
+        ) or expectation.cannot_amend(text):
+            kind = SpeechKind.UNFINISHED
         elif self._is_complete(text):
             kind = SpeechKind.COMPLETE
-        elif phrases.is_unfinished(text):
-            kind = SpeechKind.UNFINISHED
         else:
             kind = SpeechKind.BRIEF if phrases.is_brief_and_whole(text) else SpeechKind.REQUEST
         return Verdict(kind, text, opening, named)
+
+    def _by_name(self, heard: Opinions) -> Verdict | None:
+        transcript = heard.with_name
+        judged = transcript and self._judged(transcript)
+        if not (transcript and isinstance(judged, Utterance)):
+            return None
+        if not judged.named:
+            # It seems to be talk about the assistant, but one misheard word could make it so.
+            is_open = heard.is_first and heard.name_evidence >= NAME_BEFORE_ANYTHING
+            unclear = Verdict(SpeechKind.OVERHEARD, transcript.text, doubt=Doubt.WORDS)
+            return unclear if is_open and transcript.weakest < CLEAR_WORD else None
+        if phrases.is_wordless(judged.text):
+            verdict, needed = Verdict(SpeechKind.NAME, named=True), NAME_ALONE
+        elif transcript.confidence < LEAST_CONFIDENCE:
+            verdict, needed = self.request(judged.text, named=True), NAME_BEFORE_NOISE
+        else:
+            verdict = self.request(judged.text, named=True)
+            needed = self._evidence_needed(verdict)
+        if not (margin := self._margin(heard, heard.name_evidence - needed)):
+            return None
+        if margin is Doubt.NAME:
+            return replace(verdict, doubt=margin)
+        if verdict.kind is SpeechKind.NAME:
+            is_long = self._job.speech_ms > LONGEST_NAME_MS
+            return replace(verdict, doubt=Doubt.WORDS) if is_long and heard.is_first else verdict
+        worded = self._worded(verdict, heard, transcript)
+        return worded or Verdict(SpeechKind.NAME, named=True)
+
+    def _evidence_needed(self, verdict: Verdict) -> float:
+        if self._is_complete(verdict.opening) or self._is_complete(verdict.text):
+            return NAME_BEFORE_A_SKILL
+        return NAME_BEFORE_A_REQUEST if is_request(verdict.text) else NAME_BEFORE_ANYTHING
+
+    @staticmethod
+    def _margin(heard: Opinions, margin: float) -> Doubt | None:
+        """None if the evidence falls short."""
+        if heard.is_first and -DOUBT_BELOW < margin < DOUBT_ABOVE:
+            return Doubt.NAME
+        return Doubt.NONE if margin >= (0 if heard.second else WITHOUT_SECOND_OPINION) else None
+
+    def _worded(self, verdict: Verdict, heard: Opinions, transcript: Transcript) -> Verdict | None:
+        """None if its words were made out of noise."""
+        is_skill = verdict.kind is SpeechKind.COMPLETE
+        if transcript.weakest >= (CLEAR_WORD_IN_A_SKILL if is_skill else CLEAR_WORD):
+            if transcript.confidence >= LEAST_CONFIDENCE and heard.is_first:
+                return verdict
+        elif heard.is_first:
+            return replace(verdict, doubt=Doubt.WORDS)
+        if transcript.confidence < (LEAST_CONFIDENCE if heard.agree else INTERRUPTING_CONFIDENCE):
+            return None
+        others = (self._judged(Transcript(text)) for text in heard.alternatives(transcript))
+        texts = (other.text for other in others if isinstance(other, Utterance))
+        return replace(verdict, alternatives=tuple(texts))
+
+    def _stopping(self, heard: Opinions) -> Verdict | None:
+        job, transcript = self._job, heard.plain
+        if not job.over_output:
+            return None
+        judged, words = self._judged(transcript), phrases.cancel_words(transcript.text)
+        # "Stop the timer" is a request, and a television may say "stop" in any sentence.
+        is_sentence = isinstance(judged, Utterance) and self._interrupts(judged)
+        doubt: Doubt | None = Doubt.NONE
+        if heard.stop_evidence > -math.inf and not is_sentence:
+            words.discard("stop")
+            if transcript.confidence < INTERRUPTING_CONFIDENCE:
+                words.clear()
+            if not words and (doubt := self._margin(heard, heard.stop_evidence - STOP)):
+                words.add("stop")
+        said = f" {plain(self._playback)} "
+        if doubt and any(job.person or f" {word} " not in said for word in words):
+            return Verdict(SpeechKind.CANCEL, transcript.text, doubt=doubt)
+        return None
+
+    def _nameless(self, heard: Opinions) -> Verdict:
+        job, transcript = self._job, heard.plain
+        if phrases.is_wordless(transcript.text):
+            return Verdict(SpeechKind.NOISE, transcript.text, reason="no_words")
+        judged = self._judged(transcript)
+        if isinstance(judged, Rejection):
+            return Verdict(SpeechKind.NOISE, transcript.text, reason=judged.reason)
+        text, request = judged.text, None
+        if job.over_output:
+            if phrases.is_backchannel(text):
+                return Verdict(SpeechKind.NOISE, text, reason="backchannel")
+            if job.goes_on or (job.invited and self._interrupts(judged)):
+                request = text
+            elif job.speech_ms <= SHORT_WORD_MS and not job.crowded:
+                is_unlike = -math.inf < heard.stop_evidence < A_LITTLE_LIKE_STOP
+                return Verdict(
+                    SpeechKind.NOISE if is_unlike else SpeechKind.UNCLEAR, text, reason="unclear"
+                )
+        elif job.invited or job.goes_on:
+            sentences = (s for s in split_sentences(text) if is_request(s) or self._is_complete(s))
+            request = next(sentences, None) if job.crowded else text
+        if request is None:
+            return Verdict(SpeechKind.OVERHEARD, transcript.text, reason="not_addressed")
+        worded = self._worded(self.request(request, named=False), heard, transcript)
+        return worded or Verdict(SpeechKind.NOISE, text, reason="unclear")
+
+    def _judged(self, transcript: Transcript) -> Utterance | Rejection:
+        utterance = Utterance(
+            text=transcript.text,
+            confidence=transcript.confidence,
+            crowded=self._job.crowded,
+            playback=self._playback,
+            person=self._job.person,
+            outlasted_playback=self._job.outlasted_playback,
+        )
+        return consult(self._judges, utterance)
+
+    def _interrupts(self, heard: Utterance) -> bool:
+        """It is a request, surely enough to give up a reply for."""
+        sayable_in = max(SHORTEST_REQUEST_MS, SHORTEST_SYLLABLE_MS * len(heard.text.split()))
+        sure = self._job.speech_ms >= sayable_in and heard.confidence >= INTERRUPTING_CONFIDENCE
+        return (sure and phrases.sounds_like_request(heard.text)) or self._expectation.is_complete(
+            heard.text
+        )
 
     def _is_complete(self, text: str) -> bool:
         return phrases.asks_to_stop(text) or self._expectation.is_complete(text)

@@ -29,6 +29,9 @@ class Attention:
     def __init__(self, limits: Thresholds) -> None:
         self.summoned = False
         """The present speech answers a summons."""
+        self.goes_on = False
+        """The present speech began in what may be only a pause in the last request."""
+        self._request_ended: int | None = None
         self._limits = limits
         self._focus = Focus.ASLEEP
         self._until: int | None = None
@@ -53,6 +56,9 @@ class Attention:
     def speech_began(self, onset: int, *, crowded: bool, may_interrupt: bool) -> None:
         focus, self._onset = self.focus(onset), onset
         self.summoned = focus is Focus.SUMMONED
+        ended = self._request_ended
+        is_soon = ended is not None and onset - ended <= self._limits.goes_on_within
+        self.goes_on = is_soon and not crowded
         interrupts = focus is Focus.REPLYING and may_interrupt and self._may_go_nameless
         if self.summoned and not crowded:
             self._invitation = Invitation.OPEN
@@ -62,10 +68,11 @@ class Attention:
             self._invitation = Invitation.NONE
 
     def summon(self, now: int) -> None:
-        self._nameless_turns = 0
+        self._nameless_turns, self._request_ended = 0, None
         self._focus, self._until = Focus.SUMMONED, now + self._limits.request_window
 
-    def take_request(self, *, named: bool) -> None:
+    def take_request(self, ended: int, *, named: bool) -> None:
+        self._request_ended = ended
         self._nameless_turns = 0 if named or self.summoned else self._nameless_turns + 1
         self._focus, self._until = Focus.REPLYING, None
 
@@ -78,6 +85,7 @@ class Attention:
 
     def dismiss(self) -> None:
         self._focus, self._until, self._invitation = Focus.ASLEEP, None, Invitation.NONE
+        self._request_ended, self.goes_on = None, False
 
     @property
     def _may_go_nameless(self) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from roomtone.hearing.transcripts import Hypotheses
+
 
 class SpeechKind(Enum):
     NOISE = auto()
@@ -21,6 +23,15 @@ class SpeechKind(Enum):
     """A request that an intent takes as it stands."""
 
 
+class Doubt(Enum):
+    """What a second opinion must settle before a verdict is acted on."""
+
+    NONE = auto()
+    WORDS = auto()
+    NAME = auto()
+    """Whether the name, or "stop", was said at all."""
+
+
 @dataclass(frozen=True)
 class Verdict:
     """What a transcript turned out to be."""
@@ -32,6 +43,12 @@ class Verdict:
     named: bool = False
     reason: str = ""
     """Why it is ignored."""
+    doubt: Doubt = Doubt.NONE
+    first: Hypotheses | None = None
+    """With a doubt: what was heard, for the second opinion to be weighed with."""
+    alternatives: tuple[str, ...] = ()
+    amends: bool = False
+    """It is the last request, with the words that went on after a pause."""
 
     @property
     def addressed(self) -> bool:
@@ -49,8 +66,10 @@ class Recognise:
     end: int = 0
     onset: int = 0
     last_speech: int = 0
-    first_gap: int | None = None
-    """Where a name at the start would have ended."""
+    first: Hypotheses | None = None
+    """This is for a second opinion on what the first recogniser heard."""
+    goes_on: bool = False
+    """It began so soon after a request that it may be the rest of it."""
     invited: bool = False
     """The name is not needed."""
     summoned: bool = False
@@ -63,6 +82,10 @@ class Recognise:
     near_playback: bool = False
     person: bool = False
     outlasted_playback: bool = False
+
+    @property
+    def speech_ms(self) -> int:
+        return self.last_speech - self.onset
 
 
 @dataclass(frozen=True)
@@ -77,6 +100,8 @@ class Respond:
     silence: int
     summoned: bool
     over_playback: bool
+    alternatives: tuple[str, ...]
+    amends: bool
 
 
 @dataclass(frozen=True)

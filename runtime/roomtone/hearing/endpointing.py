@@ -12,7 +12,7 @@ segment, in which the crowd counts as silence.
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from roomtone.hearing.commands import Recognise, SpeechKind, Verdict
+from roomtone.hearing.commands import Doubt, Recognise, SpeechKind, Verdict
 from roomtone.hearing.crowd import Crowd
 from roomtone.hearing.thresholds import FRAME_MS, Thresholds
 
@@ -38,7 +38,8 @@ class Segment:
     foreground: bool
     next_check: int | None
     """None while it waits for one person to finish."""
-    first_gap: int | None = None
+    was_addressed: bool = False
+    """Some verdict on it has found so."""
     request_start: int | None = None
     """Where the check began that found a request."""
     checked: Verdict | None = None
@@ -93,6 +94,18 @@ class Endpointer:
             segment.uncounted_levels.append(level_db)
             self._extend(segment)
 
+    def part_voices(self) -> None:
+        """In SPEECH that needs the name: if a nearer voice has come in, the rest is a crowd."""
+        segment, rise = self._open, self._limits.rise // FRAME_MS
+        if self.crowded or segment.was_addressed or self.silence:
+            return
+        if self._crowd.is_talked_over(segment.uncounted_levels, self.now):
+            del segment.uncounted_levels[-rise:]
+            self.count_as_crowd()
+            self._crowd.confirm()
+            self.verdict = None
+            self._begin(self.now - self._limits.rise, foreground=True).last_speech = self.now
+
     def is_due(self, *, over_reply: bool) -> bool:
         """In SPEECH: it is time to recognise what there is."""
         limits, segment = self._limits, self._open
@@ -123,13 +136,13 @@ class Endpointer:
             end=self.now,
             onset=max(segment.onset, start),
             last_speech=segment.last_speech,
-            first_gap=segment.first_gap if start == segment.start else None,
             crowded=self.crowded,
             foreground=segment.foreground,
         )
 
     def recognised(self, job: Recognise, verdict: Verdict) -> None:
         self.job = None
+        self._open.was_addressed |= verdict.addressed and verdict.doubt is not Doubt.NAME
         if job.last_speech == self._open.last_speech < job.end:
             self.verdict = verdict
 
@@ -173,6 +186,12 @@ class Endpointer:
         }.get(verdict.kind, limits.close_ordinary)
         return self.silence >= enough + (limits.soft_syllable if self._open.foreground else 0)
 
+    def second_opinion_is_due(self, verdict: Verdict) -> bool:
+        """In CLOSING. It costs too much to seek at every breath."""
+        limits, is_unfinished = self._limits, verdict.kind is SpeechKind.UNFINISHED
+        wait = limits.close_overheard if is_unfinished else limits.close_complete
+        return self.silence >= wait + (limits.soft_syllable if self._open.foreground else 0)
+
     def count_as_crowd(self) -> None:
         """The segment so far was other people's talk."""
         self._crowd.overhear(self._open.uncounted_levels, self._open.onset, self.now)
@@ -209,8 +228,6 @@ class Endpointer:
         self.verdict = None
         if self.now - gap_began == FRAME_MS:
             return
-        if segment.first_gap is None and gap_began - segment.onset > self._limits.close_complete:
-            segment.first_gap = gap_began
         # A job for a pause that did not last is dropped, unless it can serve as a check.
         if (job := self.job) and (job.foreground or not job.crowded) and job.last_speech < job.end:
             serves = segment.next_check is not None and job.end >= segment.next_check

@@ -9,13 +9,6 @@ from typing import Protocol
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Transcript:
-    text: str
-    confidence: float = 1.0
-    """From 0 to 1: the geometric mean of the probabilities of its tokens."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Utterance:
     """A transcript and its circumstances. A judge rewrites one with `dataclasses.replace`."""

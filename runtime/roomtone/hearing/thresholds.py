@@ -20,6 +20,7 @@ class Thresholds:
     close_name: int = 608
     close_overheard: int = 896  # The name may still come, at the end.
     close_unfinished: int = 1200
+    goes_on_within: int = 1600
 
     request_window: int = 8000
     follow_up_window: int = 5000
@@ -38,6 +39,9 @@ class Thresholds:
     longest_whole: int = 10_000
     longest_request_in_crowd: int = 8000
 
+    talk_before_a_voice: int = 640
+    talks_over_db: int = 6
+    rise: int = 160
     stands_out_db: int = 4
     stays_out_db: int = 1
     foreground_pre_roll: int = 256

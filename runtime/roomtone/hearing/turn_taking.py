@@ -13,6 +13,7 @@ from roomtone.hearing.commands import (
     Acknowledge,
     Command,
     Discard,
+    Doubt,
     Ignore,
     Pause,
     Recognise,
@@ -27,6 +28,7 @@ from roomtone.hearing.crowd import Crowd
 from roomtone.hearing.echo import EchoEvidence
 from roomtone.hearing.endpointing import Endpointer, Phase, Segment
 from roomtone.hearing.thresholds import Thresholds
+from roomtone.hearing.transcripts import Hypotheses
 
 
 class TurnTaker:
@@ -60,6 +62,8 @@ class TurnTaker:
         endpointer = self._endpointer
         earlier, job = endpointer.segment, endpointer.job
         endpointer.hear(speech, level_db)
+        if earlier and not (busy or self._attention.invites(self.now)):
+            endpointer.part_voices()
         self._echo.note_playback(self.now, audible=audible, heard=speech or earlier is not None)
         self._output_busy = busy
         if not busy:
@@ -86,6 +90,10 @@ class TurnTaker:
         endpointer.recognised(job, verdict)
         if endpointer.phase is Phase.CLOSING:
             return self._advance(segment)
+        # The words of one person who is still talking can wait until they have finished.
+        if verdict.doubt is Doubt.NAME or (verdict.doubt is Doubt.WORDS and job.crowded):
+            endpointer.job = replace(job, first=verdict.first)
+            return [endpointer.job]
         if verdict.kind is SpeechKind.CANCEL or endpointer.check(job, verdict):
             return self._conclude(segment, verdict, verdict.opening)
         return [] if verdict.addressed else self._resume()
@@ -111,7 +119,10 @@ class TurnTaker:
 
     def _advance(self, segment: Segment) -> list[Command]:
         endpointer, paused = self._endpointer, self._barge_in.paused
-        if (verdict := endpointer.verdict) and endpointer.has_ended(verdict, over_reply=paused):
+        if (verdict := endpointer.verdict) and verdict.doubt is not Doubt.NONE:
+            is_due = endpointer.second_opinion_is_due(verdict)
+            return [self._recognise(segment, verdict.first)] if is_due else []
+        if verdict and endpointer.has_ended(verdict, over_reply=paused):
             return self._conclude(segment, verdict, verdict.text)
         if endpointer.phase is not Phase.SPEECH:
             return []
@@ -119,11 +130,16 @@ class TurnTaker:
             return [*self.abandon(), RefuseAsTooLong()]
         if self._attention.has_lapsed(self.now):
             endpointer.doubt_request()
-        if not endpointer.is_due(over_reply=paused):
-            return []
+        return [self._recognise(segment)] if endpointer.is_due(over_reply=paused) else []
+
+    def _recognise(self, segment: Segment, first: Hypotheses | None = None) -> Recognise:
+        endpointer = self._endpointer
         outlasted = self._echo.outlasts_playback(segment.last_speech)
+        endpointer.verdict = None
         endpointer.job = replace(
             endpointer.excerpt(),
+            first=first,
+            goes_on=self._attention.goes_on,
             invited=self._attention.invites(segment.last_speech),
             summoned=self._attention.summoned,
             over_output=self._output_busy,
@@ -131,7 +147,7 @@ class TurnTaker:
             person=self._echo.broke_silence or outlasted,
             outlasted_playback=outlasted,
         )
-        return [endpointer.job]
+        return endpointer.job
 
     def _conclude(self, segment: Segment, verdict: Verdict, request: str) -> list[Command]:
         attention, silence = self._attention, self._endpointer.silence
@@ -149,9 +165,16 @@ class TurnTaker:
             attention.summon(self.now)
             command = Acknowledge()
         elif verdict.addressed:
-            attention.take_request(named=verdict.named)
-            over_playback = self._echo.over_playback
-            command = Respond(request, verdict.named, silence, attention.summoned, over_playback)
+            attention.take_request(segment.last_speech, named=verdict.named)
+            command = Respond(
+                request,
+                verdict.named,
+                silence,
+                attention.summoned,
+                self._echo.over_playback,
+                verdict.alternatives,
+                verdict.amends,
+            )
         else:
             return [Ignore(verdict.reason, verdict.text), *self._resume(for_nothing=True)]
         self._barge_in.reply_ended(interrupted=True)

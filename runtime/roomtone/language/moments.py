@@ -116,7 +116,7 @@ class Moment:
         return replace(dated, hour=hour, minute=timed.minute, part=change.part or self.part)
 
     def shifted(self, words: str) -> "Moment | None":
-        """By "half an hour later" or "ten minutes earlier", which count from it and not from now."""
+        """By "half an hour later" or "ten minutes earlier", counted from it and not from now."""
         length, _, way = words.lower().rpartition(" ")
         if way not in {"later", "earlier"} or not (seconds := parse_duration(length)):
             return None

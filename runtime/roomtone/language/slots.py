@@ -2,7 +2,7 @@
 
 import re
 import types
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_orig
 
 from roomtone.language.durations import amend_duration, is_duration_word, parse_duration
 from roomtone.language.moments import Moment, is_moment_word
-from roomtone.language.numbers import is_number_word, parse_number
+from roomtone.language.numbers import is_number_word, parse_number, with_digits
 from roomtone.language.words import FUNCTION_WORDS, singular, split_words
 
 LONGEST_VALUE = 20
@@ -36,6 +36,10 @@ class SlotType:
     """It names a record of one of these kinds, so that "it" can stand for it. See `Subject`."""
     exists: Callable[[str], Awaitable[bool]] | None = None
     """Do these words name one of the user's records? Then a sentence need not say what kind."""
+    names: Callable[[], Awaitable[Sequence[str]]] | None = None
+    """What the user's records are called, the newest last. The recogniser leans toward these."""
+    choices: tuple[str, ...] = ()
+    """The words for each value, where there are only so many. It leans toward these too."""
     samples: tuple[str, ...] = ()
     """For examples that give the slot no words of their own."""
 
@@ -53,12 +57,20 @@ def Ask(question: str) -> SlotType:
 
 def Choices(choices: Mapping[Any, Iterable[str]]) -> SlotType:
     """`Annotated[bool, Choices({True: ["on"], False: ["off"]})]` gives the words for each value."""
-    values = {_key(words): value for value, all_words in choices.items() for words in all_words}
+    values = {
+        _key(spelling): value
+        for value, all_words in choices.items()
+        for words in all_words
+        for spelling in (with_digits(words), words)
+    }
     known = {word for key in values for word in key}
+    counts = any(word.isdigit() for word in known)
+    firsts = tuple(next(iter(words)) for words in choices.values())
     return SlotType(
-        parse=lambda words: values.get(_key(words)),
-        takes=lambda word: known.issuperset(_key(word)),
-        samples=tuple(next(iter(words)) for words in choices.values()),
+        parse=lambda words: values.get(_key(words), values.get(_key(with_digits(words)))),
+        takes=lambda word: known.issuperset(_key(word)) or (counts and is_number_word(word)),
+        choices=firsts,
+        samples=firsts,
     )
 
 
@@ -138,7 +150,8 @@ Duration: TypeAlias = Annotated[
 _BY_TYPE: dict[Any, SlotType] = {
     int: SlotType(parse=_whole, takes=_in_number, samples=("three", "12", "five")),
     float: SlotType(parse=parse_number, takes=_in_number, samples=("two", "3.5", "40")),
-    bool: Choices({True: ["yes", "on"], False: ["no", "off"]}),
+    # A recogniser that leans toward "yes" and "no" hears them in any noise.
+    bool: replace(Choices({True: ["yes", "on"], False: ["no", "off"]}), choices=()),
     str: SlotType(amend=_amend_text),
     list[str]: Items(),
     Moment: SlotType(

@@ -31,6 +31,8 @@ _ASKING = word_set("what which who whose when where why how")
 _AUXILIARIES = word_set("is are was were am do does did have has had should would will could shall")
 _SUBJECTS = word_set("i we you he she they it there")
 
+_WISHES = {("i", "want"), ("i", "would"), ("i", "need")}
+
 _FINITE = re.compile(
     r"says|said|comes|came|goes|went|wants|needs|got|gets|starts|leaves|ends|finishes|takes|changed"
 )
@@ -153,6 +155,13 @@ def is_sentence(text: str) -> bool:
     words = split_words(text).words
     is_order = len(words) > 2 and words[0] in COMMANDS
     return is_order or (len(words) > 1 and (is_question(words) or words[0] in _SUBJECTS))
+
+
+def is_request(text: str) -> bool:
+    """It is a question or an order."""
+    words = split_words(without_padding(text)).words
+    is_asked = words[1:] and (is_question(words) or words[0] in {"can", "may"})
+    return bool(is_asked or (words[:1] and words[0] in COMMANDS) or words[:2] in _WISHES)
 
 
 def is_statement(words: Sequence[str]) -> bool:

@@ -12,7 +12,8 @@ from roomtone import protocols
 from roomtone.audio.acoustics import hiss
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples, decibels
 from roomtone.errors import ungrouped
-from roomtone.hearing.judges import Judge, Rejection, Stage, Transcript, Utterance
+from roomtone.hearing.judges import Judge, Rejection, Stage, Utterance
+from roomtone.hearing.transcripts import Transcript
 from roomtone.messages import Message, ToolCall
 from roomtone.testing.assistant import Assistant, plugin
 

@@ -5,9 +5,11 @@ the words in whatever audio it is given, whole or partial.
 """
 
 import itertools
+import re
 from collections import deque
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -15,8 +17,9 @@ import trio
 
 from roomtone import protocols
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Capture, Samples
-from roomtone.hearing.judges import Transcript
+from roomtone.hearing.transcripts import Hints, Hypotheses, Transcript
 from roomtone.hookspecs import hookimpl
+from roomtone.language.sounds import sound_distance
 from roomtone.messages import Message, ToolCall
 from roomtone.tools.tool import Tool
 
@@ -25,6 +28,8 @@ Step: TypeAlias = str | ToolCall | float | Exception
 BLOCK = 512
 WORD_SECONDS = 0.32
 ROOM_TONE = 1e-4
+_MISHEARD = re.compile(r"([A-Za-z]+)/([A-Za-z]+)")
+_EITHER = re.compile(r"([A-Za-z]+)[/|]([A-Za-z]+)")
 
 
 class FakeDevice:
@@ -84,18 +89,29 @@ class FakeDetector:
 
 
 class FakeRecogniser:
-    def __init__(self, device: FakeDevice) -> None:
+    """A word may be marked to be misheard.
+
+    Of "Travis/Jarvis", the first recogniser is unsure of the former and the second is sure of the
+    latter. Neither can tell "on|off" apart, and both write the former.
+    """
+
+    def __init__(self, device: FakeDevice, *, second: bool = False) -> None:
         self.faults = deque[Literal["hang", "blank"] | Exception]()
         """Each spoils one recognition."""
         self.starts = 0
         self.heard: list[str] = []
+        self.hints: list[Hints] = []
         self._device = device
+        self._second = second
 
     def open(self) -> "nullcontext[Self]":
         self.starts += 1
         return nullcontext(self)
 
     async def transcribe(self, audio: Audio, name: str | None) -> Transcript:
+        return (await self.hear(audio, Hints(name or ""))).plain
+
+    async def hear(self, audio: Audio, hints: Hints) -> Hypotheses:
         fault = self.faults.popleft() if self.faults else None
         await trio.sleep(float("inf") if fault == "hang" else 0.15)
         if isinstance(fault, Exception):
@@ -103,7 +119,19 @@ class FakeRecogniser:
         numbers = np.round(audio.samples[audio.samples > 0.05] % 0.1 / 1e-5).astype(int)
         words = [self._device.words[number - 1] for number, _ in itertools.groupby(numbers)]
         self.heard.append(" ".join(words))
-        return Transcript("" if fault else " ".join(w for w in words if not w.startswith("*")))
+        self.hints.append(hints)
+        said = "" if fault else " ".join(w for w in words if not w.startswith("*"))
+        settled = _MISHEARD.sub(r"\2", said) if self._second else said
+        text, other = (_EITHER.sub(side, settled) for side in (r"\1", r"\2"))
+        plain = Transcript(text, 1.0, 1.0 if settled == text else 0.3, (other,) * ("|" in said))
+        name = "".join(hints.name.split()[-1:])
+        for wording in sorted((text, other), key=lambda each: name.lower() not in each.lower()):
+            if any(sound_distance(word, name) <= 1 for word in wording.split()):
+                is_doubtful = any(
+                    name.lower() in pair[0].lower() for pair in _EITHER.finditer(settled)
+                )
+                return Hypotheses(plain, replace(plain, text=wording), 0.5 if is_doubtful else 8.0)
+        return Hypotheses(plain)
 
 
 class FakeVoice:
@@ -175,6 +203,7 @@ class FakeEngines:
     def __init__(self) -> None:
         self.device = FakeDevice()
         self.recogniser = FakeRecogniser(self.device)
+        self.second_recogniser = FakeRecogniser(self.device, second=True)
         self.voice = FakeVoice()
         self.model = ScriptedModel()
 
@@ -189,6 +218,10 @@ class FakeEngines:
     @hookimpl
     def register_recogniser(self) -> protocols.Providers[protocols.Recogniser]:
         return {"fake": self.recogniser.open}
+
+    @hookimpl
+    def register_second_recogniser(self) -> protocols.Providers[protocols.Recogniser]:
+        return {"fake": self.second_recogniser.open}
 
     @hookimpl
     def register_voice(self) -> protocols.Providers[protocols.Voice]:

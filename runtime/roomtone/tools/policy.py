@@ -25,6 +25,8 @@ class Caller:
     """The owner has just said yes to this."""
     doubtful: bool
     """It is not certain that the owner's words asked for this."""
+    misheard: bool
+    """Hearing could not tell the owner's words from others that ask for something else."""
     scripted: bool
     """The owner wrote the call out beforehand, as in a flow."""
     public: bool
@@ -60,7 +62,9 @@ class Policy:
     def needs_confirmation(self, tool: Tool, caller: Caller) -> bool:
         if caller.public and not self.is_harmless(tool):
             return True
+        if caller.doubtful or (caller.misheard and tool.effect is not Effect.NONE):
+            return True
         if caller.agreed or self.trusts(tool):
-            return caller.doubtful
+            return False
         swayed = caller.composed and caller.tainted and tool.effect is not Effect.NONE
-        return tool.risky or swayed or caller.doubtful
+        return tool.risky or swayed

@@ -109,7 +109,7 @@ class ToolRegistry:
         if caller.agreed and caller.agreed.then:
             work = caller.agreed.then
         elif self._policy.needs_confirmation(tool, caller):
-            risky = tool.risky or not caller.doubtful
+            risky = tool.risky or not (caller.doubtful or caller.misheard)
             if unapproved := await _approval(
                 replace(asked, action=state_call(tool, checked), risky=risky), caller, tool.risky
             ):
@@ -117,6 +117,7 @@ class ToolRegistry:
         returned = await _attempt(work, tool)
         if isinstance(returned, Confirm):
             needless = (caller.scripted and not caller.composed) or self._policy.trusts(tool)
+            needless |= bool(caller.agreed) and tool.deletes and not returned.risky  # Asked once.
             asked = replace(asked, action=returned.action, risky=returned.risky, then=returned.then)
             if not needless and (unapproved := await _approval(asked, caller, returned.risky)):
                 return unapproved

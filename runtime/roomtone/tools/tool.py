@@ -158,6 +158,7 @@ def tool(
                 SlotType(
                     refers_to=source.kind,
                     exists=source.exists,
+                    names=source.names,
                     ask=slots[name].ask or f"Which {source.kind}?",
                 ),
             )

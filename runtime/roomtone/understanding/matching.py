@@ -80,6 +80,11 @@ class SkillMatcher:
         """By a template that leaves no doubt. It is quick enough for a provisional transcript."""
         return next((found for found in self.templates(text) if found.is_evident), None)
 
+    def reading(self, skill: Skill, text: str) -> Interpretation | None:
+        """As that skill would take it, with no regard to how like its examples it is."""
+        bare = without_padding(text)
+        return _read(skill, bare, text, "example") or _read(skill, bare, text, "meaning")
+
     def has_topic(self, text: str) -> bool:
         words = split_words(text).words
         return any(not skill.topic.isdisjoint(words) for skill in self.skills)

@@ -47,7 +47,7 @@ _SUBJECT = (
     r"\b(?:i|we|he|she|they)(?: have| had| just| already| always| often| usually| sometimes)*"
 )
 _PAST = r"\w+[^e]ed|fed|gave|took|made|left|went|drank|ate|bought|put|set|ran|did|had(?! better)"
-_REPORTED = re.compile(rf"{_SUBJECT} (?:\S+$|(?:{_PAST})\b)")
+_REPORTED = re.compile(rf"(?<!can )(?<!may )(?<!could ){_SUBJECT} (?:\S+$|(?:{_PAST})\b)")
 _TALK = re.compile(
     r"\b(?:sorry|actually|instead|oops|wait|then|please|not|if|because|either|(?:to|on) it|what|oh"
     r"|when|how|i|we|you|remind me|timers?|alarms?)\b"

@@ -129,15 +129,23 @@ class Skill:
 
     def _marked(self, sentence: str) -> str:
         """An example with no choices in it, with the values that its types can find marked."""
-        for name, slot in () if re.search(r"[([]", sentence) else self.types.items():
-            if re.search(rf"{{{name}\b", sentence):
-                continue
+        while not re.search(r"[([]", sentence):
             blanked = SLOT.sub(lambda marked: "x" * len(marked[0]), sentence)
-            spans = [span[:2] for span in typed_spans(slot, blanked)]
-            if span := max(spans, key=lambda span: span[1] - span[0], default=None):
-                words = split_words(blanked)
-                value, at = words.written(*span), words.places[span[0]][0]
-                sentence = f"{sentence[:at]}{{{name}:{value}}}{sentence[at + len(value) :]}"
+            spans = [
+                (name, start, end)
+                for name, slot in self.types.items()
+                if not re.search(rf"{{{name}\b", sentence)
+                for start, end, _ in typed_spans(slot, blanked)
+            ]
+            if not spans:
+                break
+            # The longest choice first, or the size "medium" would be found in "medium roast".
+            choices = [span for span in spans if self.types[span[0]].choices]
+            spans = choices or [span for span in spans if span[0] == spans[0][0]]
+            name, start, end = max(spans, key=lambda span: span[2] - span[1])
+            words = split_words(blanked)
+            value, at = words.written(start, end), words.places[start][0]
+            sentence = f"{sentence[:at]}{{{name}:{value}}}{sentence[at + len(value) :]}"
         return sentence
 
 

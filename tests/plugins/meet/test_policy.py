@@ -3,7 +3,7 @@ import pytest
 from roomtone_plugins.meet.captions import Remark
 from roomtone_plugins.meet.people import Access, Role, Roster
 from roomtone_plugins.meet.policy import Act, CallPolicy
-from roomtone_plugins.wake import WakeJudge
+from roomtone_plugins.wake.judge import WakeJudge
 
 PRIVATE = "Jarvis, what's on Ada's calendar?"
 

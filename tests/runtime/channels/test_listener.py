@@ -75,8 +75,8 @@ async def test_a_sound_with_no_words_starts_no_turn_in_the_follow_up_window(assi
     await assistant.exchange("Jarvis, what time is it?")
     await assistant.hear("*sneeze", then=1.5)
     assert len(assistant.named("heard")) == 1
-    await assistant.exchange("Thank you.")
-    assert assistant.texts("heard")[-1] == "Thank you."
+    await assistant.exchange("What day is it?")
+    assert assistant.texts("heard")[-1] == "What day is it?"
 
 
 async def test_a_television_cannot_hold_a_conversation(assistant):

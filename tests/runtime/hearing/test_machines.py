@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from roomtone import Segmenter, SpeechKind, Verdict
+from roomtone import Segmenter
 from roomtone.hearing.attention import Attention, Focus
 from roomtone.hearing.barge_in import BargeIn, Guard
+from roomtone.hearing.commands import SpeechKind, Verdict
 from roomtone.hearing.crowd import Crowd
 from roomtone.hearing.endpointing import Endpointer, Phase
 from roomtone.hearing.thresholds import Thresholds
@@ -30,7 +31,7 @@ def test_speech_that_resumes_throws_its_verdict_away():
 def test_attention_falls_asleep_after_too_many_turns_without_the_name():
     attention, focus = Attention(LIMITS), []
     for named in [True] + [False] * LIMITS.turns_without_name:
-        attention.take_request(named=named)
+        attention.take_request(0, named=named)
         attention.replied(0, crowded=False, asked=False)
         focus.append(attention.focus(0))
     assert focus == [Focus.FOLLOW_UP] * LIMITS.turns_without_name + [Focus.ASLEEP]

@@ -1,4 +1,4 @@
-"""Decides from the transcript whether the assistant was addressed, and by what words."""
+"""Is the name in these words said to the assistant, or about it? And what was asked?"""
 
 import re
 import unicodedata
@@ -7,24 +7,14 @@ from dataclasses import dataclass, replace
 import jellyfish
 
 from roomtone import (
-    Audio,
-    Host,
-    Judge,
     Rejection,
-    RoomtoneError,
-    SetupStep,
     Stage,
     Utterance,
     fold,
-    hookimpl,
+    sound_of,
     split_sentences,
     word_set,
 )
-
-LEAST_CONFIDENCE = 0.3
-"""A recogniser that is listening for the name also finds it in noise, but without conviction."""
-_TRIAL_REQUESTS = ("good day.", "what time is it?", "set a timer.")
-
 
 _GREETINGS = word_set(
     "hey hay hi hello yo ok okay oh um uh so well and good morning evening excuse me please"
@@ -96,8 +86,6 @@ class WakeJudge:
         for index in range(len(sentences)):
             request = self._request(sentences, index, utterance.crowded)
             if request is not None:
-                if utterance.confidence < LEAST_CONFIDENCE:
-                    return Rejection("doubtful_name")
                 return replace(utterance, text=request, named=True)
         return utterance
 
@@ -157,16 +145,11 @@ class WakeJudge:
         if "'" in heard or heard == f"{name}s" or (len(parts) > 1 and name in parts):
             return False
         distance = jellyfish.damerau_levenshtein_distance(heard, name)
-        if _sound(heard) == _sound(name):
+        if sound_of(heard) == sound_of(name):
             return distance <= (2 if len(name) > 4 else 1) and (
                 len(name) > 4 or _vowel(heard) == _vowel(name)
             )
         return distance == 1 and len(name) > 5 and heard[0] == name[0]
-
-
-def _sound(word: str) -> str:
-    """Consonants by sound, without the voicing that a poor microphone loses."""
-    return jellyfish.metaphone(word).translate(str.maketrans("JB", "XF"))
 
 
 def _vowel(word: str) -> str:
@@ -214,35 +197,3 @@ def _cuts_in(before: list[_Word], after: list[_Word]) -> bool:
         "asked",
         "told",
     }
-
-
-@hookimpl
-def register_judges(host: Host) -> list[Judge]:
-    return [WakeJudge(host.name)]
-
-
-@hookimpl
-def register_setup(host: Host) -> list[SetupStep]:
-    name = host.name.title()
-
-    async def say_and_hear(words: str) -> str:
-        voice = await host.voice()
-        said = Audio.joined([piece async for piece in voice.synthesise(words)])
-        padded = Audio.joined([Audio.silence(0.4, said.rate), said])
-        return (await (await host.recogniser()).transcribe(padded, host.name)).text
-
-    def wakes(heard: str) -> bool:
-        verdict = host.judge(Utterance(text=heard))
-        return isinstance(verdict, Utterance) and verdict.named
-
-    async def try_name() -> str:
-        """No two takes of the voice are alike, so most of them decide."""
-        takes = [await say_and_hear(f"Hey {name}, {words}") for words in _TRIAL_REQUESTS]
-        missed = [heard for heard in takes if not wakes(heard)]
-        if 2 * len(missed) > len(takes):
-            advice = "A name of two or three syllables works best."
-            raise RoomtoneError(f'It heard "{missed[0]}". {advice}')
-        return f"It answers to {name}."
-
-    question, note = "What shall it answer to?", "Saying the name to the recogniser."
-    return [SetupStep(key="name", question=question, before_trial=note, trial=try_name)]

@@ -1,0 +1,119 @@
+"""How much evidence there is for one word at one place in the audio.
+
+Unprompted, Whisper is sceptical of a rare name. Prompted with it, Whisper hears it in half words
+and in noise. The mean of the two log-probabilities parts names from talk better than either.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from roomtone import SAMPLE_RATE, Samples, plain, sound_distance
+from roomtone_plugins.stt.engine import Encoded, Whisper, Word, tokens_of
+
+NAME_CONTEXT = "Hey {0}. {0}. {0}, the lights. {0}?"
+STOP_CONTEXT = "Okay. Stop. Mhm. Yeah. Stop!"
+NAME_OFFSET = 2.85
+STOP_OFFSET = 4.3
+"""They put the most that talk and noise give by chance at 0."""
+RAREST = -15.0
+"""A word's log-probability in silence says how rare it is, and half of that is made up to it."""
+UNHEARD = -14.0
+"""A place where its first token has less is not looked at again."""
+UNMISTAKABLE = -3.0
+"""With this much unprompted, the prompted is taken for certain."""
+RESPELT = 3.0
+RARELY_LOWER_CASE = 3.0
+
+WORTH_PROMPTING = -1.0
+LEAST_EVIDENCE = -4.0
+SURE = 4.5
+FOR_A_CLEAR_RIVAL = 3.0
+"""Where it mishears the name, it is unsure what it heard. "Harvest" is heard with conviction."""
+HEAD_SAMPLES = SAMPLE_RATE * 13 // 10
+FOR_BEING_CUT = 0.5
+"""Half a word can sound more like the name than the whole of it does."""
+
+
+class Spot(NamedTuple):
+    evidence: float
+    lead: list[int]
+    """The tokens that come before the name."""
+
+
+class NameSpotter:
+    def __init__(self, whisper: Whisper, name: str) -> None:
+        self.name = name
+        self.tokens = whisper.tokens(name.title())
+        self._whisper = whisper
+        self._spellings = [self.tokens, whisper.tokens(name.lower())]
+        self.watched = [tokens[0] for tokens in self._spellings]
+        silence = whisper.encode(np.zeros(SAMPLE_RATE, np.float32))
+        rarity = [sum(whisper.log_chances(silence, "", tokens)) for tokens in self._spellings]
+        self._allowance = -max(*rarity, RAREST) / 2
+        if rarity[1] < rarity[0] - RARELY_LOWER_CASE:
+            del self._spellings[1]
+
+    def at_start(self, samples: Samples, sound: Encoded) -> Spot:
+        """The words that follow a name distract from it, so in doubt it is heard without them."""
+        evidence = self._evidence(sound, [])
+        if LEAST_EVIDENCE <= evidence < SURE and len(samples) > 1.2 * HEAD_SAMPLES:
+            head = self._evidence(self._whisper.encode(samples[:HEAD_SAMPLES]), [])
+            evidence = max(evidence, head - FOR_BEING_CUT)
+        return Spot(evidence, [])
+
+    def reconsidered(self, at_start: Spot, sound: Encoded, words: Sequence[Word]) -> Spot:
+        """In the light of `words`, decoded with `watched` and without the name in their context."""
+        count = len(self.name.split())
+        written = [self._as_written(words[at : at + count]) for at in range(len(words))]
+        chances = [max(*word.watched, each) for word, each in zip(words, written, strict=True)]
+        chances[0] = written[0]  # The start has been looked at already, but for its spelling.
+        place = int(np.argmax(chances))
+        lead = tokens_of(words[:place])
+        within = (
+            self._evidence(sound, lead, written[place]) if chances[place] >= UNHEARD else -math.inf
+        )
+        if within <= at_start.evidence:
+            within, lead, place = at_start.evidence, [], 0
+        is_another_word = written[place] == -math.inf and words[place].text
+        return Spot(within - FOR_A_CLEAR_RIVAL * words[place].chance * bool(is_another_word), lead)
+
+    def _as_written(self, span: Sequence[Word]) -> float:
+        """Whisper may have spelt it in a way of its own, which counts if it sounds the same."""
+        text, name = plain("".join(word.text for word in span)), plain(self.name)
+        chance = sum(math.log(word.chance + 1e-30) for word in span)
+        differences = sum(a != b for a, b in zip(text, name, strict=False))
+        is_alike = len(text) == len(name) and differences == 1 and not sound_distance(text, name)
+        return (
+            chance
+            if text == name
+            else chance - RESPELT
+            if is_alike and len(name) > 4
+            else -math.inf
+        )
+
+    def _evidence(self, sound: Encoded, lead: list[int], written: float = -math.inf) -> float:
+        def chance(context: str, name: list[int]) -> float:
+            return sum(self._whisper.log_chances(sound, context, lead + name)[len(lead) :])
+
+        unprompted = written
+        for spelling in self._spellings:
+            if unprompted < UNMISTAKABLE:
+                unprompted = max(unprompted, chance("", spelling))
+        at_most = (unprompted + self._allowance) / 2 + NAME_OFFSET
+        if unprompted >= UNMISTAKABLE:
+            return at_most
+        if at_most < WORTH_PROMPTING:
+            return -math.inf
+        return at_most + chance(NAME_CONTEXT.format(self.name.title()), self.tokens) / 2
+
+
+def stop_evidence(whisper: Whisper, sound: Encoded) -> float:
+    """That it begins with "stop"."""
+    spellings = [whisper.tokens(each) for each in ("Stop", "stop")]
+    unprompted = max(sum(whisper.log_chances(sound, "", tokens)) for tokens in spellings)
+    return (
+        unprompted + sum(whisper.log_chances(sound, STOP_CONTEXT, spellings[0]))
+    ) / 2 + STOP_OFFSET

@@ -1,0 +1,1 @@
+"""Finds the name in a transcript, and tries a name out."""
