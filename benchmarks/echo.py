@@ -84,7 +84,7 @@ def scene(response, request, replies, drift_ppm):
 
 
 def in_rooms(recordings, job, replies):
-    """Runs the job in five rooms, of which the odd ones have drifting clocks."""
+    """Runs the job in five rooms, one to a core. The odd ones have drifting clocks."""
     rooms = [Audio(clip) for clip in recordings.clips("rooms/*")[1:6]]
     words = recordings.clips("commands/home_lock*")[0]
     request = Audio(joined(recordings.clips("wake/jarvis*")[1], words, 0.1))
@@ -93,7 +93,7 @@ def in_rooms(recordings, job, replies):
         with scene(rooms[index], request, replies, 100 * (index % 2)) as here:
             return list(job(here, index, rooms[index].samples))
 
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(itertools.chain(*pool.map(run, range(len(rooms)))))
 
 

@@ -61,6 +61,9 @@ class Expectation(Protocol):
     def is_complete(self, text: str) -> bool:
         """These words would do as a whole request."""
 
+    def hinges_on(self, text: str, unclear: Sequence[str], others: Sequence[str]) -> bool:
+        """It would ask for something else if those words were wrong, or in another wording."""
+
     def cannot_amend(self, text: str) -> bool:
         """More could be said of this request, and what it does could not be taken back."""
 

@@ -52,7 +52,7 @@ async def test_the_model_may_stay_silent_for_what_was_not_meant_for_it(assistant
     assert ["<silent/>" in prompt[-1].text for prompt in assistant.model.prompts] == [False, True]
     assert assistant.state == "idle"
     await assistant.exchange("Jarvis, and another.")
-    assert "feed the cat" not in str(texts(assistant.model.prompts[-1]))
+    assert "Sam" not in str(texts(assistant.model.prompts[-1]))
 
 
 async def test_a_long_reply_is_cut_at_a_sentence_shown_whole_and_continued(assistant):

@@ -140,3 +140,13 @@ def test_what_was_learnt_of_another_room_lets_no_playback_through():
     assert np.abs(for_detector).max() < 0.01
     settled = slice(5 * SAMPLE_RATE, 7 * SAMPLE_RATE)
     assert decibels(for_recogniser[settled]) < decibels(heard[settled]) - 15
+
+
+@pytest.mark.parametrize("late_ms", [40, 200, 500])
+def test_an_echo_that_suddenly_comes_late_does_not_reach_the_detector(late_ms):
+    played = np.pad(reply(7, seed=1), (0, SAMPLE_RATE))
+    gap = acoustics.hiss(late_ms * SAMPLE_RATE // 1000, -65)
+    heard = np.insert(echo_of(played), 6 * SAMPLE_RATE, gap)[: len(played)]
+    for_detector, _ = cancel(AcousticCanceller(), heard, played)
+    loud = np.abs(for_detector.reshape(-1, 512)).max(axis=1) > 0.01
+    assert not (loud[1:] & loud[:-1]).any()  # Speech begins only with two blocks in a row.

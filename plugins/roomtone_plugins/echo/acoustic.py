@@ -13,6 +13,7 @@ from pywebrtc_audio import EchoCanceller
 
 from roomtone import SAMPLE_RATE, Samples
 from roomtone_plugins.echo.double_talk import DoubleTalk, Residue
+from roomtone_plugins.echo.late import KEPT_BLOCKS, LateEcho
 from roomtone_plugins.echo.linear import LEARNING_BLOCKS, PARTITIONS, LinearCanceller
 
 RESTS_AFTER_BLOCKS = 2 * PARTITIONS
@@ -43,7 +44,8 @@ class AcousticCanceller:
         self._aec3 = _Aec3()
         self._linear = LinearCanceller()
         self._double_talk = DoubleTalk()
-        self._quiet_blocks = RESTS_AFTER_BLOCKS
+        self._late = LateEcho()
+        self._quiet_blocks = KEPT_BLOCKS
         self._played_blocks = 0
 
     def learnt(self) -> str:
@@ -63,15 +65,19 @@ class AcousticCanceller:
             self._double_talk.distrust()
         self._played_blocks += bool(played.any())
         self._quiet_blocks = 0 if played.any() else self._quiet_blocks + 1
-        if self._quiet_blocks >= RESTS_AFTER_BLOCKS:
+        if self._quiet_blocks < RESTS_AFTER_BLOCKS:
+            residue = self._linear.cancel(heard, played)
+            suppressed = self._aec3.cancel(heard, played)
+            found = self._double_talk.judge(residue, *self._linear.echo_power())
+            if self._late.follow(heard, residue, self._linear.predicted):
+                self._double_talk.distrust()
+                self._linear.doubt()
+        else:
             self._double_talk.follow_noise(heard)
-            return heard, heard
-        residue = self._linear.cancel(heard, played)
-        suppressed = self._aec3.cancel(heard, played)
-        match self._double_talk.judge(residue, *self._linear.echo_power()):
-            case Residue.CLEAR:
-                return residue, residue
-            case Residue.DOUBTFUL:
-                return suppressed, residue
-            case Residue.ECHO:
-                return np.zeros_like(residue), residue
+            if self._quiet_blocks >= KEPT_BLOCKS:
+                return heard, heard
+            residue, suppressed, found = heard, heard, Residue.CLEAR
+            self._late.follow(heard, heard, 0 * heard)
+        if found is Residue.ECHO or self._late.is_present():
+            return np.zeros_like(residue), residue
+        return residue if found is Residue.CLEAR else suppressed, residue

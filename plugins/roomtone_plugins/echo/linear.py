@@ -21,6 +21,7 @@ PATH_CHANGE = 3e-4
 """How much of the room is expected to be different after each block."""
 CHANGED_SINCE = 0.003
 """And how much of it after a restart."""
+DOUBT_STEP = 0.02
 DRIFT_GAIN = 0.01
 DRIFT_GAIN_WHILE_LEARNING = 0.04
 LEARNING_BLOCKS = 80
@@ -42,6 +43,8 @@ _PRIOR = (1.5 * np.minimum(1, 0.75 ** (np.arange(PARTITIONS) - 6.0))).astype(np.
 
 class LinearCanceller:
     def __init__(self) -> None:
+        self.predicted = np.zeros(BLOCK, np.float32)
+        """The echo that it expected in the latest block."""
         shape = (PARTITIONS, BLOCK + 1)
         self._path = np.zeros(shape, np.complex64)
         self._uncertainty = np.broadcast_to(_PRIOR, shape).copy()
@@ -64,6 +67,7 @@ class LinearCanceller:
         self._recent = np.concatenate((self._recent[:, BLOCK:], (heard, echo)), axis=1)
         if self._relock(RELOCK_REACH if telling else RELOCK_REACH_ON_A_TONE):
             echo = self._predict(self._played)
+        self.predicted = echo
         residue: Samples = heard - echo
         self._learn(error := _spectrum(residue))
         if telling:
@@ -87,6 +91,10 @@ class LinearCanceller:
         real, imaginary, uncertainty = room.reshape(3, *self._path.shape)
         self._path[:] = real + 1j * imaginary
         self._uncertainty[:] = uncertainty + CHANGED_SINCE * _PRIOR
+
+    def doubt(self) -> None:
+        """The echo is not where it was. If that goes on, the path is learnt afresh."""
+        self._uncertainty += DOUBT_STEP * (_PRIOR - self._uncertainty)
 
     def echo_power(self) -> tuple[Spectrum, Spectrum]:
         """By frequency: the echo that it has modelled, and how much it may have missed."""

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -18,15 +17,23 @@ from roomtone import (
     return_freed_memory,
     split_sentences,
 )
-from roomtone_plugins.stt.engine import Whisper, Word, tokens_of
+from roomtone_plugins.stt.engine import CLEAR, Whisper, Word, once_each, tokens_of
+from roomtone_plugins.stt.leaning import leaning
 from roomtone_plugins.stt.mending import mended
-from roomtone_plugins.stt.spotting import LEAST_EVIDENCE, SURE, NameSpotter, Spot, stop_evidence
+from roomtone_plugins.stt.spotting import (
+    CERTAIN,
+    LEAST_EVIDENCE,
+    SURE,
+    NameSpotter,
+    Spot,
+    stop_evidence,
+)
 
-COPIED = -4.5
-"""Whisper copies its context when it cannot hear. Unprompted, it gives a copy less than this, as
-the mean log-probability of a token."""
 LONGEST_NAME_SECONDS = 1.6
 """With the silence that is kept before and after it."""
+SURE_STOP = 2.0
+LONGEST_STOP_SECONDS = 1.0
+"""What is no longer, and begins with "stop", has no more words to write down."""
 CLOSE_RIVAL = 0.4
 MOST_ALTERNATIVES = 3
 
@@ -51,6 +58,10 @@ class Decoder:
     def finish(self) -> Hypotheses:
         return self._hearing.finish()
 
+    def rest(self) -> None:
+        del self._hearing
+        return_freed_memory()
+
 
 class _Hearing:
     def __init__(
@@ -58,7 +69,12 @@ class _Hearing:
     ) -> None:
         self._whisper, self._spotter, self._hints = whisper, spotter, hints
         self._sound = whisper.encode(samples)
-        self._spot = spotter.at_start(samples, self._sound) if spotter else Spot(-math.inf, [])
+        self._stop = stop_evidence(whisper, self._sound) if hints.stop else -math.inf
+        is_stop = self._stop >= SURE_STOP and self._sound.seconds <= LONGEST_STOP_SECONDS
+        self._is_settled = is_stop or (hints.stop and not (hints.name or hints.awaited))
+        self._spot = Spot(CERTAIN if hints.opens_with_name else -math.inf, [])
+        if spotter and not (hints.opens_with_name or self._is_settled):
+            self._spot = spotter.at_start(samples, self._sound)
         # The name is left out, so that what the spotter sees of it is not the context's doing.
         name = plain(hints.name)
         likely = [each for each in hints.likely if not (name and name in plain(each))]
@@ -66,11 +82,15 @@ class _Hearing:
         self._words: list[Word] = []
 
     def draft(self) -> None:
-        self._words = self._decode_with_name() if self._spot.evidence >= SURE else self._decode([])
+        if not self._is_settled:
+            self._words = (
+                self._decode_with_name() if self._spot.evidence >= SURE else self._decode([])
+            )
 
     def finish(self) -> Hypotheses:
-        whisper, spotter, words = self._whisper, self._spotter, self._words
-        stop = stop_evidence(whisper, self._sound) if self._hints.stop else -math.inf
+        spotter, words, stop = self._spotter, self._words, self._stop
+        if self._is_settled:
+            return Hypotheses(Transcript("Stop." * (stop >= SURE_STOP)), stop_evidence=stop)
         if spotter and self._spot.evidence < SURE:
             self._spot = spotter.reconsidered(self._spot, self._sound, words)
         evidence, lead = self._spot
@@ -101,21 +121,10 @@ class _Hearing:
         return words[is_twice:]
 
     def _decode(self, opening: list[int]) -> list[Word]:
-        decode = partial(self._whisper.decode, self._sound)
         watched = self._spotter.watched if self._spotter else []
-        words = decode(self._context, opening, watched)
-        matters = opening or self._hints.awaited
-        return decode("", opening, watched) if matters and self._is_copy(words) else words
-
-    def _is_copy(self, words: list[Word]) -> bool:
-        leaned, name = set(plain(self._context).split()), plain(self._hints.name).split()
-        own = [said for word in words if (said := plain(word.text)) and said not in name]
-        if not own or 2 * sum(word in leaned for word in own) < len(own):
-            return False
-        chances = iter(self._whisper.log_chances(self._sound, "", tokens_of(words)))
-        by_word = [(word, [next(chances) for _ in word.tokens]) for word in words[:-1]]
-        firsts = _once_each((word, each[0]) for word, each in by_word if plain(word.text) in own)
-        return float(np.mean(firsts)) < COPIED
+        if opening or self._hints.awaited:
+            return leaning(self._whisper, self._sound, self._context, opening, watched)
+        return self._whisper.decode(self._sound, self._context, opening, watched)
 
     def _transcript(self, words: list[Word], opening: list[int]) -> Transcript:
         """The name's own chance is the spotter's to give, and is no part of the confidence."""
@@ -130,7 +139,7 @@ class _Hearing:
             first = name_end if name_start < 2 else 0
             words = mended(self._whisper, self._sound, words, self._hints.known, first)
         request = words[:name_start] + words[name_end:]
-        chances = _once_each((word, word.chance + 1e-30) for word in request) or [1.0]
+        chances = once_each((word, word.chance + 1e-30) for word in request) or [1.0]
         rivals = sorted(
             (at for at, word in enumerate(words) if word.rival and word.rival_odds > CLOSE_RIVAL),
             key=lambda at: -words[at].rival_odds,
@@ -141,17 +150,8 @@ class _Hearing:
             if words[at].text
         )
         confidence = math.exp(np.mean(np.log(chances)))
-        return Transcript(
-            _text(words), confidence, min(*chances, words[-1].chance), (*alternatives,)
-        )
-
-
-def _once_each(scores: Iterable[tuple[Word, float]]) -> list[float]:
-    """Whisper is sure of a word that it has already written, however little it heard."""
-    firsts: dict[str, float] = {}
-    for word, score in scores:
-        firsts.setdefault(plain(word.text), score)
-    return [score for text, score in firsts.items() if text]
+        unclear = (word.text.strip() for word in words if word.chance < CLEAR)
+        return Transcript(_text(words), confidence, (*unclear,), (*alternatives,))
 
 
 def _with_rival(word: Word) -> Word:

@@ -1,7 +1,7 @@
 """Whisper itself: the words of some audio, and the chance of given words. Runs in a child."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,10 @@ SILENCE_AFTER = 1.8
 TOKENS_PER_SECOND = 6
 SPARE_TOKENS = 6
 MOST_CONTEXT_TOKENS = 200
+CLEAR = 0.6
+"""A word with less chance than this may well have been another."""
 _RIVALS = 8
+_NEGLIGIBLE = -12
 _ALIGNED_FRAMES = 100  # Only the tokens' probabilities are used, and they do not depend on this.
 
 
@@ -48,6 +51,14 @@ def tokens_of(words: Sequence[Word]) -> list[int]:
     return [token for word in words if word.text for token in word.tokens]
 
 
+def once_each(scores: Iterable[tuple[Word, float]]) -> list[float]:
+    """Whisper is sure of a word that it has already written, however little it heard."""
+    firsts: dict[str, float] = {}
+    for word, score in scores:
+        firsts.setdefault(_spelling(word.text), score)
+    return [score for text, score in firsts.items() if text]
+
+
 class Whisper:
     def __init__(self, folder: Path, shortest_window: float) -> None:
         self._shortest_window = shortest_window
@@ -63,7 +74,7 @@ class Whisper:
 
     def encode(self, samples: Samples) -> Encoded:
         """The encoder's cost follows its window, so use far less than the usual 30 s."""
-        seconds = math.ceil(len(samples) / SAMPLE_RATE + SILENCE_AFTER)
+        seconds = math.ceil(5 * (len(samples) / SAMPLE_RATE + SILENCE_AFTER)) / 5
         window = np.zeros(
             round(min(max(seconds, self._shortest_window), LONGEST_WINDOW) * SAMPLE_RATE),
             np.float32,
@@ -118,20 +129,21 @@ class Whisper:
 
     def _piece(self, token: int, logits: Samples, watched: Sequence[int]) -> Word:
         shifted = logits - logits.max()
-        chances = np.exp(shifted)
+        likely = np.flatnonzero(shifted > _NEGLIGIBLE)
+        chances = np.exp(shifted[likely])
         total = float(chances.sum())
         text = self._tokenizer.decode([token])
         seen = [float(shifted[each]) - math.log(total) for each in watched]
         if not (spelling := _spelling(text)) and token != self._end:
             return Word(text, [token], 1.0, watched=seen)
         shares, written = {spelling: 1e-30}, {}
-        for other in {token, *np.argpartition(chances, -_RIVALS)[-_RIVALS:].tolist()}:
+        for other in {token, *likely[np.argsort(chances)[-_RIVALS:]].tolist()}:
             other_text = self._tokenizer.decode([other])
             if ((key := _spelling(other_text)) and other < self._end) or other == self._end:
-                shares[key] = shares.get(key, 0) + float(chances[other])
+                shares[key] = shares.get(key, 0) + math.exp(shifted[other])
                 written[key] = other_text
             else:
-                total -= float(chances[other])
+                total -= math.exp(shifted[other])
         own = shares.pop(spelling)
         rival = max(shares, key=shares.__getitem__, default="")
         chance = min(own / max(total, own), 1)

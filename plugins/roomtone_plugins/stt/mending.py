@@ -12,7 +12,7 @@ import jellyfish
 from roomtone import plain, sound_distance, sound_of
 from roomtone_plugins.stt.engine import Encoded, Whisper, Word, tokens_of
 
-CLEAR = 0.9
+CLEAR = 0.8
 """A word with this chance was heard clearly, and is never changed."""
 FOR_BEING_KNOWN = 2.0
 FOR_EACH_WORD_HEARD = 3.0
@@ -73,7 +73,7 @@ def _candidates(words: list[Word], known: Sequence[str], first: int) -> Iterator
             if not heard or heard in phrases or min(word.chance for word in span) >= CLEAR:
                 continue
             for key, phrase in phrases.items():
-                if jellyfish.jaro_similarity(heard, key) < LEAST_LIKENESS:
+                if jellyfish.jaro_similarity(heard, key) < LEAST_LIKENESS or heard == f"{key}s":
                     continue
                 shared = [word for word in span if plain(word.text) in key.split()]
                 distance = sound_distance(heard, key)

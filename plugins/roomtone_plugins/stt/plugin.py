@@ -73,7 +73,7 @@ async def _whisper(host: Host, model: str) -> AsyncIterator[Recogniser]:
     folder = source if isinstance(source, Path) else await host.fetch_model(source)
     # Only these are known to stay accurate in so short a window.
     name = Path(model).name.lower()
-    shortest_window = 5 if "base" in name else 8 if "small" in name else 15
+    shortest_window = 5 if "base" in name or "small" in name else 15
     async with open_worker(_DECODER, folder, shortest_window, env=BRIEF_SPIN) as worker:
         recogniser = WhisperRecogniser(worker)
         await recogniser.transcribe(Audio.silence(0.1), host.name)  # Readies the spotter.

@@ -18,6 +18,7 @@ class WhisperRecogniser:
             await self._worker.call("begin", audio.resampled(SAMPLE_RATE).samples, hints)
             await self._worker.call("draft")
             heard: Hypotheses = await self._worker.call("finish")
+            self._worker.post("rest")
             return heard
 
     async def transcribe(self, audio: Audio, name: str | None) -> Transcript:

@@ -6,6 +6,7 @@ and in noise. The mean of the two log-probabilities parts names from talk better
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ RARELY_LOWER_CASE = 3.0
 WORTH_PROMPTING = -1.0
 LEAST_EVIDENCE = -4.0
 SURE = 4.5
+CERTAIN = 6.5
 FOR_A_CLEAR_RIVAL = 3.0
 """Where it mishears the name, it is unsure what it heard. "Harvest" is heard with conviction."""
 HEAD_SAMPLES = SAMPLE_RATE * 13 // 10
@@ -48,6 +50,8 @@ class NameSpotter:
         self.name = name
         self.tokens = whisper.tokens(name.title())
         self._whisper = whisper
+        self._last_sure = np.zeros(0, np.float32), -math.inf
+        """Speech is heard at each pause, so its name is often known before it ends."""
         self._spellings = [self.tokens, whisper.tokens(name.lower())]
         self.watched = [tokens[0] for tokens in self._spellings]
         silence = whisper.encode(np.zeros(SAMPLE_RATE, np.float32))
@@ -58,10 +62,15 @@ class NameSpotter:
 
     def at_start(self, samples: Samples, sound: Encoded) -> Spot:
         """The words that follow a name distract from it, so in doubt it is heard without them."""
+        earlier, evidence = self._last_sure
+        if len(samples) > len(earlier) > 0 and np.array_equal(samples[: len(earlier)], earlier):
+            return Spot(evidence, [])
         evidence = self._evidence(sound, [])
         if LEAST_EVIDENCE <= evidence < SURE and len(samples) > 1.2 * HEAD_SAMPLES:
             head = self._evidence(self._whisper.encode(samples[:HEAD_SAMPLES]), [])
             evidence = max(evidence, head - FOR_BEING_CUT)
+        if evidence >= SURE:
+            self._last_sure = samples, evidence
         return Spot(evidence, [])
 
     def reconsidered(self, at_start: Spot, sound: Encoded, words: Sequence[Word]) -> Spot:
@@ -112,8 +121,8 @@ class NameSpotter:
 
 def stop_evidence(whisper: Whisper, sound: Encoded) -> float:
     """That it begins with "stop"."""
-    spellings = [whisper.tokens(each) for each in ("Stop", "stop")]
-    unprompted = max(sum(whisper.log_chances(sound, "", tokens)) for tokens in spellings)
+    tokens = whisper.tokens("Stop")
     return (
-        unprompted + sum(whisper.log_chances(sound, STOP_CONTEXT, spellings[0]))
-    ) / 2 + STOP_OFFSET
+        fmean(sum(whisper.log_chances(sound, each, tokens)) for each in ("", STOP_CONTEXT))
+        + STOP_OFFSET
+    )

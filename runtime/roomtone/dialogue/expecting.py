@@ -1,14 +1,17 @@
 """What a conversation tells hearing about words that have not become a request. No effects."""
 
+from collections.abc import Sequence
+
 from roomtone import phrases
 from roomtone.dialogue.history import History
 from roomtone.dialogue.pending import AskAgain, Detail, advance
 from roomtone.dialogue.turn_state import DialogueResources, TurnState
 from roomtone.exchange import Awaited, Manner, Request, Vocabulary
-from roomtone.language.words import is_request, is_statement, split_words
+from roomtone.language.words import DETERMINERS, is_request, is_statement, split_words
 from roomtone.tools.tool import Effect
 from roomtone.understanding import continuations
 from roomtone.understanding.interpretation import Interpretation
+from roomtone.understanding.rivals import asks_otherwise
 
 
 class DialogueExpectation:
@@ -35,6 +38,15 @@ class DialogueExpectation:
         if found is None or found.missing:
             return False
         return found.last_text_slot not in found.skill.dictated  # Dictation may go on.
+
+    def hinges_on(self, text: str, unclear: Sequence[str], others: Sequence[str]) -> bool:
+        if (found := self._interpreter.exact(text)) is None:
+            return bool(unclear)
+        wording = DETERMINERS.union(found.alignment.symbols)
+        rivals = [(other, self._interpreter.exact(other)) for other in others]
+        return not wording.issuperset(split_words(" ".join(unclear)).words) or any(
+            rival and asks_otherwise(text, [found], other, [rival]) for other, rival in rivals
+        )
 
     def cannot_amend(self, text: str) -> bool:
         words = set(split_words(text).words)

@@ -7,6 +7,7 @@ verdict says so, and the decision is made again once there is a second opinion.
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from roomtone import phrases
 from roomtone.exchange import Expectation
@@ -17,25 +18,30 @@ from roomtone.hearing.transcripts import Transcript
 from roomtone.language.words import is_request
 from roomtone.text import plain, split_sentences
 
-# The evidence that the name needs. Talk that only sounds like it seldom goes on as a request.
-NAME_BEFORE_A_SKILL = -1.5
-NAME_ALONE = -0.5
-NAME_BEFORE_NOISE = 0.0
-NAME_BEFORE_A_REQUEST = 1.0
-NAME_BEFORE_ANYTHING = 3.0
-STOP = 0.0
+
+class Bar(NamedTuple):
+    """The evidence that is needed, and between what bounds one opinion is not enough."""
+
+    hopeless: float
+    needed: float
+    sure: float
+
+
+SURE_NAME = 5.0
+# Talk that only sounds like the name seldom goes on as a request does.
+NAME_BEFORE_A_SKILL = Bar(-3.5, -1.5, 2.5)
+NAME_ALONE = Bar(-2.5, -0.5, 3.5)
+NAME_BEFORE_NOISE = Bar(-2.0, 0.0, 4.0)
+NAME_BEFORE_A_REQUEST = Bar(-1.0, 1.0, 4.0)
+NAME_BEFORE_ANYTHING = Bar(1.0, 3.0, SURE_NAME)
+STOP = Bar(-2.0, -0.5, 2.0)
 A_LITTLE_LIKE_STOP = -1.5
-DOUBT_BELOW, DOUBT_ABOVE = 2.0, 4.0
-"""How near to what is needed the evidence must be for a second opinion to be sought."""
 WITHOUT_SECOND_OPINION = 1.0
 """So much more is needed where there is none to be had."""
 
-CLEAR_WORD = 0.6
-CLEAR_WORD_IN_A_SKILL = 0.4
-"""A sentence that fits a skill word for word is unlikely to be a mishearing."""
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
-INTERRUPTING_CONFIDENCE = 0.55
+SURE = 0.55
 SHORTEST_SYLLABLE_MS = 128
 LONGEST_NAME_MS = 1100
 SHORTEST_REQUEST_MS = 450
@@ -84,9 +90,9 @@ class Addressing:
             return None
         if not judged.named:
             # It seems to be talk about the assistant, but one misheard word could make it so.
-            is_open = heard.is_first and heard.name_evidence >= NAME_BEFORE_ANYTHING
+            is_open = heard.is_first and heard.name_evidence >= NAME_BEFORE_ANYTHING.needed
             unclear = Verdict(SpeechKind.OVERHEARD, transcript.text, doubt=Doubt.WORDS)
-            return unclear if is_open and transcript.weakest < CLEAR_WORD else None
+            return unclear if is_open and transcript.unclear else None
         if phrases.is_wordless(judged.text):
             verdict, needed = Verdict(SpeechKind.NAME, named=True), NAME_ALONE
         elif transcript.confidence < LEAST_CONFIDENCE:
@@ -94,7 +100,7 @@ class Addressing:
         else:
             verdict = self.request(judged.text, named=True)
             needed = self._evidence_needed(verdict)
-        if not (margin := self._margin(heard, heard.name_evidence - needed)):
+        if not (margin := _weigh(heard, heard.name_evidence, needed)):
             return None
         if margin is Doubt.NAME:
             return replace(verdict, doubt=margin)
@@ -104,31 +110,28 @@ class Addressing:
         worded = self._worded(verdict, heard, transcript)
         return worded or Verdict(SpeechKind.NAME, named=True)
 
-    def _evidence_needed(self, verdict: Verdict) -> float:
+    def _evidence_needed(self, verdict: Verdict) -> Bar:
         if self._is_complete(verdict.opening) or self._is_complete(verdict.text):
             return NAME_BEFORE_A_SKILL
         return NAME_BEFORE_A_REQUEST if is_request(verdict.text) else NAME_BEFORE_ANYTHING
 
-    @staticmethod
-    def _margin(heard: Opinions, margin: float) -> Doubt | None:
-        """None if the evidence falls short."""
-        if heard.is_first and -DOUBT_BELOW < margin < DOUBT_ABOVE:
-            return Doubt.NAME
-        return Doubt.NONE if margin >= (0 if heard.second else WITHOUT_SECOND_OPINION) else None
-
     def _worded(self, verdict: Verdict, heard: Opinions, transcript: Transcript) -> Verdict | None:
         """None if its words were made out of noise."""
-        is_skill = verdict.kind is SpeechKind.COMPLETE
-        if transcript.weakest >= (CLEAR_WORD_IN_A_SKILL if is_skill else CLEAR_WORD):
-            if transcript.confidence >= LEAST_CONFIDENCE and heard.is_first:
-                return verdict
-        elif heard.is_first:
-            return replace(verdict, doubt=Doubt.WORDS)
-        if transcript.confidence < (LEAST_CONFIDENCE if heard.agree else INTERRUPTING_CONFIDENCE):
-            return None
         others = (self._judged(Transcript(text)) for text in heard.alternatives(transcript))
         texts = (other.text for other in others if isinstance(other, Utterance))
-        return replace(verdict, alternatives=tuple(texts))
+        verdict = replace(verdict, alternatives=tuple(texts))
+        if heard.is_first and self._is_doubtful(verdict, transcript):
+            return replace(verdict, doubt=Doubt.WORDS)
+        is_sure = transcript.confidence >= (LEAST_CONFIDENCE if heard.agree else SURE)
+        return verdict if is_sure else None
+
+    def _is_doubtful(self, verdict: Verdict, transcript: Transcript) -> bool:
+        """What fits a skill word for word is seldom misheard, unless in a value."""
+        if transcript.confidence < SURE:
+            return True
+        if verdict.kind is not SpeechKind.COMPLETE:
+            return bool(transcript.unclear)
+        return self._expectation.hinges_on(verdict.text, transcript.unclear, verdict.alternatives)
 
     def _stopping(self, heard: Opinions) -> Verdict | None:
         job, transcript = self._job, heard.plain
@@ -140,12 +143,13 @@ class Addressing:
         doubt: Doubt | None = Doubt.NONE
         if heard.stop_evidence > -math.inf and not is_sentence:
             words.discard("stop")
-            if transcript.confidence < INTERRUPTING_CONFIDENCE:
+            if transcript.confidence < SURE:
                 words.clear()
-            if not words and (doubt := self._margin(heard, heard.stop_evidence - STOP)):
+            if not words and (doubt := _weigh(heard, heard.stop_evidence, STOP)):
                 words.add("stop")
         said = f" {plain(self._playback)} "
         if doubt and any(job.person or f" {word} " not in said for word in words):
+            doubt = Doubt.NONE if doubt is Doubt.NONE else Doubt.STOP
             return Verdict(SpeechKind.CANCEL, transcript.text, doubt=doubt)
         return None
 
@@ -189,10 +193,18 @@ class Addressing:
     def _interrupts(self, heard: Utterance) -> bool:
         """It is a request, surely enough to give up a reply for."""
         sayable_in = max(SHORTEST_REQUEST_MS, SHORTEST_SYLLABLE_MS * len(heard.text.split()))
-        sure = self._job.speech_ms >= sayable_in and heard.confidence >= INTERRUPTING_CONFIDENCE
+        sure = self._job.speech_ms >= sayable_in and heard.confidence >= SURE
         return (sure and phrases.sounds_like_request(heard.text)) or self._expectation.is_complete(
             heard.text
         )
 
     def _is_complete(self, text: str) -> bool:
         return phrases.asks_to_stop(text) or self._expectation.is_complete(text)
+
+
+def _weigh(heard: Opinions, evidence: float, bar: Bar) -> Doubt | None:
+    """None if the evidence falls short."""
+    if heard.is_first and bar.hopeless < evidence < bar.sure:
+        return Doubt.NAME
+    needed = bar.needed + (0 if heard.second else WITHOUT_SECOND_OPINION)
+    return Doubt.NONE if evidence >= needed else None

@@ -29,7 +29,8 @@ class Doubt(Enum):
     NONE = auto()
     WORDS = auto()
     NAME = auto()
-    """Whether the name, or "stop", was said at all."""
+    """Whether the name was said at all."""
+    STOP = auto()
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,8 @@ class Recognise:
     end: int = 0
     onset: int = 0
     last_speech: int = 0
-    first: Hypotheses | None = None
-    """This is for a second opinion on what the first recogniser heard."""
+    doubted: Verdict | None = None
+    """This is for a second opinion on that."""
     goes_on: bool = False
     """It began so soon after a request that it may be the rest of it."""
     invited: bool = False

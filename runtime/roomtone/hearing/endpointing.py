@@ -189,7 +189,7 @@ class Endpointer:
     def second_opinion_is_due(self, verdict: Verdict) -> bool:
         """In CLOSING. It costs too much to seek at every breath."""
         limits, is_unfinished = self._limits, verdict.kind is SpeechKind.UNFINISHED
-        wait = limits.close_overheard if is_unfinished else limits.close_complete
+        wait = limits.close_overheard if is_unfinished else limits.second_opinion_after
         return self.silence >= wait + (limits.soft_syllable if self._open.foreground else 0)
 
     def count_as_crowd(self) -> None:

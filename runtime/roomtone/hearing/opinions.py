@@ -44,7 +44,12 @@ class Opinions:
     def alternatives(self, chosen: Transcript) -> tuple[str, ...]:
         """The wordings that it cannot tell from the chosen one."""
         first = self.first.plain if chosen is self.plain else self.first.with_name
-        if first and first.weakest > chosen.weakest and plain(first.text) != plain(chosen.text):
+        if (
+            first
+            and first.confidence > chosen.confidence
+            and chosen.unclear
+            and plain(first.text) != plain(chosen.text)
+        ):
             return (*chosen.alternatives, first.text)
         return chosen.alternatives
 

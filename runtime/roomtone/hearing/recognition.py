@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
-from roomtone.exchange import Expectation
-from roomtone.hearing.addressing import Addressing, may_be_stop
+from roomtone.exchange import Expectation, Vocabulary
+from roomtone.hearing.addressing import SURE_NAME, Addressing, may_be_stop
 from roomtone.hearing.commands import Doubt, Recognise, SpeechKind, Verdict
 from roomtone.hearing.judges import Judge
 from roomtone.hearing.opinions import Opinions
 from roomtone.hearing.transcriber import SecondTranscriber, Transcriber
-from roomtone.hearing.transcripts import Hints
+from roomtone.hearing.transcripts import Hints, Hypotheses
+from roomtone.text import plain
 
 FAINTER_DB = 7
 """Speech this much quieter than the voice that last said the name may be the room's own."""
@@ -54,19 +55,33 @@ class Recognition:
     async def _hear(
         self, job: Recognise, samples: Samples, expectation: Expectation
     ) -> Opinions | None:
-        vocabulary = await expectation.vocabulary(job.first.plain.text if job.first else "")
-        awaited = job.invited or job.goes_on
-        hints = Hints(self._name, vocabulary.likely, vocabulary.known, awaited, may_be_stop(job))
-        if hints.stop:
-            samples = samples[
-                max(job.onset - STOP_PRE_ROLL_MS - job.start, 0) * SAMPLE_RATE // 1000 :
-            ]
-        if job.first:
-            return Opinions(job.first, await self._second.hear(samples, hints), is_first=False)
+        if may_be_stop(job):
+            skipped_ms = max(job.onset - STOP_PRE_ROLL_MS - job.start, 0)
+            samples = samples[skipped_ms * SAMPLE_RATE // 1000 :]
+        if job.doubted and (first := job.doubted.first):
+            second = await self._hear_again(job, first, samples, expectation)
+            return Opinions(first, second, is_first=False)
+        hints = self._hints(job, await expectation.vocabulary(""))
         if (first := await self._first.hear(samples, hints)) is None:
             return None
         self._first.count_blank(first.plain, job.speech_ms)
         return Opinions(first, is_first=self._second.is_available)
+
+    async def _hear_again(
+        self, job: Recognise, first: Hypotheses, samples: Samples, expectation: Expectation
+    ) -> Hypotheses | None:
+        if job.doubted and job.doubted.doubt is Doubt.STOP:
+            # Its words are not needed, and the reply is waiting.
+            second = await self._second.hear(samples, Hints(awaited=False, stop=True))
+            return second and replace(first, stop_evidence=second.stop_evidence)
+        hints = self._hints(job, await expectation.vocabulary(first.plain.text))
+        named = first.with_name if first.name_evidence >= SURE_NAME else None
+        opens = bool(named and plain(named.text).startswith(plain(self._name)))
+        return await self._second.hear(samples, replace(hints, opens_with_name=opens))
+
+    def _hints(self, job: Recognise, vocabulary: Vocabulary) -> Hints:
+        awaited = job.invited or job.goes_on
+        return Hints(self._name, *vocabulary, awaited=awaited, stop=may_be_stop(job))
 
     def _is_murmur(self, job: Recognise, samples: Samples, verdict: Verdict) -> bool:
         is_slight = job.crowded or job.speech_ms < LONGEST_MURMUR_MS

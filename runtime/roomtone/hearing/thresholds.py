@@ -14,7 +14,8 @@ class Thresholds:
     longest_utterance: int = 30_000
 
     recognise_after: int = 32
-    close_complete: int = 192
+    close_complete: int = 160
+    second_opinion_after: int = 192
     close_brief: int = 288
     close_ordinary: int = 416
     close_name: int = 608

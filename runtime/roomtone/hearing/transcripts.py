@@ -10,8 +10,8 @@ class Transcript:
     text: str
     confidence: float = 1.0
     """From 0 to 1: the geometric mean of the probabilities of its words."""
-    weakest: float = 1.0
-    """The probability of its least certain word."""
+    unclear: tuple[str, ...] = ()
+    """The words that may well have been others. An empty one means that more may have been said."""
     alternatives: tuple[str, ...] = ()
     """Other wordings that are nearly as likely."""
 
@@ -26,8 +26,11 @@ class Hints:
     """All that an unclear word may be mended to."""
     awaited: bool = True
     """False if the words matter only after the name, and need no care without it."""
+    opens_with_name: bool = False
+    """That is settled already, and need not be spotted."""
     stop: bool = False
-    """It is a short sound over a reply, so "stop" is to be spotted too."""
+    """It is a short sound over a reply, so "stop" is to be spotted. With no name, and nothing
+    awaited, that is all that is wanted."""
 
 
 @dataclass(frozen=True)

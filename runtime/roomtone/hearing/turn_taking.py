@@ -28,7 +28,6 @@ from roomtone.hearing.crowd import Crowd
 from roomtone.hearing.echo import EchoEvidence
 from roomtone.hearing.endpointing import Endpointer, Phase, Segment
 from roomtone.hearing.thresholds import Thresholds
-from roomtone.hearing.transcripts import Hypotheses
 
 
 class TurnTaker:
@@ -91,8 +90,8 @@ class TurnTaker:
         if endpointer.phase is Phase.CLOSING:
             return self._advance(segment)
         # The words of one person who is still talking can wait until they have finished.
-        if verdict.doubt is Doubt.NAME or (verdict.doubt is Doubt.WORDS and job.crowded):
-            endpointer.job = replace(job, first=verdict.first)
+        if verdict.doubt is not Doubt.NONE and (verdict.doubt is not Doubt.WORDS or job.crowded):
+            endpointer.job = replace(job, doubted=verdict)
             return [endpointer.job]
         if verdict.kind is SpeechKind.CANCEL or endpointer.check(job, verdict):
             return self._conclude(segment, verdict, verdict.opening)
@@ -121,7 +120,7 @@ class TurnTaker:
         endpointer, paused = self._endpointer, self._barge_in.paused
         if (verdict := endpointer.verdict) and verdict.doubt is not Doubt.NONE:
             is_due = endpointer.second_opinion_is_due(verdict)
-            return [self._recognise(segment, verdict.first)] if is_due else []
+            return [self._recognise(segment, verdict)] if is_due else []
         if verdict and endpointer.has_ended(verdict, over_reply=paused):
             return self._conclude(segment, verdict, verdict.text)
         if endpointer.phase is not Phase.SPEECH:
@@ -132,13 +131,13 @@ class TurnTaker:
             endpointer.doubt_request()
         return [self._recognise(segment)] if endpointer.is_due(over_reply=paused) else []
 
-    def _recognise(self, segment: Segment, first: Hypotheses | None = None) -> Recognise:
+    def _recognise(self, segment: Segment, doubted: Verdict | None = None) -> Recognise:
         endpointer = self._endpointer
         outlasted = self._echo.outlasts_playback(segment.last_speech)
         endpointer.verdict = None
         endpointer.job = replace(
             endpointer.excerpt(),
-            first=first,
+            doubted=doubted,
             goes_on=self._attention.goes_on,
             invited=self._attention.invites(segment.last_speech),
             summoned=self._attention.summoned,

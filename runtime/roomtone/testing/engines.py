@@ -123,7 +123,12 @@ class FakeRecogniser:
         said = "" if fault else " ".join(w for w in words if not w.startswith("*"))
         settled = _MISHEARD.sub(r"\2", said) if self._second else said
         text, other = (_EITHER.sub(side, settled) for side in (r"\1", r"\2"))
-        plain = Transcript(text, 1.0, 1.0 if settled == text else 0.3, (other,) * ("|" in said))
+        plain = Transcript(
+            text,
+            1.0,
+            tuple(pair[1] for pair in _EITHER.finditer(settled)),
+            (other,) * ("|" in said),
+        )
         name = "".join(hints.name.split()[-1:])
         for wording in sorted((text, other), key=lambda each: name.lower() not in each.lower()):
             if any(sound_distance(word, name) <= 1 for word in wording.split()):
