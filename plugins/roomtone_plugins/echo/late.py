@@ -2,8 +2,8 @@
 
 The filter then takes nothing out, and all of the echo stands above what is expected, as a person
 would. But the predicted echo is missing from what is heard, which no person can cause, and what
-comes instead is the sound that was predicted a moment earlier. One that stays later than the filter's
-reach gets through in the end, and is left to the echo judge.
+comes instead is the sound that was predicted a moment earlier. One that stays later than the
+filter's reach gets through in the end, and is left to the echo judge.
 """
 
 import numpy as np

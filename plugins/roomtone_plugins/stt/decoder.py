@@ -91,19 +91,20 @@ class _Hearing:
         spotter, words, stop = self._spotter, self._words, self._stop
         if self._is_settled:
             return Hypotheses(Transcript("Stop." * (stop >= SURE_STOP)), stop_evidence=stop)
-        if spotter and self._spot.evidence < SURE:
+        is_forced = self._spot.evidence >= SURE
+        if spotter and not is_forced:
             self._spot = spotter.reconsidered(self._spot, self._sound, words)
         evidence, lead = self._spot
         if not spotter or evidence < LEAST_EVIDENCE:
             return Hypotheses(self._transcript(words, []), None, evidence, stop)
         opening = lead + spotter.tokens
         ends_there = self._must_go_on and len(tokens_of(words)) <= len(opening) + 1
-        if tokens_of(words)[: len(opening)] == opening and (
-            (evidence >= SURE and not lead) or not ends_there
-        ):
+        if is_forced or (tokens_of(words)[: len(opening)] == opening and not ends_there):
             transcript = self._transcript(words, opening)
             return Hypotheses(transcript, transcript, evidence, stop)
-        with_name = self._transcript(self._decode_with_name(), opening)
+        named = self._decode_with_name()
+        evidence -= spotter.against(self._spot, words, named)
+        with_name = self._transcript(named, opening)
         return Hypotheses(self._transcript(words, []), with_name, evidence, stop)
 
     @property

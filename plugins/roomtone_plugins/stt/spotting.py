@@ -50,7 +50,7 @@ class NameSpotter:
         self.name = name
         self.tokens = whisper.tokens(name.title())
         self._whisper = whisper
-        self._last_sure = np.zeros(0, np.float32), -math.inf
+        self._last_sure = 0, 0, -math.inf
         """Speech is heard at each pause, so its name is often known before it ends."""
         self._spellings = [self.tokens, whisper.tokens(name.lower())]
         self.watched = [tokens[0] for tokens in self._spellings]
@@ -62,15 +62,15 @@ class NameSpotter:
 
     def at_start(self, samples: Samples, sound: Encoded) -> Spot:
         """The words that follow a name distract from it, so in doubt it is heard without them."""
-        earlier, evidence = self._last_sure
-        if len(samples) > len(earlier) > 0 and np.array_equal(samples[: len(earlier)], earlier):
+        length, fingerprint, evidence = self._last_sure
+        if len(samples) > length > 0 and hash(samples[:length].tobytes()) == fingerprint:
             return Spot(evidence, [])
         evidence = self._evidence(sound, [])
         if LEAST_EVIDENCE <= evidence < SURE and len(samples) > 1.2 * HEAD_SAMPLES:
             head = self._evidence(self._whisper.encode(samples[:HEAD_SAMPLES]), [])
             evidence = max(evidence, head - FOR_BEING_CUT)
         if evidence >= SURE:
-            self._last_sure = samples, evidence
+            self._last_sure = len(samples), hash(samples.tobytes()), evidence
         return Spot(evidence, [])
 
     def reconsidered(self, at_start: Spot, sound: Encoded, words: Sequence[Word]) -> Spot:
@@ -84,10 +84,15 @@ class NameSpotter:
         within = (
             self._evidence(sound, lead, written[place]) if chances[place] >= UNHEARD else -math.inf
         )
-        if within <= at_start.evidence:
-            within, lead, place = at_start.evidence, [], 0
-        is_another_word = written[place] == -math.inf and words[place].text
-        return Spot(within - FOR_A_CLEAR_RIVAL * words[place].chance * bool(is_another_word), lead)
+        return Spot(within, lead) if within > at_start.evidence else at_start
+
+    def against(self, spot: Spot, words: Sequence[Word], with_name: Sequence[Word]) -> float:
+        """The evidence that is lost if the name has to take the place of a clear word."""
+        place = next(at for at in range(len(words)) if len(tokens_of(words[:at])) >= len(spot.lead))
+        rival, count = words[place], len(self.name.split())
+        is_kept = plain(rival.text) in [plain(word.text) for word in with_name[place + count :][:1]]
+        is_the_name = self._as_written(words[place : place + count]) > -math.inf
+        return 0 if is_kept or is_the_name or not rival.text else FOR_A_CLEAR_RIVAL * rival.chance
 
     def _as_written(self, span: Sequence[Word]) -> float:
         """Whisper may have spelt it in a way of its own, which counts if it sounds the same."""
