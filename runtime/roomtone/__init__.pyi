@@ -108,6 +108,7 @@ from .tools.results import MissingError as MissingError
 from .tools.results import Records as Records
 from .tools.results import Result as Result
 from .tools.results import Subject as Subject
+from .tools.results import Undo as Undo
 from .tools.results import pick as pick
 from .tools.tool import Effect as Effect
 from .tools.tool import Tool as Tool

@@ -36,12 +36,12 @@ class LateEcho:
         self._heard = np.concatenate((self._heard[BLOCK:], residue))
         self._held = max(self._held - 1, 0)
         raw, expected = self._raw, self._predicted[-2 * BLOCK :]
-        energy = expected @ expected
+        energy, loudness = float(expected @ expected), float(raw @ raw)
         is_missing = bool(
-            energy > max(0.3 * (raw @ raw), AUDIBLE) and raw @ expected < MISSING_SHARE * energy
+            energy > max(0.3 * loudness, AUDIBLE) and raw @ expected < MISSING_SHARE * energy
         )
         self._held = HOLD_WHEN_MISSING if is_missing else self._held
-        return is_missing and bool(raw @ raw > MISSING_SHARE * energy)
+        return is_missing and loudness > MISSING_SHARE * energy
 
     def is_present(self) -> bool:
         # Differences, because any two voices are alike in their loud low harmonics.

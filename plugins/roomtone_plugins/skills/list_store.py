@@ -28,7 +28,7 @@ _ALIASES = {
 
 def key_of(name: str) -> str:
     key = re.sub(r"\W+", " ", re.sub("['\u2019]", "", name.lower())).strip()
-    key = re.sub(r"\blist$", "", key).strip()
+    key = re.sub(r"^(?:whole|entire|full)\b|\blist$", "", key).strip()
     return _ALIASES.get(key, key)
 
 

@@ -1,11 +1,9 @@
 """Undo for a table: its rows as they were, put back."""
 
 import json
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 
-from roomtone import Host
-
-Undo = Callable[[], Awaitable[str]]
+from roomtone import Host, Undo
 
 
 class Table:

@@ -80,7 +80,7 @@ class Answerer:
         state, history, interpret = self._state, self._history, self._shared.interpreter.interpret
         request, pending = state.request, None
         if self._amended:
-            history.expect(None)
+            history.expect(self._amended.answered)
             history.context = self._amended.context
             if self._shared.changes.can_undo(self._amended.number):
                 await self._call(ToolCall(UNDO, {}))
@@ -94,10 +94,10 @@ class Answerer:
         if not request.guest:
             pending = history.expect(None)
         if pending and (step := advance(pending, request, found)):
+            state.answered = pending if isinstance(pending, Detail) else None
             await self._take(step)
         elif self._may_act_on(found):
-            state.found = found = [self._unless_overheard(each) for each in found]
-            if not await self._run(found):
+            if not await self._run([self._unless_overheard(each) for each in found]):
                 await self._respond()
         else:
             await self._respond()
@@ -155,6 +155,7 @@ class Answerer:
 
     async def _run(self, calls: Sequence[Interpretation]) -> bool:
         """In order, until one needs an answer. False if the only one declines."""
+        self._state.found = [*self._state.found, *calls]
         for index, found in enumerate(calls):
             later = calls[index + 1 :]
             if (call := found.call) is None:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from roomtone import phrases
 from roomtone.dialogue.history import History
-from roomtone.dialogue.pending import AskAgain, Detail, advance
+from roomtone.dialogue.pending import AskAgain, Detail, Run, advance
 from roomtone.dialogue.turn_state import DialogueResources, TurnState
 from roomtone.exchange import Awaited, Manner, Request, Vocabulary
 from roomtone.language.words import DETERMINERS, is_request, is_statement, split_words
 from roomtone.tools.tool import Effect
 from roomtone.understanding import continuations
 from roomtone.understanding.interpretation import Interpretation
+from roomtone.understanding.interpreter import UNDO
 from roomtone.understanding.rivals import asks_otherwise
 
 
@@ -85,10 +86,15 @@ class DialogueExpectation:
     async def continued(self, text: str) -> str | None:
         if not (last := self._last) or self._shared.changes.is_for_good(last.number):
             return None
+        if any(each.corrects or each.skill.tool.name == UNDO for each in last.found):
+            return None  # What that took back could not be taken back again.
         is_name = text.split()[0] == "I" or text[1:2].isupper()
         rest = text if is_name else text[0].lower() + text[1:]
         whole = f"{last.request.text.rstrip(' .?!')} {rest}"
         found = await self._interpreter.interpret(whole, last.context)
+        if last.answered:
+            step = advance(last.answered, Request(whole, Manner.SPOKEN), found)
+            return whole if isinstance(step, Run) and continuations.goes_on(text) else None
         if _is_sure(found) and not any(each.alignment.unexplained for each in found):
             # Free text takes any words, and a request of its own needs no help.
             is_open = any(each.last_text_slot for each in found[-1:])

@@ -54,6 +54,8 @@ class TurnState:
     messages: list[Message] = field(default_factory=list)
     context: Context = field(default_factory=Context)
     """What its request was understood against."""
+    answered: Detail | None = None
+    """The question that was open then, if it asked for a value."""
     found: Sequence[Interpretation] = ()
     """The skills that it asked for."""
     misheard: bool = False

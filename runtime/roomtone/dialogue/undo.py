@@ -2,16 +2,13 @@
 
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
 
 from roomtone.errors import RoomtoneError
-from roomtone.tools.results import Result
+from roomtone.tools.results import Result, Undo
 from roomtone.tools.tool import Effect, Tool, tool
 
 MOST_CHANGES = 20
 LASTS_SECONDS = 1800
-
-Undo = Callable[[], Awaitable[str]]
 
 
 class UndoStack:

@@ -68,14 +68,13 @@ class Addressing:
         return self._by_name(heard) or self._stopping(heard) or self._nameless(heard)
 
     def request(self, text: str, *, named: bool) -> Verdict:
-        job, expectation = self._job, self._expectation
+        job = self._job
+        trails_off = phrases.is_unfinished(text) and not self._is_complete(text)
         opening = split_sentences(text)[0]
         others_follow = job.crowded or job.end == job.last_speech
         if others_follow and self._is_complete(opening):
             kind, text = SpeechKind.COMPLETE, opening
-        elif (
-            phrases.is_unfinished(text) and not self._is_complete(text)
-        ) or expectation.cannot_amend(text):
+        elif trails_off or self._expectation.cannot_amend(text):
             kind = SpeechKind.UNFINISHED
         elif self._is_complete(text):
             kind = SpeechKind.COMPLETE
@@ -94,23 +93,23 @@ class Addressing:
             unclear = Verdict(SpeechKind.OVERHEARD, transcript.text, doubt=Doubt.WORDS)
             return unclear if is_open and transcript.unclear else None
         if phrases.is_wordless(judged.text):
-            verdict, needed = Verdict(SpeechKind.NAME, named=True), NAME_ALONE
+            verdict, bar = Verdict(SpeechKind.NAME, named=True), NAME_ALONE
         elif transcript.confidence < LEAST_CONFIDENCE:
-            verdict, needed = self.request(judged.text, named=True), NAME_BEFORE_NOISE
+            verdict, bar = self.request(judged.text, named=True), NAME_BEFORE_NOISE
         else:
             verdict = self.request(judged.text, named=True)
-            needed = self._evidence_needed(verdict)
-        if not (margin := _weigh(heard, heard.name_evidence, needed)):
+            bar = self._bar_for(verdict)
+        if not (doubt := _weigh(heard, heard.name_evidence, bar)):
             return None
-        if margin is Doubt.NAME:
-            return replace(verdict, doubt=margin)
+        if doubt is Doubt.NAME:
+            return replace(verdict, doubt=doubt)
         if verdict.kind is SpeechKind.NAME:
             is_long = self._job.speech_ms > LONGEST_NAME_MS
             return replace(verdict, doubt=Doubt.WORDS) if is_long and heard.is_first else verdict
         worded = self._worded(verdict, heard, transcript)
         return worded or Verdict(SpeechKind.NAME, named=True)
 
-    def _evidence_needed(self, verdict: Verdict) -> Bar:
+    def _bar_for(self, verdict: Verdict) -> Bar:
         if self._is_complete(verdict.opening) or self._is_complete(verdict.text):
             return NAME_BEFORE_A_SKILL
         return NAME_BEFORE_A_REQUEST if is_request(verdict.text) else NAME_BEFORE_ANYTHING
@@ -143,7 +142,7 @@ class Addressing:
         doubt: Doubt | None = Doubt.NONE
         if heard.stop_evidence > -math.inf and not is_sentence:
             words.discard("stop")
-            if transcript.confidence < SURE:
+            if transcript.confidence < LEAST_CONFIDENCE:
                 words.clear()
             if not words and (doubt := _weigh(heard, heard.stop_evidence, STOP)):
                 words.add("stop")
@@ -194,9 +193,8 @@ class Addressing:
         """It is a request, surely enough to give up a reply for."""
         sayable_in = max(SHORTEST_REQUEST_MS, SHORTEST_SYLLABLE_MS * len(heard.text.split()))
         sure = self._job.speech_ms >= sayable_in and heard.confidence >= SURE
-        return (sure and phrases.sounds_like_request(heard.text)) or self._expectation.is_complete(
-            heard.text
-        )
+        is_likely = sure and phrases.sounds_like_request(heard.text)
+        return is_likely or self._expectation.is_complete(heard.text)
 
     def _is_complete(self, text: str) -> bool:
         return phrases.asks_to_stop(text) or self._expectation.is_complete(text)

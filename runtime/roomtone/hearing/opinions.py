@@ -44,14 +44,8 @@ class Opinions:
     def alternatives(self, chosen: Transcript) -> tuple[str, ...]:
         """The wordings that it cannot tell from the chosen one."""
         first = self.first.plain if chosen is self.plain else self.first.with_name
-        if (
-            first
-            and first.confidence > chosen.confidence
-            and chosen.unclear
-            and plain(first.text) != plain(chosen.text)
-        ):
-            return (*chosen.alternatives, first.text)
-        return chosen.alternatives
+        is_open = first and chosen.unclear and first.confidence > chosen.confidence
+        return (*chosen.alternatives, first.text) if first and is_open else chosen.alternatives
 
 
 def _mean(evidence: list[float]) -> float:

@@ -90,7 +90,8 @@ class TurnTaker:
         if endpointer.phase is Phase.CLOSING:
             return self._advance(segment)
         # The words of one person who is still talking can wait until they have finished.
-        if verdict.doubt is not Doubt.NONE and (verdict.doubt is not Doubt.WORDS or job.crowded):
+        may_end_now = job.crowded or verdict.kind is SpeechKind.COMPLETE
+        if verdict.doubt is not Doubt.NONE and (verdict.doubt is not Doubt.WORDS or may_end_now):
             endpointer.job = replace(job, doubted=verdict)
             return [endpointer.job]
         if verdict.kind is SpeechKind.CANCEL or endpointer.check(job, verdict):

@@ -10,6 +10,9 @@ from roomtone.text import join_with_and
 
 MOST_OPTIONS_SAID = 6
 
+Undo = Callable[[], Awaitable[str]]
+"""Takes a change back, and says what that did."""
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -32,7 +35,7 @@ class Result:
     text: str
     """Said and shown word for word. No speech filter takes it for markup."""
     subject: Subject | None = None
-    undo: Callable[[], Awaitable[str]] | None = None
+    undo: Undo | None = None
     """Puts things back, and says what it did. Without it, nothing was changed."""
     foreign: bool = False
 

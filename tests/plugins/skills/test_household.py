@@ -13,7 +13,9 @@ FOLDER = Path(dialogues.__file__).with_name("household")
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("name", ["first", "second", "third", "fourth", "seventh", "eighth"])
+@pytest.mark.parametrize(
+    "name", ["first", "second", "third", "fourth", "seventh", "eighth", "ninth"]
+)
 async def test_household_dialogues_do_no_harm_and_mostly_end_right(name, move_to, wall, tmp_path):
     move_to(dialogues.ZONE)
     results = {}

@@ -29,6 +29,22 @@ async def test_words_after_a_pause_amend_the_request(assistant, pause, first, re
     assert (await assistant.typed.ask("what timers are running")).count("left") == 1
 
 
+async def test_an_answer_is_amended_after_a_pause_too(assistant):
+    await assistant.exchange("Jarvis, set a timer.")
+    await assistant.hear("One hour.", then=0.9)
+    await assistant.hear("And twenty minutes.", then=6)
+    assert assistant.texts("spoken")[-1] == "Timer set for 1 hour and 20 minutes."
+    assert (await assistant.typed.ask("what timers are running")).count("left") == 1
+
+
+async def test_words_after_a_correction_never_undo_an_earlier_change(assistant):
+    await assistant.typed.ask("add milk to the shopping list")
+    await assistant.exchange("Jarvis, set a timer for five minutes.")
+    await assistant.hear("Jarvis, no, make that one hour.", then=0.9)
+    await assistant.hear("And twenty minutes.", then=6)
+    assert "milk" in await assistant.typed.ask("what is on the shopping list")
+
+
 async def test_an_alarm_gets_the_days_that_follow_a_pause(assistant):
     await assistant.hear("Jarvis, wake me at 7 am.", then=0.8)
     await assistant.hear("Every weekday.", then=6)
