@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from roomtone import phrases
-from roomtone.exchange import Expectation
+from roomtone.exchange import Awaited, Expectation
 from roomtone.hearing.commands import Doubt, Recognise, SpeechKind, Verdict
 from roomtone.hearing.judges import Judge, Rejection, Utterance, consult
 from roomtone.hearing.opinions import Opinions
@@ -42,6 +42,7 @@ WITHOUT_SECOND_OPINION = 1.0
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
 SURE = 0.55
+LONGEST_SLIGHT = 3
 SHORTEST_SYLLABLE_MS = 128
 LONGEST_NAME_MS = 1100
 SHORTEST_REQUEST_MS = 450
@@ -119,10 +120,22 @@ class Addressing:
         others = (self._judged(Transcript(text)) for text in heard.alternatives(transcript))
         texts = (other.text for other in others if isinstance(other, Utterance))
         verdict = replace(verdict, alternatives=tuple(texts))
-        if heard.is_first and self._is_doubtful(verdict, transcript):
+        is_slight = self._is_slight(verdict)
+        if heard.is_first and (is_slight or self._is_doubtful(verdict, transcript)):
             return replace(verdict, doubt=Doubt.WORDS)
+        if is_slight and heard.second:
+            first = (verdict.named and heard.first.with_name) or heard.first.plain
+            if not heard.agree or min(first.confidence, transcript.confidence) < SURE:
+                return None
         is_sure = transcript.confidence >= (LEAST_CONFIDENCE if heard.agree else SURE)
         return verdict if is_sure else None
+
+    def _is_slight(self, verdict: Verdict) -> bool:
+        """A few words that no skill knows, which is how a sneeze after the name is written down."""
+        is_called = verdict.named or self._job.summoned
+        is_few = len(verdict.text.split()) <= LONGEST_SLIGHT
+        is_due = self._expectation.awaited is Awaited.ANSWER
+        return is_called and is_few and not (is_due or verdict.kind is SpeechKind.COMPLETE)
 
     def _is_doubtful(self, verdict: Verdict, transcript: Transcript) -> bool:
         """What fits a skill word for word is seldom misheard, unless in a value."""
