@@ -71,19 +71,23 @@ _CONTRACTIONS: dict[str, tuple[str, ...]] = {
         f"{verb}nt": (verb, "not")
         for verb in ("do", "does", "did", "is", "are", "has", "have", "could")
     },
-    "it's": ("it", "is"),
+    **{
+        f"{subject}'{ending}": (subject, verb)
+        for subject in _SUBJECTS
+        for ending, verb in {
+            "s": "is",
+            "re": "are",
+            "ll": "will",
+            "d": "would",
+            "ve": "have",
+        }.items()
+    },
     "time's": ("time", "is"),
-    "he's": ("he", "is"),
-    "she's": ("she", "is"),
     "theyre": ("they", "are"),
-    "we'll": ("we", "will"),
     "im": ("i", "am"),
-    "we're": ("we", "are"),
-    "i'd": ("i", "would"),
     "ive": ("i", "have"),
     "weve": ("we", "have"),
     "theyve": ("they", "have"),
-    "i'll": ("i", "will"),
     "cant": ("can", "not"),
     "won't": ("will", "not"),
     "cannot": ("can", "not"),

@@ -92,7 +92,8 @@ class Interpreter:
             return [Interpretation.of_call(self._tools.find(UNDO), {}, "context")]
         opening = markers.correction(text)
         # After "when is my alarm?", "move it to six" corrects nothing, and is a request of its own.
-        subject = context.subject if opening and not context.changed else None
+        stands_alone = opening and (exact := self.exact(text)) and not exact.skill.slots
+        subject = context.subject if opening and not (context.changed or stands_alone) else None
         if found := (
             subject and await references.resolved(self.matcher, text, subject)
         ) or await self._correction(text, context):

@@ -196,3 +196,9 @@ async def test_in_the_repeated_hour_an_alarm_is_not_put_off_for_a_day(household,
     assert not household.named("notice")
     await trio.sleep(10)
     assert household.texts("notice") == ["This is your 1:45 AM alarm."]
+
+
+@pytest.mark.parametrize("reason", ["she'll be at tea", "they'd be out", "he's not back"])
+async def test_a_contraction_in_the_reason_does_not_lose_a_correction(household, reason):
+    said = await household.say("remind me at six tonight to ring Pat", f"make that seven, {reason}")
+    assert "7 PM" in said

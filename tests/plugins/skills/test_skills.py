@@ -136,3 +136,8 @@ async def test_a_fact_that_only_half_fits_is_named_before_it_is_forgotten(househ
     said = await household.say("remember that the alarm code is 7788", "forget the alarm")
     assert said.startswith('Shall I forget "the alarm code is 7788" for good?')
     assert (await household.stored())["facts"]
+
+
+@pytest.mark.parametrize("words", ["Sorry, say that again?", "Oh, repeat that."])
+async def test_a_sum_is_said_again_and_no_number_is_picked(household, words):
+    assert await household.say("what's seventeen times six", words) == "That's 102."
