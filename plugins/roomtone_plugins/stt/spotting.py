@@ -100,13 +100,9 @@ class NameSpotter:
         chance = sum(math.log(word.chance + 1e-30) for word in span)
         differences = sum(a != b for a, b in zip(text, name, strict=False))
         is_alike = len(text) == len(name) and differences == 1 and not sound_distance(text, name)
-        return (
-            chance
-            if text == name
-            else chance - RESPELT
-            if is_alike and len(name) > 4
-            else -math.inf
-        )
+        if text == name:
+            return chance
+        return chance - RESPELT if is_alike and len(name) > 4 else -math.inf
 
     def _evidence(self, sound: Encoded, lead: list[int], written: float = -math.inf) -> float:
         def chance(context: str, name: list[int]) -> float:
