@@ -153,7 +153,7 @@ class Listener:
         request = Request(
             heard.text,
             Manner.OVER_PLAYBACK if heard.over_playback else Manner.SPOKEN,
-            addressed=heard.named or heard.summoned or heard.amends,
+            addressed=heard.named or heard.summoned,
             alternatives=heard.alternatives,
             amends=heard.amends,
             turn=self._wake() if heard.named else self._woken_turn,

@@ -121,6 +121,8 @@ class DialogueManager:
 
     async def _take_turn(self, request: Request) -> TurnState:
         request = replace(request, text=self._shared.interpreter.without_name(request.text))
+        if request.amends and self._last:
+            request = replace(request, addressed=self._last.request.addressed)
         state, slot = self._begin(request, aloud=self._output is not None), None
         if request.pressed is None:
             self._shared.bus.emit(events.Heard(self.channel, state.number, request.text))

@@ -144,3 +144,13 @@ async def test_what_was_just_made_is_cancelled_without_the_name_or_a_question(as
     await trio.sleep(1)
     assert "Shall I" not in await assistant.exchange("Cancel that timer.")
     assert "left" not in await assistant.typed.ask("what timers are running")
+
+
+async def test_a_pause_in_a_deletion_without_the_name_does_not_spare_the_question(assistant):
+    await assistant.typed.ask("set an alarm for 7 am")
+    await assistant.exchange("Jarvis, what time is it?")
+    await trio.sleep(1)
+    await assistant.hear("Cancel the alarm", then=0.9)
+    await assistant.hear("for 7 am.", then=8)
+    assert assistant.texts("heard")[-1] == "Cancel the alarm for 7 am."
+    assert "7 AM" in await assistant.typed.ask("what alarms do I have")
