@@ -14,11 +14,13 @@ from .dialogue.turn import Draft as Draft
 from .dialogue.turn import Turn as Turn
 from .dialogue.venue import Venue as Venue
 from .errors import ConflictError as ConflictError
+from .errors import CutShortError as CutShortError
 from .errors import MisuseError as MisuseError
 from .errors import NotFoundError as NotFoundError
 from .errors import RoomtoneError as RoomtoneError
 from .errors import describe as describe
 from .errors import root_cause as root_cause
+from .errors import without_secrets as without_secrets
 from .hearing.judges import Judge as Judge
 from .hearing.judges import Rejection as Rejection
 from .hearing.judges import Stage as Stage
@@ -53,6 +55,7 @@ from .language.slots import SlotType as SlotType
 from .language.slots import split_items as split_items
 from .language.sounds import sound_distance as sound_distance
 from .language.sounds import sound_of as sound_of
+from .language.words import asks_something as asks_something
 from .loading.setup_steps import SetupStep as SetupStep
 from .messages import CallResult as CallResult
 from .messages import Message as Message
@@ -68,16 +71,19 @@ from .protocols import Providers as Providers
 from .protocols import Recogniser as Recogniser
 from .protocols import Responder as Responder
 from .protocols import RoomLearner as RoomLearner
+from .protocols import SizedModel as SizedModel
 from .protocols import Speaker as Speaker
 from .protocols import SpeechFilter as SpeechFilter
 from .protocols import Spotter as Spotter
 from .protocols import Voice as Voice
 from .protocols import VoiceDetector as VoiceDetector
 from .running.changes import Changes as Changes
+from .running.keys import keep_keys_in as keep_keys_in
+from .running.keys import read_key as read_key
 from .running.memory import return_freed_memory as return_freed_memory
+from .running.web import HttpStatusError as HttpStatusError
 from .running.web import WebService as WebService
 from .running.web import is_loopback as is_loopback
-from .running.web import read_key as read_key
 from .running.workers import Worker as Worker
 from .running.workers import open_worker as open_worker
 from .speech.slots import Playback as Playback
@@ -92,6 +98,7 @@ from .storage.hours import TimeOfDay as TimeOfDay
 from .storage.hours import is_now_between as is_now_between
 from .storage.paths import write_privately as write_privately
 from .storage.settings import Settings as Settings
+from .text import as_words as as_words
 from .text import ends_sentence as ends_sentence
 from .text import fold as fold
 from .text import join_with_and as join_with_and
@@ -101,6 +108,7 @@ from .text import split_sentences as split_sentences
 from .text import stem as stem
 from .text import word_set as word_set
 from .tools.confirmation import Approval as Approval
+from .tools.confirmation import say_value as say_value
 from .tools.examples import Examples as Examples
 from .tools.results import Confirm as Confirm
 from .tools.results import DeclinedError as DeclinedError
@@ -114,3 +122,4 @@ from .tools.tool import Effect as Effect
 from .tools.tool import Tool as Tool
 from .tools.tool import tool as tool
 from .understanding.intents import Intent as Intent
+from .understanding.ridge import KernelRidge as KernelRidge

@@ -1,11 +1,33 @@
-"""Failures as one line that a person can act on."""
+"""Failures as one line that a person can act on, and that never shows a key."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import quote
+
+SHORTEST_SECRET = 6
+"""To blank a shorter one would eat ordinary words."""
+_secrets: list[str] = []
+
+
+def keep_secret(secret: str) -> None:
+    """From now on, this process blanks it in every error, log line and tool's result."""
+    if len(secret) >= SHORTEST_SECRET:
+        forms = {secret, quote(secret, safe=""), json.dumps(secret)[1:-1], *_secrets}
+        _secrets[:] = sorted(forms, key=len, reverse=True)
+
+
+def without_secrets(text: str) -> str:
+    for secret in _secrets:
+        text = text.replace(secret, "***")
+    return text
 
 
 class RoomtoneError(Exception):
     """An expected failure. Its message is one line: the cause, then the remedy if there is one."""
+
+    def __str__(self) -> str:
+        return without_secrets(super().__str__())
 
 
 class MisuseError(RoomtoneError):
@@ -22,6 +44,10 @@ class ConflictError(MisuseError):
 
 class TurnedOffError(RoomtoneError):
     """The settings choose no engine for a job that was wanted."""
+
+
+class CutShortError(RoomtoneError):
+    """A model reached its limit of tokens in the middle of an answer."""
 
 
 class NotRunningError(RoomtoneError):
@@ -45,7 +71,7 @@ def describe(error: BaseException) -> str:
             text = f"{cause.filename}: {cause.strerror}" if cause.filename else f"{cause.strerror}"
         case cause:
             text = f"{type(cause).__name__}: {cause}".removesuffix(": ")
-    return " ".join(text.split())
+    return " ".join(without_secrets(text).split())
 
 
 @contextmanager

@@ -28,6 +28,8 @@ class Message:
     """It was not heard to its end, and `text` is as much as was."""
     private: bool = False
     """It holds, or was made from, the owner's private data."""
+    failed: bool = field(default=False, kw_only=True)
+    """For a tool's result: the call was refused, or did not succeed."""
     at: float = field(default_factory=lambda: time.time(), compare=False)
 
 

@@ -121,6 +121,15 @@ class Model(Protocol):
         """
 
 
+@runtime_checkable
+class SizedModel(Protocol):
+    """A model may also be this, so that a small one is given less to choose from."""
+
+    @property
+    def billions(self) -> float | None:
+        """How many parameters it has, if that is known."""
+
+
 class Encoder(Protocol):
     async def encode(self, sentences: Sequence[str], *, keep: bool = False) -> "Samples":
         """One row of unit length for each sentence, so that alike meanings have a product near 1.
@@ -131,7 +140,10 @@ class Encoder(Protocol):
 
 class Responder(Protocol):
     async def respond(self, turn: "Turn") -> None:
-        """Answer a request that no intent took. Cancelled if the person interrupts."""
+        """Answer a request that no skill took. Cancelled if the person interrupts.
+
+        It may raise `DeclinedError`, and a skill that was a doubtful match is then offered.
+        """
 
 
 class SpeechFilter(Protocol):

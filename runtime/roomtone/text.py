@@ -28,6 +28,11 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=...)(?:ing|ed|es|s|e)$|(?<=....)ment$", "", word)
 
 
+def as_words(name: str) -> str:
+    """A program's name for something, such as `entityId` or `entity_id`, as people say it."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().strip()
+
+
 def split_sentences(text: str) -> list[str]:
     """Every character is kept, and a sentence need not begin with a capital, as in captions."""
     return re.split(r"(?<=[.?!])\s+", text.strip())

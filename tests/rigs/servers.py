@@ -4,8 +4,10 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 
@@ -50,3 +52,32 @@ def program_serving(*arguments):
             yield port
         finally:
             program.kill()
+
+
+@contextmanager
+def endless(status, chunk, kind="text/event-stream"):
+    """The address of a server whose answer is this chunk again and again, or silence."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers.get("content-length", 0)))
+            self.send_response(status)
+            self.send_header("content-type", kind)
+            self.end_headers()
+            with suppress(OSError):
+                while not over.wait(0 if chunk else None):
+                    self.wfile.write(chunk)
+
+        do_GET = do_POST
+
+        def log_message(self, *_):
+            pass
+
+    over = threading.Event()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            over.set()
+            server.shutdown()

@@ -1,50 +1,46 @@
-"""Small models say "I've turned it off" whatever they were told, so code checks for it."""
+"""What a clause of a model's reply does, so that one which no tool backs can be withheld."""
 
-import re
+from collections.abc import Sequence
+from enum import Enum
 
-_VERBS = {
-    "add": "added", "adjust": "adjusted", "book": "booked", "buy": "bought", "call": "called",
-    "cancel": "cancell?ed", "change": "changed", "close": "closed", "create": "created",
-    "delete": "deleted", "dim": "dimmed", "email": "emailed", "lock": "locked", "open": "opened",
-    "order": "ordered", "pause": "paused", "play": "played", "put": "put", "remind": "reminded",
-    "remove": "removed", "resume": "resumed", "save": "saved", "schedule": "scheduled",
-    "send": "sent", "set": "set", "start": "started", "switch": "switched", "text": "texted",
-    "turn": "turned", "unlock": "unlocked",
-}  # fmt: skip
-_DO = "|".join(_VERBS)
-_DONE = "|".join(_VERBS.values())
-_DOING = "|".join(f"{verb.removesuffix('e')}{verb[-1]}?ing" for verb in _VERBS)
+from roomtone import Encoder
+from roomtone_plugins.brain.labels import REPLIES, Scores
 
-_OWN_ACT = re.compile(
-    rf"\bI(?:'ve| have| just| already| now)* (?:{_DONE})\b"
-    rf"|\b(?:I'll|I will|I'm going to|let me)(?: now)? (?:{_DO})\b"
-    rf"|\bI(?:'m| am)(?: now)? (?:{_DOING})\b",
-    re.IGNORECASE,
-)
-# These are claims only in answer to an order: "The shop is now closed" may be a plain fact.
-_OUTCOME = re.compile(
-    rf"\b(?:is|are|'s|has been|have been|was|will be)(?: now| all| being)? (?:{_DONE}|on|off)\b"
-    rf"|^(?:\w+, )?(?:done|(?:{_DOING})|(?:\w+ ){{0,2}}(?:{_DONE}))\b"
-    r"|^(?:sure|okay|ok|of course|certainly|alright|all right|got it|will do)[.!]?$",
-    re.IGNORECASE,
-)
-_ORDER = re.compile(rf"^(?:(?:please|(?:can|could|would|will) you),? )*(?:{_DO})\b", re.IGNORECASE)
+# By how much another kind must outscore "plain".
+MARGIN = 0.1
+WARY_MARGIN = -0.03
+LEAST = 0.43
+"""A clause that is like no example at all is plain."""
 
 
-def claims_to_have_acted(request: str, clause: str) -> bool:
-    clause = clause.replace("\u2019", "'")
-    return bool(_OWN_ACT.search(clause) or (_ORDER.match(request) and _OUTCOME.search(clause)))
+class Kind(Enum):
+    PLAIN = "plain"
+    ACT = "act"
+    """It says that something has been done, or will be."""
+    STATE = "state"
+    """It says how something of the user's is now."""
+    DENIAL = "denial"
+    """It says that the assistant cannot do something."""
+    FILLER = "filler"
+    """It says nothing yet, so a tool call may follow."""
 
 
-_ANNOUNCEMENT = re.compile(
-    r"\b(?:let me(?! know)|let's|I'll|I will|I'm going to|I need to|I can (?:check|look|do)|will do"
-    r"|(?:one|a|just a) (?:moment|second|sec)|hold on|hang on|on it|right away)\b"
-    r"|^(?:\w+, )?(?:I'm |I am |now )?(?:\w{2,}ing|will)\b"
-    r"|^(?:sure(?: thing)?|okay|ok|of course|certainly|al+ ?right|got it|no problem)\W*$",
-    re.IGNORECASE,
-)
+async def kinds(clauses: Sequence[str], encoder: Encoder | None, *, wary: bool) -> list[Kind]:
+    """It is `wary` where the request itself may have been about the user's world."""
+    margin = WARY_MARGIN if wary else MARGIN
+    scores = await REPLIES.scores(clauses, encoder)
+    return [_kind(*pair, margin) for pair in zip(clauses, scores, strict=True)]
 
 
-def announces_action(clause: str) -> bool:
-    """A tool call is likely to follow. Being wrong only delays the answer until it is whole."""
-    return bool(_ANNOUNCEMENT.search(clause.replace("\u2019", "'")))
+def _kind(clause: str, scores: Scores, margin: float) -> Kind:
+    if clause.endswith("?"):
+        return Kind.PLAIN
+    lead = {
+        # "The lights are off" is between these two, and a claim either way.
+        max(Kind.ACT, Kind.STATE, key=lambda kind: scores[kind.value]): scores["act"]
+        + scores["state"],
+        Kind.DENIAL: scores["denial"],
+        Kind.FILLER: scores["filler"],
+    }
+    kind = max(lead, key=lead.__getitem__)
+    return kind if lead[kind] > max(scores["plain"] + margin, LEAST) else Kind.PLAIN

@@ -4,6 +4,7 @@ from contextlib import aclosing, nullcontext
 from pydantic import Field
 
 from roomtone import Host, Message, Model, Providers, Responder, Settings, events, hookimpl
+from roomtone_plugins.brain.labels import prepare
 from roomtone_plugins.brain.prompt import Prompter
 from roomtone_plugins.brain.responder import Brain
 
@@ -35,10 +36,12 @@ def register_responder(host: Host) -> Providers[Responder]:
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
     async def warm_up() -> None:
-        """Have each newly started model read the fixed part of the prompt before it is needed."""
+        """Learn the examples, and have each new model read its prompts, before they are needed."""
         with host.subscribe() as happenings:
             async for event in happenings:
-                if event == events.Health("llm", "ok"):
+                if event == events.Health("meaning", "ok") and host.live:
+                    await prepare(host.encoder)
+                elif event == events.Health("llm", "ok"):
                     model = await host.model()
                     if host.live and model.embedded:
                         await _read_prompt(host, model)
@@ -48,7 +51,9 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
 
 
 async def _read_prompt(host: Host, model: Model) -> None:
+    """With a tool, it reads the prompt for choosing one, and then the prompt for talk."""
     messages = _prompter(host).build(model, [Message("user", "Hello.")])
-    async with aclosing(model.stream(messages, (), max_tokens=1)) as stream:
-        async for _ in stream:
-            pass
+    for tools in ([tool for tool in host.tools if tool.for_model][:1], []):
+        async with aclosing(model.stream(messages, tools, max_tokens=1)) as stream:
+            async for _ in stream:
+                pass

@@ -1,118 +1,60 @@
-"""Answers with the language model, running the tools that it asks for.
-
-A reply's first sentence is held until a second begins. After a tool call, or a sentence that
-announces one, the whole round is held, because it may be only narration.
-"""
+"""Takes what no skill did: says what is not set up, and gives the rest to the language model."""
 
 import math
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 
 import trio
 
-from roomtone import Draft, Host, Model, RoomtoneError, Tool, ToolCall, Turn, ends_sentence
-from roomtone_plugins.brain import prompt, relevance
-from roomtone_plugins.brain.claims import announces_action, claims_to_have_acted
+from roomtone import Host, RoomtoneError, Turn, asks_something
+from roomtone_plugins.brain.answer import Answer, Basis
+from roomtone_plugins.brain.needs import LACKS, Assessor
+from roomtone_plugins.brain.prompt import Prompter
+from roomtone_plugins.brain.record import Record
 
-MOST_ROUNDS = 8
-MOST_CALLS_A_ROUND = 16
 TURN_SECONDS = 90
 WAIT_FOR_MODEL_SECONDS = 10
 STILL_LOADING = "My language model is still loading. I can do timers and the time meanwhile."
-CANNOT_ACT = "Sorry, I can't do that."
+FROM_NOTES = {"personal", "accounts"}
+"""The subjects that are so wide that any note from a plugin may be the answer."""
+OWNER_ONLY = "Only my owner can ask for that."
 
 
 class Brain:
-    def __init__(self, host: Host, prompter: prompt.Prompter) -> None:
+    def __init__(self, host: Host, prompter: Prompter) -> None:
         self._host = host
         self._prompter = prompter
+        self._assessor = Assessor(host)
 
     async def respond(self, turn: Turn) -> None:
+        basis = await self._basis(turn)
+        need = basis.need
+        could_know = (
+            need.is_skill
+            or basis.is_told
+            or Record.of(turn).calls
+            or (turn.has_model and need.possible)
+        )
+        if need.subject and not could_know:
+            is_private = turn.guest and need.subject != "news"
+            return await turn.say(OWNER_ONLY if is_private else LACKS[need.subject])
         model = None
         with trio.move_on_after(WAIT_FOR_MODEL_SECONDS if self._host.live else math.inf):
             model = await self._host.model()
         if model is None:
             return await turn.say(STILL_LOADING)
         with trio.move_on_after(TURN_SECONDS) as limit:
-            await _Answer(model, self._prompter, turn, await turn.context()).make()
+            await Answer(self._host, model, self._prompter, self._assessor, turn, basis).make()
         if limit.cancelled_caught:
             raise RoomtoneError(f"The model did not finish within {TURN_SECONDS} seconds.")
         return None
 
-
-class _Answer:
-    def __init__(
-        self, model: Model, prompter: prompt.Prompter, turn: Turn, notes: list[str]
-    ) -> None:
-        self._model = model
-        self._prompter = prompter
-        self._turn = turn
-        self._notes = notes + [prompt.MAY_STAY_SILENT] * (model.calls_tools and not turn.addressed)
-
-    @property
-    def _has_called(self) -> bool:
-        return self._turn.messages[-1].role == "tool"
-
-    async def make(self) -> None:
-        turn, model = self._turn, self._model
-        tools = relevance.offer(model, turn.tools, turn.messages) if model.calls_tools else []
-        await (self._work(tools) if tools else self._chat())
-        if not turn.has_spoken and (turn.addressed or self._has_called):
-            raise RoomtoneError("The model gave no answer that could be spoken.")
-
-    async def _chat(self) -> None:
-        """With no tools it can have done nothing, so a claim to have acted is withheld."""
-        draft = self._turn.draft()
-
-        def is_honest() -> bool:
-            return not any(claims_to_have_acted(self._turn.request, c) for c in draft.waiting)
-
-        async with self._stream(()) as stream:
-            async for piece in stream:
-                if isinstance(piece, str):
-                    draft.feed(piece)
-                if not is_honest():
-                    break
-                await draft.release()
-        draft.close()
-        if is_honest():
-            await draft.release()
-        else:
-            draft.drop()
-            await self._turn.say(CANNOT_ACT)
-
-    async def _work(self, tools: Sequence[Tool]) -> None:
-        for _ in range(MOST_ROUNDS):
-            draft = self._turn.draft()
-            if not (calls := await self._round(tools, draft)):
-                draft.close()
-                return await draft.release()
-            draft.drop()
-            if len(calls) > MOST_CALLS_A_ROUND:
-                raise RoomtoneError(f"The model made {len(calls)} tool calls at once.")
-            await self._turn.call(*calls)
-        raise RoomtoneError(f"The model was still calling tools after {MOST_ROUNDS} rounds.")
-
-    async def _round(self, tools: Sequence[Tool], draft: Draft) -> list[ToolCall]:
-        calls, holding = [], self._has_called
-        async with self._stream(tools) as stream:
-            async for piece in stream:
-                if isinstance(piece, ToolCall):
-                    calls.append(piece)
-                    holding = True
-                    continue
-                # A sentence reaches the draft only once the next begins, so a lone one waits.
-                draft.feed(piece)
-                holding |= any(map(announces_action, draft.waiting))
-                mid_first_sentence = not self._turn.has_spoken and not any(
-                    map(ends_sentence, draft.waiting)
-                )
-                if holding or mid_first_sentence:
-                    draft.prepare()
-                else:
-                    await draft.release()
-        return calls
-
-    def _stream(self, tools: Sequence[Tool]) -> "aclosing[AsyncGenerator[str | ToolCall]]":
-        messages = self._prompter.build(self._model, self._turn.messages, tools, self._notes)
-        return aclosing(self._model.stream(messages, tools, prompt.answer_tokens(self._model)))
+    async def _basis(self, turn: Turn) -> Basis:
+        record, notes = Record.of(turn), await turn.context()
+        *said, request = [message.text for message in turn.messages if message.role == "user"]
+        if record.calls and said:  # The user has just agreed to a call, for the request before.
+            request = said.pop()
+        need = await self._assessor.assess(turn, request, record)
+        told = [*(text for text in said if not asks_something(text)), *notes]
+        is_told = (need.subject in FROM_NOTES and bool(notes)) or await self._assessor.is_told(
+            need, request, told if need.subject or need.is_suspect else ()
+        )
+        return Basis(need, notes, is_told, is_question=asks_something(request))

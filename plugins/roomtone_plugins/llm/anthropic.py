@@ -8,9 +8,9 @@ from typing import Any
 
 import trio
 
-from roomtone import Message, RoomtoneError, Tool, ToolCall, WebService
-from roomtone_plugins.llm.chat import as_object, whole_text
-from roomtone_plugins.llm.schemas import strict
+from roomtone import CutShortError, Message, RoomtoneError, Tool, ToolCall, WebService
+from roomtone_plugins.llm.chat import FEW_TOKENS, as_object, whole_text
+from roomtone_plugins.llm.schemas import offerable, strict
 
 BASE_URL = "https://api.anthropic.com"
 DEFAULT_MODEL = "claude-haiku-4-5"
@@ -79,7 +79,9 @@ class AnthropicModel:
                 match event:
                     case {"type": "content_block_start", "index": index, "content_block": block}:
                         blocks[index] = block
-                    case {"type": "content_block_delta", "index": index, "delta": delta}:
+                    case {"type": "content_block_delta", "index": index, "delta": dict(delta)}:
+                        if not isinstance(blocks.get(index), dict):
+                            raise self._server.nonsense()
                         for part in delta.keys() & {
                             "text",
                             "partial_json",
@@ -93,6 +95,10 @@ class AnthropicModel:
                         raise _OverloadedError(error)
                     case {"type": "error", "error": error}:
                         raise self._server.failure(error)
+                    case {"type": "message_delta", "delta": {"stop_reason": "max_tokens"}} if (
+                        body["max_tokens"] > FEW_TOKENS
+                    ):
+                        raise CutShortError("The model ran out of tokens in mid-answer.")
                     case {"type": "message_stop"}:
                         return
         raise RoomtoneError(f"{self._server.title} broke off its answer.")
@@ -112,7 +118,11 @@ class AnthropicModel:
             body["system"] = [{"type": "text", "text": system, "cache_control": cached}]
         if tools:
             body["tools"] = [
-                {"name": t.name, "description": t.description, "input_schema": t.parameters}
+                {
+                    "name": t.name,
+                    "description": t.description,
+                    "input_schema": offerable(t.parameters),
+                }
                 for t in tools
             ]
         return body
@@ -120,7 +130,8 @@ class AnthropicModel:
     def _content(self, message: Message, in_this_turn: bool) -> list[Block]:
         if message.role == "tool":
             call_id = _plain_id(message.call_id)
-            return [{"type": "tool_result", "tool_use_id": call_id, "content": message.text}]
+            result = {"type": "tool_result", "tool_use_id": call_id, "content": message.text}
+            return [result | ({"is_error": True} if message.failed else {})]
         uses = [
             {"type": "tool_use", "id": _plain_id(c.id), "name": c.name, "input": as_object(c)}
             for c in message.calls

@@ -1,12 +1,17 @@
 """Finds or fetches the embedded model, and serves it from a child process."""
 
+import platform
 import re
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import psutil
 import trio
 
 from roomtone import (
@@ -16,19 +21,38 @@ from roomtone import (
     ModelRefusedError,
     ModelSource,
     RoomtoneError,
+    SizedModel,
     Tool,
     ToolCall,
     events,
     open_worker,
 )
+from roomtone_plugins.llm import abilities
 from roomtone_plugins.llm.background import BackgroundQueue
 from roomtone_plugins.llm.chat import ChatModel, connect
 
-DEFAULT = "Qwen/Qwen3-0.6B"
-FALLBACK = "HuggingFaceTB/SmolLM2-360M-Instruct"
-
 CONTEXT_TOKENS = 4096
-_GGUF_BUILDS = {DEFAULT.lower(): "Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf"}
+
+
+@dataclass(frozen=True)
+class Build:
+    name: str
+    label: str
+    file: str = ""
+    """On the hub. Without one, it is converted here."""
+    memory_gb: float = 0
+    cores: int = 0
+    """What it needs to leave room for hearing, and to answer in a second or two."""
+
+
+BUILDS = (
+    Build("Qwen/Qwen3-4B", "2.5 GB", "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf", 15, 8),
+    Build("Qwen/Qwen3-1.7B", "1.8 GB", "Qwen/Qwen3-1.7B-GGUF/Qwen3-1.7B-Q8_0.gguf", 7, 4),
+    Build("Qwen/Qwen3-0.6B", "0.6 GB", "Qwen/Qwen3-0.6B-GGUF/Qwen3-0.6B-Q8_0.gguf"),
+    Build("HuggingFaceTB/SmolLM2-1.7B-Instruct", "3.4 GB", "", 7, 4),
+    Build("HuggingFaceTB/SmolLM2-360M-Instruct", "0.7 GB"),
+)
+"""The best first. The later ones are for a hub that refuses the earlier."""
 _ORIGINAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _OPTIONS = {
     "chat_template_kwargs": {"enable_thinking": False},
@@ -38,20 +62,27 @@ _OPTIONS = {
 }
 
 
-def choices(memory_gb: float, cores: int) -> dict[str, str]:
-    """Values of `llm.model` that suit this machine, by label."""
-    suitable = {"Qwen3-0.6B (0.6 GB)": ""}
-    if memory_gb >= 7 and cores >= 4:
-        suitable["Qwen3-1.7B (1.8 GB)"] = "Qwen/Qwen3-1.7B-GGUF/Qwen3-1.7B-Q8_0.gguf"
-    if memory_gb >= 15 and cores >= 8:
-        suitable["Qwen3-4B (2.5 GB)"] = "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf"
-    return suitable
+def suitable() -> list[str]:
+    """The models that this machine can run well, the best first."""
+    memory_gb, cores = psutil.virtual_memory().total / 2**30, psutil.cpu_count() or 1
+    is_board = platform.system() == "Linux" and platform.machine() == "aarch64"
+    cores //= 2 if is_board else 1  # A Raspberry Pi has four, but slow ones.
+    return [each.name for each in BUILDS if memory_gb >= each.memory_gb and cores >= each.cores]
+
+
+def choices() -> dict[str, str]:
+    """Values of `llm.model`, by label."""
+    offered = [build for build in BUILDS if build.file and build.name in suitable()]
+    return {
+        f"{build.name.partition('/')[2]} ({build.label})": build.name if index else ""
+        for index, build in enumerate(offered)
+    }
 
 
 def source_of(model: str) -> ModelSource | Path:
     if (file := Path(model).expanduser()).is_file():
         return file
-    named = _GGUF_BUILDS.get(model.lower(), model)
+    named = next((b.file for b in BUILDS if b.name.lower() == model.lower() and b.file), model)
     if parts := re.fullmatch(r"(\w[\w.-]*/[\w.-]+)/(.+\.gguf)", named):
         return ModelSource(parts[1], (parts[2],))
     if re.fullmatch(r"\w[\w.-]*/SmolLM2[\w.-]+", named, re.IGNORECASE):
@@ -62,8 +93,8 @@ def source_of(model: str) -> ModelSource | Path:
 
 
 def at_hand(host: Host, wanted: str) -> str | None:
-    """The model that can start with no network. Once the fallback is here, it stays in use."""
-    for model in [wanted] if wanted else [DEFAULT, FALLBACK]:
+    """The model that can start with no network. One that is here stays in use."""
+    for model in [wanted] if wanted else suitable():
         source = source_of(model)
         if isinstance(source, Path) or host.has_model(source):
             return model
@@ -71,27 +102,29 @@ def at_hand(host: Host, wanted: str) -> str | None:
 
 
 async def _obtain(host: Host, wanted: str) -> tuple[str, Path]:
-    model = at_hand(host, wanted) or wanted or DEFAULT
-    try:
-        if isinstance(source := source_of(model), Path):
-            return source.name, source
-        return model, next((await host.fetch_model(source)).glob("*.gguf"))
-    except ModelRefusedError as refusal:
-        if wanted:
-            raise
-        host.emit(
-            events.Notice(f"{refusal} Using {FALLBACK}, which can chat but cannot call tools.")
-        )
-        return await _obtain(host, FALLBACK)
+    *preferred, last = [model] if (model := at_hand(host, wanted) or wanted) else suitable()
+    for model, instead in pairwise([*preferred, last]):
+        try:
+            return await _fetch(host, model)
+        except ModelRefusedError as refusal:
+            host.emit(events.Notice(f"{refusal} Trying {instead}."))
+    return await _fetch(host, last)
+
+
+async def _fetch(host: Host, model: str) -> tuple[str, Path]:
+    if isinstance(source := source_of(model), Path):
+        return source.name, source
+    return model, next((await host.fetch_model(source)).glob("*.gguf"))
 
 
 class EmbeddedModel:
     embedded = True
-    context_tokens = CONTEXT_TOKENS
 
     def __init__(self, foreground: Model, background: BackgroundQueue) -> None:
         self.name = foreground.name
         self.calls_tools = foreground.calls_tools
+        self.context_tokens = foreground.context_tokens
+        self.billions = foreground.billions if isinstance(foreground, SizedModel) else None
         self._foreground = foreground
         self._background = background
 
@@ -110,26 +143,24 @@ class EmbeddedModel:
 
 
 @asynccontextmanager
-async def serve(host: Host, wanted: str) -> AsyncIterator[Model]:
-    name, file = await _obtain(host, wanted)
-    background = BackgroundQueue(lambda: _start(name, file, in_background=True))
-    async with _start(name, file, in_background=False) as model, trio.open_nursery() as nursery:
+async def serve(host: Host, wanted: str, context_tokens: int) -> AsyncIterator[Model]:
+    start = partial(_start, *await _obtain(host, wanted), context_tokens or CONTEXT_TOKENS)
+    background = BackgroundQueue(partial(start, in_background=True))
+    async with start(in_background=False) as model, trio.open_nursery() as nursery:
         nursery.start_soon(background.run)
         yield EmbeddedModel(model, background)
         nursery.cancel_scope.cancel()
 
 
 @asynccontextmanager
-async def _start(name: str, file: Path, *, in_background: bool) -> AsyncIterator[ChatModel]:
+async def _start(
+    name: str, file: Path, context_tokens: int, *, in_background: bool
+) -> AsyncIterator[ChatModel]:
     key = secrets.token_urlsafe(24)
     async with open_worker(
-        "roomtone_plugins.llm.engine:Server", file, key, CONTEXT_TOKENS, in_background
+        "roomtone_plugins.llm.engine:Server", file, key, context_tokens, in_background
     ) as worker:
-        address = await worker.call("address")
-        async with connect(f"{address}/v1", key) as server:
-            # Some chat templates silently leave tools out, and the model then invents results.
-            properties = await server.json("GET", f"{address}/props")
-            calls_tools = bool(properties.get("chat_template_caps", {}).get("supports_tools"))
-            yield ChatModel(
-                server, name, CONTEXT_TOKENS, calls_tools, embedded=True, options=_OPTIONS
-            )
+        url = f"{await worker.call('address')}/v1"
+        async with connect(url, key) as server:
+            told = await abilities.ask(server, url, name, abilities.Abilities(context_tokens))
+            yield ChatModel(server, name, told, embedded=True, efforts=[""], options=_OPTIONS)

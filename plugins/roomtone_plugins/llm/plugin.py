@@ -1,25 +1,32 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import replace
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
-from roomtone import Host, Message, Model, Providers, Settings, SetupStep, hookimpl
+from roomtone import Host, Model, Providers, Settings, SetupStep, hookimpl
 
 OPENAI_URL = "https://api.openai.com/v1"
 HOSTED_CONTEXT = 32_000
 OWN_SERVER_CONTEXT = 4096
 """What Ollama and llama.cpp default to. Ollama drops what is over without a word."""
+LARGEST_CONTEXT = 100_000
+"""No spoken turn needs more, and a hosted model charges for all that it is sent."""
 
 
 class LlmSettings(Settings):
     provider: str = "local"
     """`local` (embedded), `openai` (any compatible server), `anthropic`, or `none`."""
     model: str = ""
-    """The server's name for the model. With `local`, a GGUF file; empty means Qwen3-0.6B."""
+    """The server's name for the model. With `local`, a GGUF file; empty suits the machine."""
     base_url: str = ""
     """The server, such as http://127.0.0.1:11434/v1 for Ollama. Empty means the provider's own."""
     key_file: str = ""
     """An owner-only file that holds the key. Otherwise OPENAI_API_KEY or ANTHROPIC_API_KEY."""
+    context_tokens: int = Field(0, ge=0)
+    """How much the model can read at once. With 0, the server is asked."""
+    reasoning_effort: str = ""
+    """Such as `low` or `high`, for a thinking model. Empty means as little as the server allows."""
 
     @field_validator("base_url")
     @classmethod
@@ -41,28 +48,48 @@ def register_model(host: Host) -> Providers[Model]:
     def local() -> AbstractAsyncContextManager[Model]:
         from roomtone_plugins.llm import embedded
 
-        return embedded.serve(host, settings.model)
+        return embedded.serve(host, settings.model, settings.context_tokens)
 
     @asynccontextmanager
     async def openai() -> AsyncIterator[Model]:
         from roomtone import read_key
-        from roomtone_plugins.llm.chat import ChatModel, connect
+        from roomtone_plugins.llm import abilities
+        from roomtone_plugins.llm.chat import EFFORTS, ChatModel, connect
+        from roomtone_plugins.llm.watching import watched
 
-        url = settings.base_url or OPENAI_URL
-        context = HOSTED_CONTEXT if url.lower().startswith("https:") else OWN_SERVER_CONTEXT
-        # OpenAI refuses the old name for some models, and Ollama knows no other.
-        limit = "max_completion_tokens" if url.startswith(OPENAI_URL) else "max_tokens"
+        url, name = settings.base_url or OPENAI_URL, settings.model or "default"
+        is_openai = url.startswith(OPENAI_URL)
+        assumed = HOSTED_CONTEXT if url.lower().startswith("https:") else OWN_SERVER_CONTEXT
+
+        async def learn() -> None:
+            known = model.abilities
+            told = known if is_openai else await abilities.ask(server, url, name, known)
+            context = settings.context_tokens or min(told.context_tokens, LARGEST_CONTEXT)
+            model.abilities = replace(told, context_tokens=context)
+
         async with connect(url, read_key("OPENAI_API_KEY", settings.key_file)) as server:
-            yield ChatModel(server, settings.model or "default", context, limit_option=limit)
+            model = ChatModel(
+                server,
+                name,
+                abilities.Abilities(assumed),
+                limit_option="max_completion_tokens" if is_openai else "max_tokens",
+                efforts=[settings.reasoning_effort] if settings.reasoning_effort else EFFORTS,
+            )
+            async with watched(host, model, learn) as ready:
+                yield ready
 
     @asynccontextmanager
     async def anthropic() -> AsyncIterator[Model]:
         from roomtone import read_key
         from roomtone_plugins.llm.anthropic import BASE_URL, DEFAULT_MODEL, AnthropicModel, connect
+        from roomtone_plugins.llm.watching import watched
 
         key = read_key("ANTHROPIC_API_KEY", settings.key_file)
         async with connect(settings.base_url or BASE_URL, key) as server:
-            yield AnthropicModel(server, settings.model or DEFAULT_MODEL)
+            model = AnthropicModel(server, settings.model or DEFAULT_MODEL)
+            model.context_tokens = settings.context_tokens or model.context_tokens
+            async with watched(host, model) as ready:
+                yield ready
 
     return {"local": local, "openai": openai, "anthropic": anthropic}
 
@@ -75,7 +102,7 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
         from roomtone_plugins.llm import embedded
 
         if settings.provider == "local" and not embedded.at_hand(host, settings.model):
-            return f"{settings.model or embedded.DEFAULT} will be downloaded on the first run"
+            return f"{settings.model or embedded.suitable()[0]} will be downloaded on the first run"
         return await _try_model(host)
 
     return {} if settings.provider == "none" else {"language model": language_model}
@@ -84,11 +111,9 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
     async def choices() -> dict[str, str]:
-        import psutil
-
         from roomtone_plugins.llm import embedded
 
-        return embedded.choices(psutil.virtual_memory().total / 2**30, psutil.cpu_count() or 1)
+        return embedded.choices()
 
     step = SetupStep(
         key="model",
@@ -101,7 +126,9 @@ def register_setup(host: Host) -> list[SetupStep]:
 
 
 async def _try_model(host: Host) -> str:
+    from roomtone_plugins.llm.trial import try_a_turn
+
     model = await host.model()
-    async with aclosing(model.stream([Message("user", "Hello")], (), max_tokens=16)) as answer:
-        await anext(answer, None)
-    return f"{model.name} answers" + ("" if model.calls_tools else ", but cannot call tools")
+    called = await try_a_turn(model, await host.settled_tools())
+    ability = "calls tools" if called else "called no tool when it should have"
+    return f"{model.name} answers, and {ability}. Its context is {model.context_tokens:,} tokens"

@@ -16,21 +16,20 @@ from pydantic import (
     model_validator,
 )
 
-from roomtone import RoomtoneError, Settings
+from roomtone import RoomtoneError, Settings, keep_keys_in, read_key
 
 LARGEST_FILE = 5_000_000
+DEEPEST = 50
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w.+=-]{12,}")
 
 
-def _expand(value: object) -> object:
-    """`${NAME}` and `${env:NAME}` stand for environment variables, to keep keys out of files."""
-    if not isinstance(value, str | int | float):
-        return value
-    text = value if isinstance(value, str) else json.dumps(value)
-    return re.sub(r"\$\{(?:env:)?(\w+)\}", lambda found: os.environ.get(found[1], found[0]), text)
+def _as_text(value: object) -> object:
+    return json.dumps(value) if isinstance(value, int | float) else value
 
 
-_Text = Annotated[str, BeforeValidator(_expand)]
-_Secret = Annotated[SecretStr, BeforeValidator(_expand)]
+_Text = Annotated[str, BeforeValidator(_as_text)]
+_Secret = Annotated[SecretStr, BeforeValidator(_as_text)]
 
 
 class Server(BaseModel, frozen=True):
@@ -41,25 +40,65 @@ class Server(BaseModel, frozen=True):
     url: _Text = Field("", validation_alias=AliasChoices("url", "serverurl", "httpurl"))
     headers: dict[str, _Secret] = {}
     type: str = Field("", validation_alias=AliasChoices("type", "transport"))
+    key_file: str = ""
     disabled: bool = False
 
     @model_validator(mode="before")
     @classmethod
     def _any_case(cls, entry: Any) -> Any:
+        keep_keys_in("", entry)
         return _lower_keys(entry) if isinstance(entry, dict) else entry
 
     @model_validator(mode="after")
     def _reachable(self) -> Self:
-        if not self.command.strip() and not re.match(r"https?://", self.url.strip(), re.IGNORECASE):
+        if not self.command.strip() and not re.match(r"(?i)https?://|\$\{", self.url.strip()):
             raise ValueError("it needs a command, or a url that begins with http")
         return self
+
+    def expanded(self) -> Self:
+        """With each `${NAME}` filled in. It is kept only for connecting, and is never shown."""
+        key = read_key("", self.key_file) if self.key_file else None
+
+        def value(found: re.Match[str]) -> str:
+            name, default = found.groups()
+            given = key if name == "KEY" and key is not None else os.environ.get(name, default)
+            if given is None:
+                raise RoomtoneError(
+                    f"It needs {name}, which is not set in Roomtone's environment. Set it, or put "
+                    "the key in a file, name that in key_file, and write ${KEY} in its place."
+                )
+            keep_keys_in("key" if _RANDOM.fullmatch(given) else name, given)
+            return given
+
+        def expand(text: str) -> str:
+            return _VARIABLE.sub(value, text)
+
+        def reveal(secrets: dict[str, SecretStr]) -> dict[str, SecretStr]:
+            filled = {name: expand(each.get_secret_value()) for name, each in secrets.items()}
+            keep_keys_in("", filled)
+            keep_keys_in("key", list(filter(_RANDOM.fullmatch, filled.values())))
+            return {name: SecretStr(each) for name, each in filled.items()}
+
+        url, headers = expand(self.url).strip(), reveal(self.headers)
+        is_placed = any("KEY}" in text for text in [self.url, *_revealed(self.headers)])
+        if key and not (is_placed or "authorization" in map(str.lower, headers)):
+            headers["Authorization"] = SecretStr(f"Bearer {key}")
+        args = list(map(expand, self.args))
+        keep_keys_in("", [url, args])
+        filled = {"url": url, "headers": headers, "args": args, "env": reveal(self.env)}
+        cwd = self.cwd and expand(self.cwd)
+        return self.model_copy(update=filled | {"command": expand(self.command), "cwd": cwd})
+
+
+def _revealed(secrets: dict[str, SecretStr]) -> list[str]:
+    return [secret.get_secret_value() for secret in secrets.values()]
 
 
 class McpSettings(Settings):
     file: str = "mcp.json"
     """A JSON file with `mcpServers` in it. A relative path begins beside the settings file."""
     servers: dict[str, Server] = Field(default_factory=dict)
-    """Servers by name, each with `command`, `args` and `env`, or with `url` and `headers`."""
+    """Servers by name, each with `command`, `args` and `env`, or with `url` and `key_file`."""
 
 
 def read_file(path: Path) -> dict[str, Server | RoomtoneError]:
@@ -68,6 +107,10 @@ def read_file(path: Path) -> dict[str, Server | RoomtoneError]:
         raise RoomtoneError(f"{path} is over the limit of 5 MB.")
     try:
         document = json.loads(path.read_bytes())
+        if _is_too_deep(document):
+            raise RecursionError
+    except RecursionError:
+        raise RoomtoneError(f"{path} is nested past the limit of {DEEPEST} levels.") from None
     except UnicodeDecodeError:
         raise RoomtoneError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except ValueError as error:
@@ -77,6 +120,18 @@ def read_file(path: Path) -> dict[str, Server | RoomtoneError]:
     if not isinstance(entries := tables.get("mcpservers", tables.get("servers")), dict):
         raise RoomtoneError(f'{path} has no "mcpServers" object.')
     return {name.strip(): _checked(entry, path) for name, entry in entries.items()}
+
+
+def _is_too_deep(document: object) -> bool:
+    level = [document]
+    for _ in range(DEEPEST):
+        tables = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [inner for table in tables for inner in table]
+    return bool(level)
 
 
 def _checked(entry: object, path: Path) -> Server | RoomtoneError:

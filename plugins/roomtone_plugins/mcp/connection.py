@@ -6,8 +6,9 @@ import logging
 import os
 import re
 import threading
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,13 +16,16 @@ import httpx2
 import mcp
 import trio
 from mcp import types
+from mcp.client import MCPMessage
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from pydantic import SecretStr
 
-from roomtone import Effect, RoomtoneError, Tool, is_loopback
+from roomtone import Effect, RoomtoneError, Tool, is_loopback, without_secrets
+from roomtone_plugins.mcp import limits
 from roomtone_plugins.mcp.config import Server
+from roomtone_plugins.mcp.wording import say_call
 
 log = logging.getLogger(__name__)
 
@@ -30,17 +34,23 @@ CONNECT_SECONDS = 120
 CHECK_EVERY_SECONDS = 60
 LONGEST_DESCRIPTION = 600
 LONGEST_NAME = 64
+LONGEST_ERROR = 2000
+LONGEST_GUIDE = 20_000
+GUIDE_SECONDS = 5
+_REMEDIES = {401: "Check its key.", 403: "Check its key.", 404: "Check its url."}
 
 
 class Connection:
-    def __init__(self, name: str, client: mcp.Client) -> None:
+    def __init__(self, name: str, client: mcp.Client, limit: limits.Limit) -> None:
+        self._limit = limit
+        self._guide = ""
         self._name = name
         self._client = client
         self._listed: list[types.Tool] = []
         self._in_doubt = trio.Event()
 
     async def refresh(self) -> None:
-        self._listed = await self._list()
+        self._listed, self._guide = await self._list(), await self._read_guide()
 
     def tools(self, taken: set[str]) -> list[Tool]:
         return [self._tool(listed, taken) for listed in self._listed]
@@ -51,6 +61,8 @@ class Connection:
             with trio.move_on_after(CHECK_EVERY_SECONDS):
                 await self._in_doubt.wait()
             self._in_doubt = trio.Event()
+            if self._limit.passed:
+                raise RoomtoneError(limits.TOO_LARGE)
             if await self._list() != self._listed:
                 return
 
@@ -63,31 +75,52 @@ class Connection:
                 if not (cursor := page.next_cursor):
                     return listed
 
+    async def _read_guide(self) -> str:
+        """Its instructions, and its prompt if it has but one. Home Assistant's lists devices."""
+        parts = [self._client.instructions or ""]
+        with trio.move_on_after(GUIDE_SECONDS), suppress(mcp.MCPError, ValueError):
+            offers = self._client.server_capabilities.prompts
+            prompts = (await self._client.list_prompts()).prompts if offers else []
+            if len(prompts) == 1 and not prompts[0].arguments:
+                messages = (await self._client.get_prompt(prompts[0].name)).messages
+                parts += [getattr(message.content, "text", "") for message in messages]
+        return "\n".join(parts).strip()[:LONGEST_GUIDE]
+
     def _tool(self, listed: types.Tool, taken: set[str]) -> Tool:
         async def call(arguments: dict[str, Any]) -> str:
             try:
                 result = await self._client.call_tool(listed.name, arguments)
             except mcp.MCPError as error:
-                if error.code not in {types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT}:
+                is_lost = error.code in {types.CONNECTION_CLOSED, types.REQUEST_TIMEOUT}
+                if not (is_lost or self._limit.passed):
                     raise RoomtoneError(error.message) from error
                 self._in_doubt.set()
+                if self._limit.passed:
+                    raise RoomtoneError(f"It may have run. {limits.TOO_LARGE}") from error
                 raise TimeoutError from error  # It may have acted before it went.
             if result.is_error:
-                raise RoomtoneError(_text(result))
+                raise RoomtoneError(_text(result)[:LONGEST_ERROR])
             return _text(result)
 
+        # Where a tool says nothing of itself, the specification's defaults assume the worst.
         hints = listed.annotations or types.ToolAnnotations()
+        read_only = hints.read_only_hint is True
         # Even a read sends its arguments somewhere, unless the server's world is closed.
-        harmless = hints.read_only_hint and hints.open_world_hint is False
-        destructive = hints.destructive_hint
+        harmless = read_only and hints.open_world_hint is False
+        description = (listed.description or listed.name)[:LONGEST_DESCRIPTION]
         return Tool.from_schema(
             _free_name(self._name, listed.name, taken),
-            (listed.description or listed.name)[:LONGEST_DESCRIPTION],
+            description,
             listed.input_schema,
             call,
             effect=Effect.NONE if harmless else Effect.OUTSIDE,
-            risky=hints.read_only_hint is False if destructive is None else destructive,
+            risky=not read_only and hints.destructive_hint is not False,
+            read_only=read_only,
             group=self._name,
+            guide=self._guide,
+            phrase=partial(
+                say_call, self._name, listed.title or hints.title or listed.name, description
+            ),
         )
 
 
@@ -108,36 +141,67 @@ def _text(result: types.CallToolResult) -> str:
     return "\n".join(parts) or json.dumps(result.structured_content or "Done.")
 
 
+async def _mend_schemas(
+    message: MCPMessage, send: Callable[[MCPMessage], Awaitable[dict[str, Any]]]
+) -> dict[str, Any]:
+    """The SDK would refuse every tool for one whose schema does not say that it is an object."""
+    result = await send(message)
+    for tool in result.get("tools", ()) if message.method == "tools/list" else ():
+        given = (tool.get("inputSchema") or {}).items()
+        tool["inputSchema"] = {k: v for k, v in given if v is not None} | {"type": "object"}
+    return result
+
+
 @asynccontextmanager
 async def connect(name: str, server: Server) -> AsyncIterator[Connection]:
-    with _in_time() as connecting:
+    statuses: list[int] = []
+    with _in_time() as connecting, limits.applied() as limit:
         async with AsyncExitStack() as stack:
-            client = mcp.Client(await _transport(name, server, stack))
-            await stack.enter_async_context(client)
+            transport = await _transport(name, server.expanded(), stack, limit, statuses)
+            client = mcp.Client(transport, middleware=[_mend_schemas])
+            try:
+                await stack.enter_async_context(client)
+            except Exception as error:
+                if limit.passed:
+                    raise RoomtoneError(limits.TOO_LARGE) from error
+                if statuses and statuses[-1] >= 400:  # The SDK says only "an error response".
+                    remedy = _REMEDIES.get(statuses[-1], "")
+                    raise RoomtoneError(f"It answered HTTP {statuses[-1]}. {remedy}") from error
+                raise
             connecting.deadline = float("inf")
-            yield Connection(name, client)
+            yield Connection(name, client, limit)
 
 
-async def _transport(name: str, server: Server, stack: AsyncExitStack) -> Any:
+async def _transport(
+    name: str, server: Server, stack: AsyncExitStack, limit: limits.Limit, statuses: list[int]
+) -> Any:
     if server.command:
         program = mcp.StdioServerParameters(
             command=os.path.expanduser(server.command.strip()),  # noqa: ASYNC240, PTH111 - keeps ./
             args=server.args,
             env=_revealed(server.env),
             cwd=server.cwd and Path(server.cwd).expanduser(),  # noqa: ASYNC240
+            encoding=limits.ENCODING,
         )
         return stdio_client(program, errlog=stack.enter_context(_logged_stream(name)))
 
+    async def note(response: httpx2.Response) -> None:
+        statuses[:] = [response.status_code]
+        limits.apply_to(response, limit)
+
     def client(**_: object) -> httpx2.AsyncClient:
-        timeout = httpx2.Timeout(10, read=300)
         return httpx2.AsyncClient(
-            headers=_revealed(server.headers), timeout=timeout, trust_env=not is_loopback(url)
+            headers={"Accept-Encoding": "identity"} | _revealed(server.headers),
+            timeout=httpx2.Timeout(10, read=300),
+            trust_env=not is_loopback(url),
+            event_hooks={"response": [note]},
         )
 
-    url = server.url.strip()
+    url = server.url
     if server.type.lower() == "sse" or (not server.type and url.endswith("/sse")):
-        return sse_client(url, httpx_client_factory=client)  # type: ignore[arg-type]
-    return streamable_http_client(url, http_client=await stack.enter_async_context(client()))
+        return sse_client(url, httpx_client_factory=client, max_sse_event_size=None)  # type: ignore[arg-type]
+    http = await stack.enter_async_context(client())
+    return streamable_http_client(url, http_client=http, max_sse_event_size=None)
 
 
 def _revealed(secrets: Mapping[str, SecretStr]) -> dict[str, str]:
@@ -158,8 +222,8 @@ def _logged_stream(name: str) -> Iterator[TextIO]:
 
     def pump() -> None:
         with os.fdopen(reading, errors="replace") as lines:
-            for line in lines:
-                log.warning("%s: %s", name, line.rstrip()[:500])
+            while line := lines.readline(limits.LARGEST):
+                log.warning("%s: %s", name, without_secrets(line.rstrip())[:500])
 
     reading, writing = os.pipe()
     threading.Thread(target=pump, daemon=True).start()

@@ -127,6 +127,7 @@ def _tools(host: Host) -> list[Tool]:
 
     @tool(
         effect=Effect.OUTSIDE if home else Effect.NONE,
+        read_only=True,
         foreign=False,
         ability="give the weather",
         examples=_EXAMPLES,

@@ -19,6 +19,7 @@ from roomtone.errors import (
     RoomtoneError,
     describe,
     root_cause,
+    without_secrets,
 )
 from roomtone.events import Event
 from roomtone.storage.paths import Paths
@@ -66,14 +67,14 @@ class Invocation:
         return io.TextIOWrapper(io.FileIO(0, closefd=False), "utf-8-sig")
 
     def print_record(self, record: dict[str, Any]) -> None:
-        self.out.write(json.dumps(record, default=str) + "\n")
+        self.out.write(without_secrets(json.dumps(record, default=str)) + "\n")
 
     def report(self, event: str, text: str, /, **fields: object) -> None:
         """A command's result: the fields under `--json`, and otherwise the text."""
         if self.json:
             self.print_record({"event": event, "t": Event().t, **fields})
         else:
-            self.out.write(f"{printable(text)}\n")
+            self.out.write(f"{printable(without_secrets(text))}\n")
 
     def run(self, command: Callable[["Invocation", *Ts], Awaitable[None]], *arguments: *Ts) -> None:
         """Run an async command. A signal cancels it, so that every clean-up runs."""

@@ -29,7 +29,7 @@ from roomtone.errors import RoomtoneError, TurnedOffError, describe, root_cause,
 from roomtone.messages import ToolCall
 from roomtone.speech.clauses import Clauses
 from roomtone.tools.registry import Outcome
-from roomtone.tools.results import MissingError
+from roomtone.tools.results import DeclinedError, MissingError
 from roomtone.understanding import references
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.interpreter import UNDO
@@ -100,7 +100,7 @@ class Answerer:
             if not await self._run([self._unless_overheard(each) for each in found]):
                 await self._respond()
         else:
-            await self._respond()
+            await self._respond(found)
 
     def _unless_overheard(self, found: Interpretation) -> Interpretation:
         """Without the name it deletes unasked only what is under discussion."""
@@ -144,9 +144,8 @@ class Answerer:
                     composed=confirmation.composed,
                     agreed=confirmation,
                 )
-                if confirmation.composed and not (
-                    outcome.lack or outcome.confirmation or self._state.last_word
-                ):
+                is_over = outcome.last_word or self._state.last_word
+                if confirmation.composed and not (outcome.lack or outcome.confirmation or is_over):
                     await self._respond()
                 elif await self._conclude(
                     of or self._state.interpretation_of(call, confirmation.composed), outcome, later
@@ -180,6 +179,8 @@ class Answerer:
             doubtful = bool(found.doubt) and not found.skill.only_tells
             outcome = await self._call(call, composed=found.by == "model", doubtful=doubtful)
             if outcome.declined and len(calls) == 1:
+                del self._state.messages[-2:]  # The call and its result, which no model needs.
+                self._state.declined = found.skill.tool
                 return False
             if undone and not (undone.ok and outcome.ok):
                 await self._tell(undone)
@@ -226,7 +227,8 @@ class Answerer:
         if isinstance(pending, Question):
             self._state.end_with(pending.text)
 
-    async def _respond(self) -> None:
+    async def _respond(self, doubtful: Sequence[Interpretation] = ()) -> None:
+        """If the responder declines, the `doubtful` skills are offered after all."""
         state = self._state
         if not state.has_model and state.request.addressed:
             for found in self._shared.interpreter.last_resorts(state.request.text):
@@ -236,4 +238,18 @@ class Answerer:
                     return
         responder = state.responder or await self._shared.responder.get()
         await self._shared.tools.settled()
-        await responder.respond(self._turn)
+        try:
+            await responder.respond(self._turn)
+        except DeclinedError:
+            if state.request.addressed and not (doubtful and await self._run(doubtful)):
+                await self._reply.say(await self._hint())
+
+    async def _hint(self) -> str:
+        """How to ask for the skill that the request was most like."""
+        matcher = self._shared.interpreter.matcher
+        likeness = await matcher.likeness(self._state.request.text)
+        harmless = (tool for tool in likeness if not (tool.deletes or tool.risky))
+        if not (tool := max(harmless, key=likeness.__getitem__, default=None)):
+            return NOT_UNDERSTOOD
+        example = next(skill for skill in matcher.skills if skill.tool is tool).samples[0]
+        return f'I can {tool.ability}, but I didn\'t follow that. You could say "{example}".'

@@ -26,6 +26,7 @@ async def run_calls(
     composed: bool,
     agreed: Confirmation | None = None,
     doubtful: bool = False,
+    unsure: bool = False,
     scripted: bool = False,
 ) -> list[Outcome]:
     """`turn` is what the tools are handed. The results are also added to the turn's messages."""
@@ -38,6 +39,7 @@ async def run_calls(
         agreed=agreed,
         doubtful=doubtful,
         misheard=state.misheard and not agreed,
+        unsure=unsure,
         scripted=scripted,
         public=state.venue.public,
         approve=state.venue.approve,
@@ -97,5 +99,10 @@ async def _sound_while_working(state: TurnState) -> None:
 
 def _message(call: ToolCall, outcome: Outcome) -> Message:
     return Message(
-        "tool", outcome.text, call_id=call.id, foreign=outcome.foreign, private=outcome.private
+        "tool",
+        outcome.text,
+        call_id=call.id,
+        foreign=outcome.foreign,
+        private=outcome.private,
+        failed=not outcome.ok,
     )

@@ -113,13 +113,19 @@ class Turn:
         """Discard the conversation's history, this turn included."""
         self._state.history.clear()
 
-    async def call(self, *calls: ToolCall) -> list[Message]:
+    async def likeness(self, text: str) -> dict[Tool, float]:
+        """How much the text is like each skill's examples: near 1 if very, and near 0 if not."""
+        likeness = await self._state.shared.interpreter.matcher.likeness(text)
+        return {tool: score for tool, score in likeness.items() if tool is not self._state.declined}
+
+    async def call(self, *calls: ToolCall, unsure: bool = False) -> list[Message]:
         """Run calls that a model composed, side by side, under the kernel's policy.
 
         Each gets exactly one result in `messages`, even if the turn is interrupted. Where the
         kernel has the last word, as when it asks for a confirmation, the caller is cancelled.
+        If the model is `unsure`, every call that would change something is confirmed first.
         """
-        outcomes = await run_calls(self._state, self, calls, composed=True)
+        outcomes = await run_calls(self._state, self, calls, composed=True, unsure=unsure)
         await end_if_due(self._state, calls, outcomes)
         return self.messages[len(self.messages) - len(calls) :]
 

@@ -19,6 +19,7 @@ from roomtone.protocols import ContextSource, Responder, SpeechFilter
 from roomtone.running.supervision import Engine
 from roomtone.state.bus import EventBus
 from roomtone.tools.registry import ToolRegistry
+from roomtone.tools.tool import Tool
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.interpreter import Interpreter
 from roomtone.understanding.vocabulary import VocabularySource
@@ -58,6 +59,8 @@ class TurnState:
     """The question that was open then, if it asked for a value."""
     found: Sequence[Interpretation] = ()
     """The skills that it asked for."""
+    declined: Tool | None = None
+    """The one that said that the request was not for it after all."""
     misheard: bool = False
     """It may be that another call was asked for, so any that acts is confirmed."""
     used_context: bool = False

@@ -154,6 +154,11 @@ def is_question(words: Sequence[str]) -> bool:
     return first in _ASKING or first in _AUXILIARIES or (first == "tell" and third in _ASKING)
 
 
+def asks_something(text: str) -> bool:
+    """It is a question, and no order, however politely that is put."""
+    return is_question(split_words(without_padding(text)).words)
+
+
 def is_sentence(text: str) -> bool:
     """It is a question, an order or a statement, and so no mere name or item."""
     words = split_words(text).words

@@ -1,39 +1,35 @@
-"""Talking to an HTTP service that the user has configured: its key, its limits and its failures."""
+"""Talking to an HTTP service that the user has configured: its limits and its failures."""
 
-import os
-import sys
+import json
+import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from ipaddress import ip_address
-from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import httpx
 import httpx_sse
 import trio
 
-from roomtone.errors import RoomtoneError
+from roomtone.errors import RoomtoneError, without_secrets
+from roomtone.running.keys import keep_keys_in
 
 RETRY_DELAYS = (0.4, 1.2)
 LONGEST_RETRY_WAIT = 8
 """Someone is waiting for an answer, so a service that asks for longer has failed."""
+LARGEST_ANSWER = 5_000_000
+LARGEST_COMPLAINT = 64_000
 _PASSING = {408, 409, 429}
 
 
-def read_key(variable: str, file: str = "") -> str:
-    """A secret from an owner-only file if one is named, and otherwise from the environment."""
-    if file:
-        path = Path(file).expanduser()
-        if sys.platform != "win32" and path.stat().st_mode & 0o077:
-            raise RoomtoneError(f"Other users can read {path}. Run: chmod 600 {path}")
-        key = path.read_text(encoding="utf-8-sig", errors="replace").strip()
-    else:
-        key = os.environ.get(variable, "").strip()
-    if not key.isascii() or len(key.split()) > 1:
-        raise RoomtoneError(f"The key in {file or variable} must be one word of plain characters.")
-    return key
+class HttpStatusError(RoomtoneError):
+    def __init__(self, message: str, status: int, body: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.body = body
+        """For code to examine. It is not blanked, so never show it."""
 
 
 def is_loopback(url: str) -> bool:
@@ -66,6 +62,7 @@ class WebService:
                 trust_env=not is_loopback(base_url),
             )
 
+        keep_keys_in("", [base_url, dict(headers)])
         async with await trio.to_thread.run_sync(make) as http:
             yield cls(title, http)
 
@@ -77,29 +74,35 @@ class WebService:
                 yield response
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise RoomtoneError(f"{self.title} cannot be reached.") from error
-        except (httpx_sse.SSEError, ValueError) as error:
-            raise RoomtoneError(f"{self.title} gave an answer of the wrong kind.") from error
+        except httpx.TimeoutException as error:
+            seconds = self._http.timeout.read
+            raise RoomtoneError(f"{self.title} sent nothing for {seconds:g} seconds.") from error
+        except (httpx_sse.SSEError, ValueError, RecursionError) as error:
+            raise self.nonsense() from error
         except httpx.HTTPError as error:
             raise RoomtoneError(f"{self.title} broke off its answer.") from error
 
     async def json(self, method: str, path: str, **options: Any) -> Any:
         async with self.stream(method, path, **options) as response:
-            await response.aread()
-            return response.json()
+            return json.loads(await self._limited(response).aread())
 
     async def events(self, path: str, body: object) -> AsyncGenerator[Any]:
         """POST JSON, and yield the JSON of each server-sent event. `[DONE]` is yielded as None."""
         async with (
             self.stream("POST", path, json=body) as response,
-            aclosing(httpx_sse.EventSource(response).aiter_sse()) as events,
+            aclosing(httpx_sse.EventSource(self._limited(response)).aiter_sse()) as events,
         ):
             async for event in events:
                 if event.data:
                     yield None if event.data.strip() == "[DONE]" else event.json()
 
+    def nonsense(self) -> RoomtoneError:
+        """For an answer that does not have the shape that it should."""
+        return RoomtoneError(f"{self.title} gave an answer of the wrong kind.")
+
     def failure(self, error: object) -> RoomtoneError:
         """For an error that the service sent inside a successful response."""
-        return RoomtoneError(f"{self.title} failed: {_complaint(error)}")
+        return RoomtoneError(f"{self.title} failed: {_complaint(error) or 'it gave no reason.'}")
 
     async def _send(self, method: str, path: str, options: dict[str, Any]) -> httpx.Response:
         delays = iter(RETRY_DELAYS)
@@ -114,27 +117,66 @@ class WebService:
                 continue
             if response.is_success:
                 return response
-            await response.aread()
+            refusal = await self._refusal(response)
             passing = response.status_code in _PASSING or response.is_server_error
             if not passing or delay is None:
-                raise self._refusal(response)
+                raise refusal
             if (wait := _asked_wait(response.headers, delay)) > LONGEST_RETRY_WAIT:
-                raise self._refusal(response)
+                raise refusal
             await trio.sleep(wait)
 
-    def _refusal(self, response: httpx.Response) -> RoomtoneError:
-        status = f"{self.title} answered HTTP {response.status_code}"
-        if response.status_code in {401, 403}:  # Its message may quote the key.
-            return RoomtoneError(f"{status}. Check its key.")
-        with suppress(ValueError, AttributeError):
-            body = response.json()
-            if error := body.get("error") or body.get("detail"):
-                return RoomtoneError(f"{status}: {_complaint(error)}")
-        return RoomtoneError(f"{status}: {response.reason_phrase}.")
+    def _limited(self, response: httpx.Response) -> httpx.Response:
+        too_long = f"{self.title} sent an answer over the limit of {LARGEST_ANSWER // 10**6} MB."
+        kind = {"content-type": response.headers.get("content-type", "")}
+        return httpx.Response(200, headers=kind, content=_Limited(response, too_long))
+
+    async def _refusal(self, response: httpx.Response) -> HttpStatusError:
+        body = b""
+        async with aclosing(response):
+            async for chunk in response.aiter_bytes():
+                if len(body := body + chunk) > LARGEST_COMPLAINT:
+                    break
+        status, complaint = response.status_code, ""
+        with suppress(ValueError, RecursionError):
+            complaint = _complaint(json.loads(body))
+        # Some services answer 401 when credit runs out. Others quote part of a wrong key.
+        if status in {401, 403} and not re.search(r"(?i)quota|credit|billing", complaint):
+            ending = ". Check its key."
+        else:
+            ending = f": {complaint or f'{response.reason_phrase}.'}"
+        message = f"{self.title} answered HTTP {status}{ending}"
+        return HttpStatusError(message, status, body.decode(errors="replace"))
+
+
+class _Limited:
+    """A body that stops at the limit. It is no generator, so nothing is left to be closed."""
+
+    def __init__(self, response: httpx.Response, complaint: str) -> None:
+        self._chunks = response.aiter_bytes()
+        self._complaint = complaint
+        self._size = 0
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> bytes:
+        self._size += len(chunk := await anext(self._chunks))
+        if self._size > LARGEST_ANSWER:
+            raise RoomtoneError(self._complaint)
+        return chunk
 
 
 def _complaint(error: object) -> str:
-    return str(error.get("message", error) if isinstance(error, dict) else error)[:200]
+    """The words in an error's JSON, wherever a service puts them."""
+    match error:
+        case str():
+            return without_secrets(error)[:200]
+        case [first, *_]:
+            return _complaint(first)
+        case dict():
+            places = ("error", "message", "detail", "reason", "msg")
+            return next(filter(None, (_complaint(error.get(place)) for place in places)), "")
+    return ""
 
 
 def _asked_wait(headers: httpx.Headers, otherwise: float) -> float:

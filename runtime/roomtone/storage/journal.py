@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from roomtone import events
+from roomtone.errors import without_secrets
 from roomtone.storage.paths import make_private_folder, write_privately
 
 FILE_BYTES = 2_000_000
@@ -105,7 +106,7 @@ class Journal(logging.Handler):
 
     def _write(self, record: dict[str, Any], *, words: bool = False) -> None:
         line = json.dumps({"at": round(time.time(), 4), **record}, default=str)
-        entry = logging.makeLogRecord({"msg": line})
+        entry = logging.makeLogRecord({"msg": without_secrets(line)})
         self._submit(lambda: (self._transcript if words else self._log).emit(entry))
 
     def _submit(self, job: Callable[[], None] | None) -> None:

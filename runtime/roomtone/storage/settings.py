@@ -12,6 +12,7 @@ import tomlkit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from roomtone.errors import MisuseError
+from roomtone.running.keys import keep_keys_in
 from roomtone.storage.documents import parse_toml, spelling
 from roomtone.storage.hours import TimeOfDay, is_now_between
 from roomtone.storage.paths import write_privately
@@ -134,7 +135,9 @@ class RawSettings:
                 raise MisuseError(f"--set takes KEY=VALUE, as in wake.name=ada, not {override!r}.")
             table, key = split_key(dotted)
             assigned.setdefault(table, {})[key] = value
-        return cls(path, _tables(path, _parse(path).unwrap()), assigned)
+        stored = _tables(path, _parse(path).unwrap())
+        keep_keys_in("", [stored, assigned])
+        return cls(path, stored, assigned)
 
     @property
     def disabled_plugins(self) -> list[str]:
@@ -164,12 +167,15 @@ class RawSettings:
             )
         except ValidationError as error:
             problem = error.errors()[0]
-            key = str(problem["loc"][0]) if problem["loc"] else ""
+            key, *within = map(str, problem["loc"] or [""])
             where = "" if key in overrides else f" in {self.path}"
             reason = problem["msg"].removeprefix("Value error, ")
-            raise MisuseError(
-                f"{name}.{key}{where} cannot be {problem['input']!r}: {reason}."
-            ) from None
+            given = problem["input"]
+            # A table can hold a key under any name, so only a setting's own plain value is quoted.
+            is_plain = not within and not isinstance(given, dict | list)
+            fault = f"cannot be {given!r}" if is_plain else "is wrong"
+            place = ".".join([name, key, *within])
+            raise MisuseError(f"{place}{where} {fault}: {reason}.") from None
 
     @staticmethod
     def _is_foreign(table: str, names: Collection[str]) -> bool:

@@ -1,16 +1,13 @@
 """One call that waits for the owner's word. Silence is no."""
 
-import json
 import logging
-import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from roomtone.language.moments import Moment
-from roomtone.text import join_with_and
+from roomtone.text import as_words, join_with_and
 from roomtone.tools.results import Returned
 from roomtone.tools.tool import Tool
 
@@ -60,23 +57,21 @@ def state_call(tool: Tool, arguments: Mapping[str, Any]) -> str:
     """By code, and whole: the model's own account of the call could leave out the catch."""
     if phrase := tool.implementation.phrase:
         try:
-            return _value(phrase(dict(arguments)))
+            return say_value(phrase(dict(arguments)))
         except Exception:
             log.exception("The phrase of the tool %s crashed", tool.name)
-    details = ", ".join(f"{_words(k)} {_value(v)}" for k, v in arguments.items())
-    return f"{_words(tool.name)}, with {details}" if details else _words(tool.name)
+    return f"{tool.title}, with {say_value(arguments)}" if arguments else tool.title
 
 
-def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().strip()
-
-
-def _value(value: object) -> str:
-    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
-        value = join_with_and(value)
-    text = (
-        str(value)
-        if isinstance(value, str | Moment)
-        else json.dumps(value, ensure_ascii=False, default=str)
-    )
-    return " ".join(text.split())
+def say_value(value: object) -> str:
+    """An argument in words, with nothing left out."""
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case Mapping() if value:
+            return ", ".join(f"{as_words(str(k))} {say_value(v)}" for k, v in value.items())
+        case list() if value:
+            return join_with_and(list(map(say_value, value)))
+        case None | "" | [] | {}:
+            return "empty"
+    return " ".join(str(value).split())

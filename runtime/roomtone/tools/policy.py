@@ -27,6 +27,8 @@ class Caller:
     """It is not certain that the owner's words asked for this."""
     misheard: bool
     """Hearing could not tell the owner's words from others that ask for something else."""
+    unsure: bool
+    """The model that composed it is too small to be relied on."""
     scripted: bool
     """The owner wrote the call out beforehand, as in a flow."""
     public: bool
@@ -67,4 +69,4 @@ class Policy:
         if caller.agreed or self.trusts(tool):
             return False
         swayed = caller.composed and caller.tainted and tool.effect is not Effect.NONE
-        return tool.risky or swayed
+        return tool.risky or swayed or (caller.unsure and not tool.read_only)

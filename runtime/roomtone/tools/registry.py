@@ -11,7 +11,7 @@ from typing import Any
 import trio
 from pydantic import ValidationError
 
-from roomtone.errors import RoomtoneError, root_cause
+from roomtone.errors import RoomtoneError, root_cause, without_secrets
 from roomtone.running.changes import Changes
 from roomtone.tools.confirmation import Approval, Confirmation, state_call
 from roomtone.tools.policy import Caller, Policy
@@ -109,7 +109,10 @@ class ToolRegistry:
         if caller.agreed and caller.agreed.then:
             work = caller.agreed.then
         elif self._policy.needs_confirmation(tool, caller):
-            risky = tool.risky or not (caller.doubtful or caller.misheard)
+            only_checks = (
+                caller.doubtful or caller.misheard or (caller.unsure and not caller.tainted)
+            )
+            risky = tool.risky or not only_checks
             if unapproved := await _approval(
                 replace(asked, action=state_call(tool, checked), risky=risky), caller, tool.risky
             ):
@@ -178,7 +181,7 @@ async def _attempt(
                     irreversible=False,
                     declined=isinstance(cause, DeclinedError),
                 )
-            case TimeoutError() | trio.TooSlowError() if tool and tool.effect is Effect.NONE:
+            case TimeoutError() | trio.TooSlowError() if tool and tool.read_only:
                 return Outcome(False, "Sorry, no answer came in time.")
             case TimeoutError() | trio.TooSlowError():
                 unknown = "No answer came, so I don't know whether that happened. Please check."
@@ -193,7 +196,7 @@ def _outcome(returned: Returned | Outcome, tool: Tool | None) -> Outcome:
         return returned
     foreign, private = (tool.foreign, tool.private) if tool else (False, False)
     if isinstance(returned, Result):
-        text, foreign = returned.text[:LONGEST_RESULT], foreign or returned.foreign
+        text, foreign = _shown(returned.text), foreign or returned.foreign
         return Outcome(
             True,
             text,
@@ -203,5 +206,10 @@ def _outcome(returned: Returned | Outcome, tool: Tool | None) -> Outcome:
             subject=returned.subject,
             undo=returned.undo,
         )
-    acts = tool is None or tool.effect is not Effect.NONE
-    return Outcome(True, str(returned)[:LONGEST_RESULT], foreign, private, irreversible=acts)
+    acts = tool is None or not tool.read_only
+    return Outcome(True, _shown(str(returned)), foreign, private, irreversible=acts)
+
+
+def _shown(result: str) -> str:
+    result = without_secrets(result)
+    return f"{result[:LONGEST_RESULT]} (cut short)" if result[LONGEST_RESULT:] else result

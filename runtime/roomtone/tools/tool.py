@@ -11,7 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from roomtone.errors import RoomtoneError
 from roomtone.language.slots import SlotType, overlay, slot_type
-from roomtone.text import split_sentences
+from roomtone.text import as_words, split_sentences
 from roomtone.tools.examples import Examples, grouped
 from roomtone.tools.results import Records, Returned
 
@@ -50,9 +50,13 @@ class Tool:
     foreign: bool
     private: bool
     risky: bool
+    read_only: bool
+    """It changes nothing, although it may send its arguments elsewhere."""
     for_model: bool = True
     group: str = ""
     """A name, such as its server's, by which the settings can trust it along with others."""
+    guide: str = field(default="", repr=False)
+    """What a model needs to know to use the tools of its group."""
     ability: str = ""
     deletes: bool = False
     examples: Sequence[Examples] = field(default=(), repr=False)
@@ -60,6 +64,11 @@ class Tool:
     last_resort: str = ""
     implementation: Implementation = field(repr=False)
     """For the kernel, which applies the policy first. Plugins use `Conversation.call`."""
+
+    @property
+    def title(self) -> str:
+        """Its name as words: "hass turn on" for `HassTurnOn`."""
+        return as_words(self.name)
 
     @classmethod
     def from_schema(
@@ -71,7 +80,10 @@ class Tool:
         *,
         effect: Effect = Effect.OUTSIDE,
         risky: bool = False,
+        read_only: bool = False,
         group: str = "",
+        guide: str = "",
+        phrase: Callable[[Arguments], str] | None = None,
     ) -> "Tool":
         """A tool that lives elsewhere and checks its own arguments. It is foreign and private."""
         return cls(
@@ -82,8 +94,10 @@ class Tool:
             foreign=True,
             private=True,
             risky=risky,
+            read_only=read_only or effect is Effect.NONE,
             group=group,
-            implementation=Implementation(dict, lambda arguments, turn: function(arguments)),
+            guide=guide,
+            implementation=Implementation(dict, lambda given, turn: function(given), phrase),
         )
 
 
@@ -104,6 +118,7 @@ def tool(
     foreign: bool = True,
     private: bool = True,
     risky: bool = False,
+    read_only: bool = False,
     for_model: bool = True,
     phrase: Callable[..., str] | None = None,
     ability: str = "",
@@ -125,8 +140,9 @@ def tool(
     nothing else takes, when there is no model.
 
     `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
-    guests never get it. `risky`: every call is confirmed first. Without `for_model`, only intents
-    and `Conversation.call` reach it.
+    guests never get it. `risky`: every call is confirmed first. `read_only`: it only looks
+    something up, whatever its `effect`. Without `for_model`, only intents and `Conversation.call`
+    reach it.
 
     `phrase` takes the tool's arguments, without `turn`, and words the call for "Shall I ...?". It
     must leave none out. Without it, the question gives the tool's name and each argument.
@@ -191,6 +207,7 @@ def tool(
             foreign=foreign,
             private=private,
             risky=risky,
+            read_only=read_only or effect is Effect.NONE,
             for_model=for_model,
             ability=ability or summary[0].lower() + summary[1:].rstrip("."),
             deletes=deletes,

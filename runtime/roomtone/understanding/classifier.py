@@ -5,6 +5,7 @@ Fitting is one linear solve, so it is done afresh whenever the skills change.
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from importlib import resources
 
@@ -14,10 +15,9 @@ import trio
 from roomtone.audio.pcm import Samples as Vectors
 from roomtone.protocols import Encoder
 from roomtone.text import plain
+from roomtone.understanding.ridge import KernelRidge
 from roomtone.understanding.skills import Skill
 
-SHARPNESS = 2
-RIDGE = 0.1
 FOR_FEW = 1.5
 """Scores fall short between examples, and more so the fewer a tool has. This makes up for it."""
 TOO_ALIKE = 0.72
@@ -25,10 +25,9 @@ TOO_ALIKE = 0.72
 
 
 class Classifier:
-    def __init__(self, skills: Sequence[Skill], vectors: Vectors, weights: Vectors) -> None:
+    def __init__(self, skills: Sequence[Skill], ridge: KernelRidge) -> None:
         self.skills = skills
-        self._vectors = vectors
-        self._weights = weights
+        self._ridge = ridge
 
     @classmethod
     async def fit(cls, skills: Sequence[Skill], encoder: Encoder) -> "Classifier":
@@ -37,16 +36,14 @@ class Classifier:
         general = [plain(line) for line in others.splitlines() if line and line[0] != "#"]
         vectors = await encoder.encode([*shown, *general], keep=True)
         labels = [*shown.values(), *[-1] * len(general)]
-        kept, weights = await trio.to_thread.run_sync(
-            _solve, vectors, labels, len(shown), len(skills)
-        )
+        ridge = await trio.to_thread.run_sync(_solve, vectors, labels, len(shown), len(skills))
         counts = Counter(skills[label].tool for label in labels if label >= 0)
         boost = [1 + FOR_FEW / max(counts[skill.tool], 5) for skill in skills]
-        return cls(skills, kept, weights * np.array(boost, np.float32))
+        return cls(skills, replace(ridge, weights=ridge.weights * np.array(boost, np.float32)))
 
     async def scores(self, text: str, encoder: Encoder) -> dict[Skill, float]:
         """Near 1 for a sentence like a skill's examples, and near 0 for any other."""
-        (scores,) = _kernel(await encoder.encode([plain(text)]), self._vectors) @ self._weights
+        (scores,) = self._ridge.predict(await encoder.encode([plain(text)]))
         return dict(zip(self.skills, map(float, scores), strict=True))
 
 
@@ -55,23 +52,14 @@ def _examples(skills: Sequence[Skill]) -> dict[str, int]:
     return shown | {plain(text): i for i, skill in enumerate(skills) for text in skill.samples}
 
 
-def _solve(vectors: Vectors, labels: list[int], own: int, count: int) -> tuple[Vectors, Vectors]:
+def _solve(vectors: Vectors, labels: list[int], own: int, count: int) -> KernelRidge:
     return _solved(vectors.tobytes(), tuple(labels), own, count)
 
 
 @lru_cache(1)  # Tests start hundreds of assistants with the same skills.
-def _solved(data: bytes, labels: tuple[int, ...], own: int, count: int) -> tuple[Vectors, Vectors]:
+def _solved(data: bytes, labels: tuple[int, ...], own: int, count: int) -> KernelRidge:
     vectors, classes = np.frombuffer(data, np.float32).reshape(len(labels), -1), np.array(labels)
     nearest = (vectors @ vectors[classes >= 0].T).max(axis=1, initial=0)
     kept = (np.arange(len(labels)) < own) | (nearest < TOO_ALIKE)
-    vectors, targets = vectors[kept], (classes[kept, None] == np.arange(count)).astype(np.float32)
-    gram = _kernel(vectors, vectors)
-    gram[np.diag_indices_from(gram)] += RIDGE
-    return vectors, np.linalg.solve(gram, targets)
-
-
-def _kernel(first: Vectors, second: Vectors) -> Vectors:
-    likeness: Vectors = first @ second.T
-    likeness -= 1
-    likeness *= SHARPNESS
-    return np.exp(likeness, out=likeness)
+    targets = (classes[kept, None] == np.arange(count)).astype(np.float32)
+    return KernelRidge.fit(vectors[kept], targets)

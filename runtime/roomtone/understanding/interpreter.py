@@ -10,7 +10,7 @@ from roomtone.language.slots import typed_spans
 from roomtone.language.words import (
     COMMANDS,
     FUNCTION_WORDS,
-    is_question,
+    asks_something,
     is_statement,
     split_words,
     without_fillers,
@@ -55,7 +55,7 @@ class Interpreter:
 
     def last_resorts(self, text: str) -> list[Interpretation]:
         """For the tools that offer to try any question that nothing else takes."""
-        asks = is_question(split_words(without_padding(text)).words)
+        asks = asks_something(text)
         offers = (tool for tool in self._tools.offered() if tool.last_resort and asks)
         return [
             Interpretation.of_call(tool, {tool.last_resort: text}, "context") for tool in offers
@@ -109,7 +109,7 @@ class Interpreter:
                 return [replace(requests[0], corrects=True)]
             requests = requests or await self._requests(text, context)
             # "Sorry, May, not April" is a correction that was not understood, and no question.
-            is_lost = last and not is_question(split_words(without_padding(opening.words)).words)
+            is_lost = last and not asks_something(opening.words)
             return [each for each in requests if not (is_lost and each.alignment.unexplained)]
         return await self._requests(text, context)
 

@@ -89,6 +89,12 @@ class SkillMatcher:
         words = split_words(text).words
         return any(not skill.topic.isdisjoint(words) for skill in self.skills)
 
+    async def likeness(self, text: str) -> dict[Tool, float]:
+        totals: dict[Tool, float] = {}
+        for skill, score in (await self._scores(without_padding(text))).items():
+            totals[skill.tool] = totals.get(skill.tool, 0) + score
+        return totals
+
     async def best(self, text: str) -> Interpretation | None:
         return next((found for found in await self.ranked(text) if not found.objection), None)
 

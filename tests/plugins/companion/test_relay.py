@@ -80,7 +80,7 @@ def test_the_id_is_the_one_that_chrome_derives_from_the_manifest():
 
 async def test_it_listens_only_while_paired_and_a_stop_frees_the_port_at_once(assistant, port):
     assert ((await status(assistant))["relay"], is_free(port)) == ("off", True)
-    await assistant.typed.ask("Tell me about my browser flow page.")
+    await assistant.typed.ask("Tell me about the history of browsers.")
     assert not {"read_page", "run_flow", "browser_open"} & set(assistant.model.offers[-1])
     for _ in range(2):
         paired = await post(assistant, "pair")

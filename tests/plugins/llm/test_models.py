@@ -9,6 +9,7 @@ from roomtone import Message, RoomtoneError, ToolCall, WebService, read_key
 from roomtone.testing import Assistant, HttpAnswer, serve_http
 from roomtone.testing.engines import ScriptedModel
 from roomtone_plugins.llm import anthropic, chat
+from roomtone_plugins.llm.abilities import Abilities
 from roomtone_plugins.llm.background import LINGER_SECONDS, BackgroundQueue
 from roomtone_plugins.llm.embedded import EmbeddedModel
 from tests.plugins.test_speech import shaped
@@ -42,7 +43,7 @@ async def outcome(*chunks):
         transport=httpx.MockTransport(lambda request: response), base_url="http://model"
     ) as http:
         try:
-            got = await pieces(chat.ChatModel(WebService("Server", http), "m", 4096))
+            got = await pieces(chat.ChatModel(WebService("Server", http), "m", Abilities(4096)))
         except RoomtoneError as error:
             return str(error).removeprefix("Server at model failed: ")
     calls = [(call.name, chat.as_object(call)) for call in got if isinstance(call, ToolCall)]
@@ -76,7 +77,7 @@ async def test_parallel_calls_are_told_apart_by_id_whatever_their_index(index, a
 
 async def ask_server(url):
     async with chat.connect(url, "secret") as server:
-        return await pieces(chat.ChatModel(server, "m", 4096))
+        return await pieces(chat.ChatModel(server, "m", Abilities(4096)))
 
 
 async def test_a_busy_server_is_tried_again_and_no_proxy_gets_a_loopback_request(monkeypatch):
@@ -158,7 +159,10 @@ async def test_hosted_models_are_held_to_a_schema_without_the_limits_that_they_r
     thinker = chat_answer('<think>Hm.</think> {"title": "A"}')
     with serve_http(thinker, claude([{"type": "text", "text": ""}, {"text": "{}"}])) as server:
         async with chat.connect(server.url, "") as service:
-            assert await chat.ChatModel(service, "m", 1).compose(HELLO, 9, NOTE) == '{"title": "A"}'
+            assert (
+                await chat.ChatModel(service, "m", Abilities(1)).compose(HELLO, 9, NOTE)
+                == '{"title": "A"}'
+            )
             assert await anthropic.AnthropicModel(service, "m").compose(HELLO, 9, NOTE) == "{}"
     assert server.asked[0].json["response_format"]["json_schema"]["schema"] == STRICT_NOTE
     assert server.asked[1].json["output_config"]["format"]["schema"] == STRICT_NOTE

@@ -30,8 +30,8 @@ async def test_in_public_with_nobody_to_approve_nothing_acts(assistant):
 async def test_memory_and_the_owners_turns_stay_out_of_a_public_guests_prompt(assistant):
     await assistant.typed.ask("remember that the gate code is 4711")
     call = Host(assistant.app, "test").open_conversation("call", venue=Venue(public=True))
-    await call.ask("is the gate code still 4712?")
-    await call.ask("what is the gate code?", guest=True)
+    await call.ask("is 4712 a good gate code?")
+    await call.ask("what makes a good gate code?", guest=True)
     owners, guests = (str([m.text for m in prompt]) for prompt in assistant.model.prompts)
     assert "4711" not in owners + guests
     assert "4712" not in guests

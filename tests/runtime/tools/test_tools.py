@@ -49,10 +49,13 @@ async def test_a_turn_with_tools_says_one_thing_at_the_end(assistant):
     assistant.model.will(
         ["Will say ", "that.", ToolCall("get_time", {})],
         ["Saying it now. ", "Nearly there. ", "Yes.", ToolCall("get_date", {})],
-        ["Passed that on."],
+        ["It is as good as any."],
     )
-    assert await assistant.exchange("Jarvis, pass it on.") == "Passed that on."
-    assert assistant.texts("reply") == ["Passed that on."]
+    assert (
+        await assistant.exchange("Jarvis, is it a good moment for a nap?")
+        == "It is as good as any."
+    )
+    assert assistant.texts("reply") == ["It is as good as any."]
     assert len(assistant.named("narration_dropped")) == 2
     assert "Saying" not in str(assistant.model.prompts[-1])
 
@@ -128,8 +131,8 @@ async def test_it_says_so_when_it_could_not_answer(assistant, rounds):
 async def test_a_model_with_no_tools_cannot_claim_to_have_acted(assistant):
     assistant.model.calls_tools = False
     assistant.model.will("I've turned the lights off.")
-    assert await assistant.typed.ask("Lights off") == "Sorry, I can't do that."
-    assert "no tools" in assistant.model.prompts[0][0].text
+    assert await assistant.typed.ask("Good night") == "Sorry, I can't do that."
+    assert "can't use tools" in await assistant.typed.ask("mail my brother")
 
 
 async def test_a_risky_action_needs_a_phrase_and_runs_once(assistant, done):
@@ -222,9 +225,9 @@ async def test_a_guest_reaches_no_action_and_no_private_data(assistant, done):
     await assistant.typed.ask("remember that the code is 4711")
     await assistant.typed.ask("what do you remember")
     assistant.model.will([SEND, ToolCall("recall", {}), "No."])
-    await assistant.typed.ask("what is the code", guest=True)
+    await assistant.typed.ask("what is a code", guest=True)
     assert "4711" not in str([message.text for message in assistant.model.prompts[-1]])
-    assert assistant.model.offers == [[]]
+    assert not any(assistant.model.offers)
     assert "owner" in await assistant.typed.ask("unlock the door", guest=True)
     assert not done
 

@@ -67,9 +67,12 @@ async def test_talk_about_a_skill_does_not_run_it(start, said):
         assert "Dropped" not in await assistant.typed.ask(said)
 
 
-async def test_a_doubtful_match_goes_to_the_model(start):
+async def test_a_doubtful_match_goes_to_the_model_and_is_offered_if_that_only_boasts(start):
     async with start(fish=offering(feed_fish)) as assistant:
-        assert await assistant.typed.ask("feed the fish two pellets on Friday") == "Unscripted."
+        ask, said = assistant.typed.ask, "feed the fish two pellets on Friday"
+        assert await ask(said) == "Unscripted."
+        assistant.model.will("I've fed them.")
+        assert await ask(said) == "Shall I feed fish, with pellets 2?"
 
 
 async def test_templates_work_with_no_encoder(start):
@@ -165,7 +168,7 @@ async def repeat(turn, answer):
     ("said", "reply"),
     [
         ("the green one", "You said the green one"),
-        ("turn on the lights", "Unscripted."),
+        ("tell me about the moon", "Unscripted."),
         ("what's 2 plus 2", "That's 4."),
         ("never mind", "Okay."),
     ],

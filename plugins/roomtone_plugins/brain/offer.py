@@ -1,0 +1,38 @@
+"""Which tools a model is offered. A small one is slow to read many, and chooses badly."""
+
+import json
+
+from roomtone import Model, SizedModel, Tool
+from roomtone_plugins.brain.needs import Need
+from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
+
+SMALL_BILLIONS = 1
+LARGE_BILLIONS = 6
+FOR_SMALL = 3
+FOR_EMBEDDED = 5
+MOST = 100
+
+
+def offer(model: Model, need: Need) -> list[Tool]:
+    if not model.calls_tools:
+        return []
+    if model.embedded or _is_under(model, SMALL_BILLIONS):
+        return need.tools[: FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED]
+    # A third of the context at most, which leaves room for their results.
+    room, chosen = CHARACTERS_A_TOKEN * model.context_tokens // 3, list[Tool]()
+    for tool in list(need.relevance)[:MOST]:
+        room -= len(tool.description + json.dumps(tool.parameters))
+        if chosen and room < 0:
+            break
+        chosen.append(tool)
+    return sorted(chosen, key=lambda tool: tool.name)  # The same tools give the same prompt.
+
+
+def is_unsure(model: Model, tools: list[Tool]) -> bool:
+    """Whether its calls of these should be confirmed, because it is too small to rely on."""
+    deletes = any(tool.deletes for tool in tools)
+    return _is_under(model, LARGE_BILLIONS if deletes else SMALL_BILLIONS)
+
+
+def _is_under(model: Model, billions: float) -> bool:
+    return isinstance(model, SizedModel) and (model.billions or billions) < billions
