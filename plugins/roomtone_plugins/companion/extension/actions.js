@@ -99,10 +99,15 @@ async function screenshot(page, options) {
 async function areaFor(page, { selector, full_page: wholePage }) {
   if (!selector && !wholePage) return {};
   const box = selector
-    ? await page.on(selector, "box")
+    ? await page.on(selector, "box").catch(withoutPageWords)
     : (await page.send("Page.getLayoutMetrics")).cssContentSize;
   const [width, height] = [box.width, box.height].map((side) => Math.min(side, LONGEST_SIDE));
   return { clip: { ...box, width, height, scale: 1 }, captureBeyondViewport: true };
+}
+
+/** What a screenshot answers is trusted, so it must not quote the page. */
+function withoutPageWords(error) {
+  throw error.code === "element_ambiguous" ? new Refusal(error.code) : error;
 }
 
 async function scroll(page, { x, y }) {

@@ -61,6 +61,11 @@ export async function find(page, query) {
   return lines.join("\n");
 }
 
+/** The links, buttons and fields, in the page's order. */
+export async function controls(page) {
+  return (await readPage(page)).filter((node) => CONTROLS.has(roleOf(node)));
+}
+
 /** The whole result of `find` may be given as a selector, and means its best match. */
 export function referenceIn(selector) {
   return /^\s*(@\S+)/.exec(selector)?.[1];
@@ -77,15 +82,20 @@ export async function recall(page, reference) {
   throw new Refusal("stale_reference");
 }
 
-/** Each node gets `words`: its name, less any secret field's value that its label brought in. */
+/**
+ * Each node gets `words`, which is its name, and `labels`, which adds those that the name overrides.
+ * They lack any secret field's value that a label brought in.
+ */
 async function readPage(page) {
   const nodes = await readTree(page);
   const secrets = await page.call("unhiddenSecrets");
   const hide = (name, secret) => name.replaceAll(` ${secret} `, " … ");
-  return nodes.map((node) => ({
-    ...node,
-    words: secrets.reduce(hide, ` ${nameOf(node)} `).trim(),
-  }));
+  const safe = (name) => secrets.reduce(hide, ` ${tidy(name)} `).trim();
+  return nodes.map((node) => {
+    const overridden = (node.name?.sources ?? []).map(({ value }) => value?.value);
+    const labels = [nameOf(node), ...overridden].map(safe);
+    return { ...node, words: labels[0], labels: labels.filter(Boolean) };
+  });
 }
 
 /** The nodes that are worth a line, in the page's order. A frame is one only if it is not read. */
@@ -130,11 +140,11 @@ function worthListing(nodes) {
   return listed.filter((node, index) => !isLabel(node, index));
 }
 
-async function describe(page, node, withReference) {
+export async function describe(page, node, withReference) {
   const parts = [roleOf(node), quote(node.words)];
   if (withReference) parts.unshift(refer(page.tab.references, node));
   if (roleOf(node) === "frame") parts.push("left out: another site's");
-  if (FIELDS.has(roleOf(node))) {
+  if (isField(node)) {
     if (await page.call("isSecret", await page.node(node.backendDOMNodeId))) parts.push("secret");
     else if (node.value?.value) parts.push("=", quote(String(node.value.value)));
   }
@@ -149,14 +159,22 @@ function refer(references, node) {
   for (const [reference, known] of references) {
     if (known.id === id && known.name === name) return reference;
   }
-  const words = node.words.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [roleOf(node)];
-  const slug = [...words.slice(0, 4).join("-")].slice(0, LONGEST_SLUG).join("");
+  const opening = wordsIn(node.words).slice(0, 4).join("-") || roleOf(node);
+  const slug = [...opening].slice(0, LONGEST_SLUG).join("");
   const reference = `@${slug}-${++referencesMade}`;
   references.set(reference, { id, name });
   return reference;
 }
 
-function roleOf(node) {
+export function wordsIn(text) {
+  return text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+export function isField(node) {
+  return FIELDS.has(roleOf(node));
+}
+
+export function roleOf(node) {
   const role = node.role?.value;
   const has = (property) => node.properties?.some(({ name }) => name === property);
   const isEditor = role === "generic" && has("editable") && has("focusable");
@@ -164,7 +182,11 @@ function roleOf(node) {
 }
 
 function nameOf(node) {
-  return (node.name?.value ?? "").replace(/\s+/g, " ").trim();
+  return tidy(node.name?.value);
+}
+
+function tidy(text) {
+  return (text ?? "").replace(/\s+/g, " ").trim();
 }
 
 function quote(text) {

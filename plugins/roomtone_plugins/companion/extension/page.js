@@ -4,6 +4,7 @@
 import { dispatcher } from "./in-page/functions.js";
 import { secrets } from "./in-page/secrets.js";
 import { tree } from "./in-page/tree.js";
+import { named } from "./names.js";
 import { recall, referenceIn } from "./outline.js";
 import { Refusal } from "./refusal.js";
 
@@ -11,6 +12,7 @@ const IN_PAGE = `(${dispatcher})((${tree})(), ${secrets})`;
 const APPEAR_MS = 4000;
 const LOAD_MS = 10_000;
 const POLL_MS = 50;
+const FOR_FIELDS = new Set(["beginFill", "beginTyping"]);
 const MAY_PASS = new Set([
   "element_not_found",
   "element_hidden",
@@ -61,10 +63,18 @@ export class Page {
     return value;
   }
 
-  /** A handle, for `call`, to the element that a reference or a CSS selector names. */
-  async element(selector) {
+  /** A handle, for `call`, to the element that a reference, a CSS selector or plain words name. */
+  async element(selector, fieldsOnly = false) {
     const reference = referenceIn(selector);
-    return reference ? this.node(await recall(this, reference)) : this.call("query", selector);
+    if (reference) return this.node(await recall(this, reference));
+    const match = await this.call("query", selector);
+    // "Title" is also CSS for the page's <title>, which nobody can click or fill in.
+    const mayBeWords = /^[\p{L}\s]+$/u.test(selector);
+    if (match && (!mayBeWords || (await this.call("serves", match, fieldsOnly)))) return match;
+    const element = (await named(this, selector, { fieldsOnly })) ?? match;
+    if (element) return element;
+    const isBrokenCss = selector.includes("[") && !(await this.call("isCss", selector));
+    throw new Refusal(isBrokenCss ? "invalid_selector" : "element_not_found");
   }
 
   async node(backendNodeId) {
@@ -86,7 +96,7 @@ export class Page {
     const deadline = Date.now() + patienceMs;
     for (;;) {
       try {
-        return await this.call(name, await this.element(selector), ...values);
+        return await this.call(name, await this.element(selector, FOR_FIELDS.has(name)), ...values);
       } catch (error) {
         const mayPass = MAY_PASS.has(error.code) || !(error instanceof Refusal); // As it navigates.
         if (!mayPass || Date.now() >= deadline) throw error;

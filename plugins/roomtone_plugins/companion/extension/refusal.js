@@ -1,17 +1,18 @@
-// Every way in which an action can fail. No sentence quotes the page, whose words are not trusted.
+// Every way in which an action can fail. No sentence here quotes the page, whose words are not trusted.
 
 const SENTENCES = {
   action_timeout: "The page did not answer in time.",
   cancelled: "It was stopped.",
   console_protected: "Roomtone never works in its own console.",
   dialog_open: "The page is showing a dialog. Answer it in the browser.",
+  element_ambiguous: "Several things fit those words. Use find to tell them apart.",
   element_covered: "Something else on the page is in front of that element.",
   element_disabled: "That element is disabled.",
   element_hidden: "That element is hidden.",
-  element_not_found: "Nothing on the page matches that selector.",
+  element_not_found: "Nothing on the page matches that.",
   foreign_frame: "That is in a frame from another site, where Roomtone does not work.",
   invalid_key: "There is no such key. Keys have names like Enter, ArrowDown and Control+A.",
-  invalid_selector: "That is neither a reference from find or snapshot, nor a CSS selector.",
+  invalid_selector: "That is not a valid CSS selector, and nothing on the page has that name.",
   invalid_value: "That field does not take that value.",
   navigation_failed: "The page could not be loaded.",
   new_origin:

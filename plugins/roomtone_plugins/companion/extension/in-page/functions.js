@@ -20,6 +20,20 @@ export function dispatcher(tree, makeSecrets) {
     return element.matches("input, textarea");
   }
 
+  function isCss(selector) {
+    try {
+      document.createDocumentFragment().querySelector(selector);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** A styled checkbox shows only its label. */
+  function shownParts(element) {
+    return [element, ...(element.labels ?? [])].filter(isVisible);
+  }
+
   function requireVisible(element) {
     if (!isVisible(element)) refuse("element_hidden");
   }
@@ -87,6 +101,7 @@ export function dispatcher(tree, makeSecrets) {
 
   const functions = {
     ...secrets,
+    isCss,
     isForeignFrame,
     isVisible,
     requireVisible,
@@ -95,15 +110,28 @@ export function dispatcher(tree, makeSecrets) {
       return new Promise((resolve) => setTimeout(resolve));
     },
 
-    /** The first match that is visible, or else the first. */
+    /** The first match that is visible, or else the first, or null. */
     query(selector) {
-      let matches;
-      try {
-        matches = documentsIn(document).flatMap((each) => [...each.querySelectorAll(selector)]);
-      } catch {
-        refuse("invalid_selector");
-      }
-      return matches.find(isVisible) ?? matches[0] ?? refuse("element_not_found");
+      if (!isCss(selector)) return null;
+      const matches = documentsIn(document).flatMap((each) => [...each.querySelectorAll(selector)]);
+      return matches.find(isVisible) ?? matches[0] ?? null;
+    },
+
+    /** It is nothing but the names of HTML's tags, as CSS is written. */
+    isTags(selector) {
+      const isTag = (word) =>
+        /^[a-z][a-z\d]*$/.test(word) &&
+        !(document.createElement(word) instanceof HTMLUnknownElement);
+      return selector.split(/[\s>+~,]+/).filter(Boolean).every(isTag);
+    },
+
+    isShown(element) {
+      return shownParts(element).length > 0;
+    },
+
+    serves(element, asField) {
+      if (!asField) return isVisible(element);
+      return element.matches("input, textarea, select") || element.isContentEditable;
     },
 
     title(limit) {
@@ -127,9 +155,9 @@ export function dispatcher(tree, makeSecrets) {
       return document.body ? textOf(document.body, limit) : "";
     },
 
-    /** A point where the mouse would reach the element. A styled checkbox has only its label. */
+    /** A point where the mouse would reach the element. */
     aim(element) {
-      const targets = [element, ...(element.labels ?? [])].filter(isVisible);
+      const targets = shownParts(element);
       if (!targets.length) refuse("element_hidden");
       if (element.matches(":disabled")) refuse("element_disabled");
       for (const target of targets) {
