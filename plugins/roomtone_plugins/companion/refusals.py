@@ -25,4 +25,4 @@ class BrowserError(ConflictError):
     @property
     def leaves_doubt(self) -> bool:
         """The action may have taken effect."""
-        return self.code in {"action_timeout", "connection_lost"}
+        return self.code in {"action_timeout", "connection_lost", "other_extension"}

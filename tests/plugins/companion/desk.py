@@ -4,6 +4,7 @@ import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -23,10 +24,8 @@ def free_port():
 @contextmanager
 def signed_in_chromium(profile, site):
     expect.set_options(timeout=PATIENCE * 1000)
-    loading = [
-        f"--load-extension={EXTENSION_FOLDER}",
-        f"--disable-extensions-except={EXTENSION_FOLDER}",
-    ]
+    folders = f"{EXTENSION_FOLDER},{Path(__file__).with_name('password_manager')}"
+    loading = [f"--load-extension={folders}", f"--disable-extensions-except={folders}"]
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch_persistent_context(
             profile, executable_path=shutil.which("chromium"), args=[*OFFLINE, *loading]

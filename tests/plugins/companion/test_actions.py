@@ -82,6 +82,17 @@ def test_input_reaches_editors_and_shadow_roots_as_a_persons_would(desk):
     assert page.is_checked("#styled")
 
 
+def test_editing_keys_work_where_the_page_itself_has_no_binding_as_on_macos(desk):
+    page = desk.share("/claim")
+    desk.do("type", selector="#purpose", text="s")
+    values = []
+    for keys in (["Cmd+A", "Backspace"], ["Cmd+Z"], ["Shift+Cmd+Z"], ["Control+Z"]):
+        for key in keys:
+            desk.do("press", key=key)
+        values.append(page.input_value("#purpose"))
+    assert values == ["", "left overs", "", "left overs"]
+
+
 def test_a_screenshot_from_behind_gives_the_user_their_tab_back(desk):
     desk.share("/")
     desk.visit("/claim")

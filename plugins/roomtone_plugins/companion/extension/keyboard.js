@@ -20,6 +20,10 @@ const NAMED_KEYS = [
   { key: "Delete", keyCode: 46, alias: "del" },
 ];
 
+// On macOS these belong to the menu bar, which a key that is sent to the page never reaches.
+const COMMANDS = { KeyA: "selectAll", KeyC: "copy", KeyV: "paste", KeyX: "cut", KeyZ: "undo" };
+const SHIFTED_COMMANDS = { KeyZ: "redo" };
+
 /** Press a key with any modifiers, such as "Enter" or "Control+A". */
 export async function press(page, chord) {
   const names = chord.split(/\+(?=.)/).map((name) => name.replace(/\s/g, "") || name);
@@ -52,12 +56,20 @@ function keyNamed(name) {
   return { key: name, text: name, code, keyCode: upper.charCodeAt(0) };
 }
 
+/** Control and Command are alike here, so that one flow works on every system. */
+function commandsFor(code, modifiers) {
+  if (![MODIFIERS.control, MODIFIERS.command].includes(modifiers & ~MODIFIERS.shift)) return [];
+  const command = (modifiers & MODIFIERS.shift ? SHIFTED_COMMANDS : COMMANDS)[code];
+  return command ? [command] : [];
+}
+
 async function strike(page, { key, code, keyCode, text }, modifiers) {
   const event = { key, code, modifiers, windowsVirtualKeyCode: keyCode };
   const typed = modifiers & ~MODIFIERS.shift ? undefined : text;
+  const commands = commandsFor(code, modifiers);
   // Sent together, so that no key stays down if the first sets off a navigation or is the last.
   await Promise.all([
-    page.send("Input.dispatchKeyEvent", { ...event, type: "keyDown", text: typed }),
+    page.send("Input.dispatchKeyEvent", { ...event, type: "keyDown", text: typed, commands }),
     page.send("Input.dispatchKeyEvent", { ...event, type: "keyUp" }),
   ]);
 }

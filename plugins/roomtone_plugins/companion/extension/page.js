@@ -32,6 +32,13 @@ export class Page {
   /** Throws unless the tab is on an allowed site at this moment. */
   async vouch() {
     this.#signal.throwIfAborted();
+    const deadline = Date.now() + APPEAR_MS;
+    while (this.tab.detached) {
+      if (Date.now() >= deadline) {
+        throw this.tab.refusalFor(this.tab.url) ?? new Refusal("other_extension");
+      }
+      await this.sleep(POLL_MS);
+    }
     await this.tab.locate();
     this.#check();
   }
@@ -107,6 +114,7 @@ export class Page {
 
   /** Let a navigation that was just set off arrive, so that the next action meets the new page. */
   async settle() {
+    if (this.tab.detached) return;
     await this.call("nextTask").catch(() => {}); // It fails if the document has already gone.
     const deadline = Date.now() + LOAD_MS;
     while (this.tab.loading && Date.now() < deadline) await this.sleep(POLL_MS);

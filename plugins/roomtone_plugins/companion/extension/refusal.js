@@ -18,6 +18,8 @@ const SENTENCES = {
   new_origin:
     "That site is not shared. Go to it in the tab, and share it from the Roomtone button.",
   not_editable: "That element does not take text.",
+  other_extension:
+    "Another extension, such as a password manager, has its menu on the page. Close that first.",
   password_field: "Password fields are never read out.",
   stale_reference: "The page has changed since that reference was made. Find the element again.",
   tab_closed: "The tab was closed.",
@@ -36,6 +38,7 @@ export class Refusal extends Error {
   /** Any failure as a refusal. */
   static from(error) {
     if (error instanceof Refusal) return error;
+    if (/URL of different extension/.test(error.message)) return new Refusal("other_extension");
     return new Refusal("browser_failure", `The browser refused: ${error.message}`);
   }
 }

@@ -52,6 +52,7 @@ export class Requests {
     } catch (error) {
       // A command fails before Chrome says that its tab has gone, so look.
       const open = await chrome.tabs.get(id).catch(() => null);
+      if (open && tab.detached && !(error instanceof Refusal)) throw new Refusal("other_extension");
       if (open) throw error;
       if (action === "close") return "Closed.";
       throw new Refusal("tab_closed");

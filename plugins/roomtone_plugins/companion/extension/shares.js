@@ -7,6 +7,7 @@ import { SharedTab } from "./tab.js";
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 const LONGEST_TITLE = 200;
 const LONGEST_URL = 2000;
+const REATTACH_MS = 250;
 
 export class Shares {
   #tabs = new Map(); // By id. The last is the one that the user looked at last.
@@ -22,7 +23,8 @@ export class Shares {
     const { shares = [] } = await chrome.storage.session.get("shares");
     for (const share of shares) {
       const tab = this.#add(share);
-      await tab.watch().catch(() => this.end(tab.id));
+      if (tab.detached) this.#reattach(tab);
+      else await tab.watch().catch(() => this.end(tab.id));
     }
     await this.#unmarkStrangers();
   }
@@ -66,6 +68,16 @@ export class Shares {
     tab.interrupt(new Refusal(code));
     this.#record();
     await Promise.allSettled([chrome.debugger.detach({ tabId: id }), unmark(tab)]);
+  }
+
+  /** Only the user's cancelling is a decision. Chrome also detaches for another extension's frame. */
+  async detached(id, reason) {
+    const tab = this.#tabs.get(id);
+    if (reason === "canceled_by_user") return this.end(id);
+    if (!tab || tab.detached) return;
+    tab.detached = true;
+    this.#record();
+    await this.#reattach(tab);
   }
 
   async endAll() {
@@ -121,6 +133,23 @@ export class Shares {
     }
   }
 
+  /** Chrome refuses until the frame has gone, and has no event for that. */
+  async #reattach(tab) {
+    const { id } = tab;
+    while (this.#tabs.get(id) === tab) {
+      const now = await chrome.tabs.get(id).catch(() => null);
+      if (!now) return this.end(id, "tab_closed");
+      if (this.objection(now.url)?.code === "unsupported_page") return this.end(id);
+      tab.url = now.url;
+      if (await attach(id)) {
+        if (this.#tabs.get(id) !== tab) return chrome.debugger.detach({ tabId: id });
+        tab.resume();
+        return this.#record();
+      }
+      await new Promise((resolve) => setTimeout(resolve, REATTACH_MS));
+    }
+  }
+
   #add(share) {
     const tab = new SharedTab(
       share,
@@ -133,7 +162,12 @@ export class Shares {
 
   #record() {
     const tabs = [...this.#tabs.values()];
-    const shares = tabs.map(({ id, group, origins }) => ({ id, group, origins: [...origins] }));
+    const shares = tabs.map(({ id, group, origins, detached }) => ({
+      id,
+      group,
+      origins: [...origins],
+      detached,
+    }));
     chrome.storage.session.set({ shares });
     tabs.forEach(paint);
     this.#changed();
@@ -142,4 +176,12 @@ export class Shares {
   #unmarkStrangers() {
     return unmarkAllBut((id) => this.#tabs.has(id) || this.#marking.has(id));
   }
+}
+
+/** Returns whether Chrome allowed it. */
+function attach(tabId) {
+  return chrome.debugger.attach({ tabId }, "1.3").then(
+    () => true,
+    () => false,
+  );
 }

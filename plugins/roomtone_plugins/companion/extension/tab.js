@@ -10,14 +10,17 @@ export class SharedTab {
   references = new Map();
   #objection;
   #moved;
+  #document;
   #dialogOpen = false;
   #running = new Set();
   #queue = Promise.resolve();
 
-  constructor({ id, group, origins }, objection, moved) {
+  constructor({ id, group, origins, detached = false }, objection, moved) {
     this.id = id;
     this.group = group;
     this.origins = new Set(origins);
+    /** Chrome has taken the debugger away for now. The tab is still shared. */
+    this.detached = detached;
     this.#objection = objection;
     this.#moved = moved;
   }
@@ -45,6 +48,17 @@ export class SharedTab {
     this.url = (await chrome.tabs.get(this.id)).url;
     const { attached } = (await chrome.debugger.getTargets()).find((t) => t.tabId === this.id);
     if (!attached) throw new Refusal("tab_not_shared");
+    this.#listen();
+  }
+
+  /** The debugger is back, and whatever happened meanwhile has been missed. */
+  resume() {
+    this.detached = this.loading = this.#dialogOpen = false;
+    this.#listen();
+    this.callUnbidden("watchPasswords");
+  }
+
+  #listen() {
     // Not awaited: a page that is showing a dialog answers nothing.
     Promise.allSettled([
       this.command("Page.enable"),
@@ -57,8 +71,7 @@ export class SharedTab {
   /** Ask the page itself where it is, which events may not have told yet. */
   async locate() {
     const { frameTree } = await this.command("Page.getFrameTree");
-    this.frameId = frameTree.frame.id;
-    this.url = addressOf(frameTree.frame);
+    this.#note(frameTree.frame);
   }
 
   /** Run `action` with a `Page` once earlier ones have ended. It rejects as soon as it is aborted. */
@@ -124,10 +137,16 @@ export class SharedTab {
   }
 
   #arrive(frame) {
-    this.frameId = frame.id;
-    this.url = addressOf(frame);
+    this.#note(frame);
     this.references.clear();
     this.#moved();
+  }
+
+  #note(frame) {
+    if (frame.loaderId !== this.#document) this.references.clear();
+    this.#document = frame.loaderId;
+    this.frameId = frame.id;
+    this.url = addressOf(frame);
   }
 }
 

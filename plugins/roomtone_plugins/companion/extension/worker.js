@@ -87,7 +87,7 @@ const on = (event, handle) =>
 on(chrome.runtime.onStartup, () => link?.open());
 on(chrome.alarms.onAlarm, () => link?.open());
 on(chrome.debugger.onEvent, ({ tabId }, ...event) => shares.get(tabId)?.observe(...event));
-on(chrome.debugger.onDetach, ({ tabId }) => shares.end(tabId));
+on(chrome.debugger.onDetach, ({ tabId }, reason) => shares.detached(tabId, reason));
 on(chrome.tabs.onRemoved, (id) => shares.end(id, "tab_closed"));
 on(chrome.tabs.onUpdated, (id, change) => shares.tabChanged(id, change));
 on(chrome.tabs.onActivated, ({ tabId }) => shares.choose(tabId));

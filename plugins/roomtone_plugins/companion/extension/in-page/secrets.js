@@ -4,7 +4,13 @@ export function secrets({ everyNode, isForeignFrame }) {
   const SECRET_PURPOSE = /password|one-time-code|cc-number|cc-csc/i;
   const SECRET_NAME = /passw|passcode|passphrase|pwd/i;
 
-  const oncePasswords = new WeakSet();
+  // A field is marked by a listener, since variables are lost when Chrome detaches the debugger.
+  const MARK = "roomtone-password";
+  const own = (event) => event.preventDefault();
+  const oncePasswords = {
+    add: (field) => field.addEventListener(MARK, own),
+    has: (field) => !field.dispatchEvent(new Event(MARK, { cancelable: true })),
+  };
   const watch = new MutationObserver((changes) => {
     for (const { target, oldValue } of changes) {
       if (oldValue?.toLowerCase() === "password") oncePasswords.add(target);
