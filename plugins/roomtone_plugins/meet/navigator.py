@@ -45,6 +45,7 @@ class Navigator:
         self._phase_began = self._recognised_at = self._not_blank_at = now
         self._presses = Counter[Sequence[str]]()
         self._pressed_at: dict[Sequence[str], float] = {}
+        self._menu_is_open = self._captions_were_on = False
 
     def steer(self, view: View, now: float, *, has_a_say: bool = False) -> Step:
         """The next thing to do, if any. Raises `CallOverError` when the page says so."""
@@ -67,6 +68,12 @@ class Navigator:
 
     def _check_entry(self, view: View) -> None:
         marks = self._marks
+        if mentions(view.text, marks.expired):
+            raise CallOverError(
+                Outcome.BAD_LINK, "This one has expired, so ask the host for another."
+            )
+        if mentions(view.text, marks.cannot_connect):
+            raise CallOverError(Outcome.BLOCKED, "Meet says that there is a problem connecting.")
         refusals = {
             Outcome.DENIED: marks.denied,  # Meet can show this under "You can't join".
             Outcome.UNANSWERED: marks.unanswered,
@@ -141,10 +148,23 @@ class Navigator:
             wanted.append(marks.microphone_on)
         if is_new:
             wanted.append(marks.camera_on)
-        has_toggle = view.control((*marks.captions_on, *marks.captions_off))
-        if not has_toggle and (view.rows is None or marks.captions_on not in self._pressed_at):
-            wanted.append(marks.captions_menu)
-        return self._press(view, now, *wanted)
+        return self._press(view, now, *wanted) or self._work_captions_menu(view, now)
+
+    def _work_captions_menu(self, view: View, now: float) -> Control | None:
+        """Open it to reach the toggle, and close it once captions are on."""
+        marks = self._marks
+        if view.control(marks.captions_on):
+            return None
+        if are_on := bool(view.control(marks.captions_off)):
+            self._captions_were_on = True
+            is_wanted = self._menu_is_open
+        else:
+            were_on = self._captions_were_on or marks.captions_on in self._pressed_at
+            is_wanted = view.rows is None or not were_on
+        menu = self._press(view, now, marks.captions_menu) if is_wanted else None
+        if menu:
+            self._menu_is_open = not are_on
+        return menu
 
     def _press(self, view: View, now: float, *wanted: Sequence[str]) -> Control | None:
         for labels in self._presses.copy():

@@ -59,7 +59,7 @@ def call(listening):
         joined = listening.command("meet", "join", meeting.url, "--owner", OWNER)
         assert joined.stdout.endswith("It is in the call.\n"), joined
         listening.expect("spoken")
-        until(lambda: far.take_mouths() and len(meeting.reported("pressed")) >= 6)
+        until(lambda: far.take_mouths() and len(meeting.reported("pressed")) >= 7)
         meeting.order("chat", "You've been removed")
         yield meeting, far
         listening.skip()
@@ -73,7 +73,7 @@ class TestACall:
         assert meeting.reported("asked") == ["Jarvis"]
         assert [label.partition(" (")[0] for label in meeting.reported("pressed")] == [
             *("Got it", "Turn on microphone", "Turn on camera", "Ask to join"),
-            *("Captions and translation", "Turn on captions"),
+            *("Captions and translation", "Turn on captions", "Captions and translation"),
         ]
         assert meeting.reported("devices") == [
             ["MediaStreamAudioDestinationNode", "CanvasCaptureMediaStreamTrack"]

@@ -131,6 +131,31 @@ def test_captions_are_turned_on_through_their_menu_and_again_if_they_go_off():
     ]
 
 
+@pytest.mark.parametrize("were_on", [False, True])
+def test_the_captions_popup_is_closed_again_and_then_left_alone(were_on):
+    flight, is_open, are_on, pressed = Flight(), False, were_on, []
+    for _ in range(30):
+        toggle = ["Turn off live captions" if are_on else "Turn on captions"] * is_open
+        page = View(controls("Captions and translation", *toggle), rows=[] if are_on else None)
+        pressed += (step := flight.over(page))
+        is_open ^= step == ["Captions and translation"]
+        are_on |= step == ["Turn on captions"]
+    assert (are_on, is_open, pressed.count("Captions and translation")) == (True, False, 2)
+
+
+@pytest.mark.parametrize(
+    ("notice", "told"),
+    [
+        ("Your meeting code has expired. Create a new meeting.", "has expired, so ask the host"),
+        ("The meeting code you entered doesn\u2019t work", "no meeting at that link"),
+        ("There is a problem connecting to this video call", "a problem connecting"),
+    ],
+)
+def test_a_refusal_is_told_at_once_with_its_cause(notice, told):
+    with pytest.raises(CallOverError, match=told):
+        Flight().over(View(controls("Return to home screen"), notice))
+
+
 def test_a_hosts_mute_holds_until_it_has_something_to_say():
     flight, muted = Flight(), View(controls("Turn on microphone"), tiles=["Ada"])
     assert flight.over(CALL, muted, seconds=20) == []

@@ -24,6 +24,9 @@ DOORS = {
     "?captcha": "blocked",
     "?notice=Sign in": "sign_in_required",
     "?notice=Invalid video call name": "bad_link",
+    "?notice=The meeting code you entered doesn\u2019t work": "bad_link",
+    "?notice=Your meeting code has expired": "bad_link",
+    "?notice=There is a problem connecting to this video call": "blocked",
     "no-such-page": "bad_link",
     "?notice=You\u2019ve been removed from the meeting": "removed",
 }

@@ -39,8 +39,8 @@ function textButton(text, action) {
 }
 
 /** Its label names the action, and changes late. */
-function toggle(what, tag) {
-  const label = () => `Turn ${on[what] ? "off" : "on"} ${what} (ctrl + ${what[0]})`;
+function toggle(what, tag, whenOn = what) {
+  const label = () => `Turn ${on[what] ? `off ${whenOn}` : `on ${what}`} (ctrl + ${what[0]})`;
   async function flip(element) {
     on[what] = !on[what];
     await apply();
@@ -96,7 +96,10 @@ function tile(name, index) {
 }
 
 async function admit(name) {
-  const menu = button("Captions and translation", (element) => element.after(toggle("captions")));
+  const popup = h("div", {}, toggle("captions", "button", "live captions"));
+  const menu = button("Captions and translation", (element) =>
+    popup.isConnected ? popup.remove() : element.after(popup),
+  );
   tiles.append(...[name, "Ada Lovelace (Host)", "Bob"].map(tile));
   show(tiles, captions, chat, ...callControls(), then === "open" ? toggle("captions") : menu);
   const connection = new RTCPeerConnection();
