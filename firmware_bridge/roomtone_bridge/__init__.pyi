@@ -2,6 +2,7 @@ from .animator import Animator as Animator
 from .connection import Connected as Connected
 from .connection import visit as visit
 from .errors import BoardError as BoardError
+from .errors import FirmwareError as FirmwareError
 from .face.drawing import Painter as Painter
 from .face.drawing import draw as draw
 from .flashing.images import fetch_micropython as fetch_micropython

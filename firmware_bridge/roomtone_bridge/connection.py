@@ -1,6 +1,5 @@
 """One conversation with a board, from hello to goodbye."""
 
-import os
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -10,7 +9,7 @@ from itertools import cycle, takewhile
 import trio
 
 from roomtone_bridge import ports
-from roomtone_bridge.errors import BoardError
+from roomtone_bridge.errors import BoardError, FirmwareError
 from roomtone_bridge.flashing import firmware
 from roomtone_bridge.protocol import (
     HELLO,
@@ -18,6 +17,7 @@ from roomtone_bridge.protocol import (
     Acknowledgement,
     Answer,
     Decoder,
+    Failure,
     Input,
     Kind,
     Order,
@@ -27,6 +27,7 @@ from roomtone_bridge.protocol import (
     answer_in,
     theme_order,
 )
+from roomtone_bridge.streams import Stream, stream_on
 from roomtone_bridge.themes import Theme
 
 HELLOS, HELLO_SECONDS = 6, 0.5
@@ -34,6 +35,7 @@ HELLOS, HELLO_SECONDS = 6, 0.5
 WINDOW = 2
 """Packets under way at once: one being drawn, and one on the wire."""
 ACKNOWLEDGE_SECONDS = 0.7
+"""After this, a ping asks whether the packets under way are lost or only slow."""
 SILENT_SECONDS = 3
 
 
@@ -55,9 +57,9 @@ class Connected:
 class Connection:
     """One task at a time may use it. It reads while it waits, and hands input on as it comes."""
 
-    def __init__(self, path: str, descriptor: int, on_input: Callable[[Input], None]) -> None:
+    def __init__(self, path: str, stream: Stream, on_input: Callable[[Input], None]) -> None:
         self.path = path
-        self._descriptor = descriptor
+        self._stream = stream
         self._on_input = on_input
         self._decoder = Decoder()
         self._answers: deque[Answer] = deque()
@@ -71,7 +73,8 @@ class Connection:
             with trio.move_on_after(HELLO_SECONDS):
                 await self._write(HELLO)
                 while not isinstance(answer := await self._receive(), Welcome):
-                    pass
+                    if isinstance(answer, Failure):
+                        raise self._failed(answer)
                 self.greeted, self._acknowledged_at = True, trio.current_time()
                 return answer
         raise StrangerError(
@@ -99,16 +102,20 @@ class Connection:
 
     async def _settle_one(self, under_way: dict[int, Order]) -> list[Order]:
         """Take at least one off those under way. Returns any that turn out to be lost."""
-        with trio.move_on_after(ACKNOWLEDGE_SECONDS):
-            while (number := (await self._next_acknowledgement()).number) not in under_way:
-                pass
-            # The board answers in order, so it never saw those that were sent before this one.
-            earlier = list(takewhile(number.__ne__, under_way))
-            del under_way[number]
-            return [under_way.pop(skipped) for skipped in earlier]
-        if trio.current_time() - self._acknowledged_at > SILENT_SECONDS:
-            raise self._silent()
-        return [under_way.pop(late) for late in list(under_way)]
+        pings: list[int] = []
+        while True:
+            with trio.move_on_after(ACKNOWLEDGE_SECONDS):
+                awaited = {*under_way, *pings}
+                while (number := (await self._next_acknowledgement()).number) not in awaited:
+                    pass
+                # The board answers in order, so it never saw those that were sent before this one.
+                earlier = list(takewhile(number.__ne__, under_way))
+                under_way.pop(number, None)
+                return [under_way.pop(skipped) for skipped in earlier]
+            if trio.current_time() - self._acknowledged_at > SILENT_SECONDS:
+                raise self._silent()
+            pings.append(next(self._numbers))
+            await self._write(Packet(Kind.PING, pings[-1], b""))
 
     async def _next_acknowledgement(self) -> Acknowledgement:
         while True:
@@ -122,30 +129,29 @@ class Connection:
 
     async def _receive(self) -> Answer:
         while not self._answers:
-            await trio.lowlevel.wait_readable(self._descriptor)
             try:
-                data = os.read(self._descriptor, 4096)
-            except BlockingIOError:
-                continue
+                data = await self._stream.receive()
             except OSError:
-                data = b""
-            if not data:
-                raise self._unplugged()
+                raise self._unplugged() from None
             self._answers += filter(None, map(answer_in, self._decoder.feed(data)))
         return self._answers.popleft()
 
     async def _write(self, packet: Packet) -> None:
-        data, self.written_at = packet.encode(), trio.current_time()
-        while data:
-            try:
-                data = data[os.write(self._descriptor, data) :]
-            except BlockingIOError:
-                with trio.move_on_after(SILENT_SECONDS) as patience:
-                    await trio.lowlevel.wait_writable(self._descriptor)
-                if patience.cancelled_caught:
-                    raise self._silent() from None
-            except OSError:
-                raise self._unplugged() from None
+        self.written_at = trio.current_time()
+        try:
+            await self._stream.send(packet.encode())
+        except trio.TooSlowError:
+            raise self._silent() from None
+        except OSError:
+            raise self._unplugged() from None
+
+    def _failed(self, failure: Failure) -> BoardError:
+        """A traceback ends with the place and then the cause."""
+        cause = ": ".join(line.strip() for line in failure.traceback.splitlines()[-2:])
+        return FirmwareError(
+            f"The firmware on {self.path} has failed ({cause}). "
+            "Press the board's Reset button, or run `roomtone box flash`."
+        )
 
     def _silent(self) -> BoardError:
         self.greeted = False
@@ -161,7 +167,7 @@ async def connect(
     path: str, on_input: Callable[[Input], None] = lambda _: None
 ) -> AsyncIterator[Connection]:
     async with ports.open_port(path) as port:
-        connection = Connection(path, port.fileno(), on_input)
+        connection = Connection(path, stream_on(port), on_input)
         try:
             yield connection
         finally:

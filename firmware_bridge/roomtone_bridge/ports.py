@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from roomtone_bridge.errors import BoardError
+from roomtone_bridge.streams import WRITE_SECONDS
 
 if TYPE_CHECKING:
     from serial import Serial
@@ -21,6 +22,8 @@ MICROPYTHON: Collection[UsbId] = {(0x303A, 0x4001)}
 LOADER: Collection[UsbId] = {(0x303A, 0x1001), (0x303A, 0x0009)}
 """The chip's own serial ports. The firmware that a BOX-3 is sold with uses the first too."""
 
+WINDOWS = sys.platform == "win32"
+
 NO_BOARD = (
     "No BOX-3 is plugged in. Use a data cable, and the USB-C port on the box itself: "
     "the dock's port only gives power."
@@ -29,10 +32,12 @@ NO_BOARD = (
 
 async def find(ids: Collection[UsbId]) -> list[str]:
     """Cheap enough to be asked all day: the USB ids are read only when /dev has changed."""
-    names = sorted(n for n in os.listdir("/dev") if n.startswith(("ttyACM", "cu.usbmodem")))  # noqa: PTH208
-    if not names:
+    if WINDOWS:  # It has no /dev to watch.
+        known = await trio.to_thread.run_sync(_usb_ids)
+    elif paths := sorted(_usb_devices()):
+        known = await trio.to_thread.run_sync(_usb_ids_while, tuple(map(plugging, paths)))
+    else:
         return []
-    known = await trio.to_thread.run_sync(_usb_ids, tuple(plugging(f"/dev/{n}") for n in names))
     return [path for path, usb_id in known.items() if usb_id in ids]
 
 
@@ -49,14 +54,31 @@ async def why_none() -> str:
 
 
 def plugging(path: str) -> tuple[str, int]:
-    """Differs each time that a device is plugged in, or restarts."""
-    with suppress(OSError):
-        return path, Path(path).stat().st_ctime_ns
+    """Differs each time that a device is plugged in, or restarts, where the system tells."""
+    if not WINDOWS:  # There, to look at a port is to open it.
+        with suppress(OSError):
+            return path, Path(path).stat().st_ctime_ns
     return path, 0
 
 
+def as_listed(path: str) -> str:
+    """The name under which `find` gives a port. macOS has each as both tty and cu."""
+    if WINDOWS:
+        return path.upper().removeprefix("\\\\.\\")
+    return os.path.realpath(path).replace("/dev/tty.", "/dev/cu.")
+
+
+def _usb_devices() -> list[str]:
+    names = os.listdir("/dev")  # noqa: PTH208
+    return [f"/dev/{name}" for name in names if name.startswith(("ttyACM", "cu.usbmodem"))]
+
+
 @lru_cache(1)
-def _usb_ids(_: tuple[object, ...]) -> dict[str, tuple[int | None, int | None]]:
+def _usb_ids_while(_: tuple[object, ...]) -> dict[str, tuple[int | None, int | None]]:
+    return _usb_ids()
+
+
+def _usb_ids() -> dict[str, tuple[int | None, int | None]]:
     from serial.tools.list_ports import comports
 
     return {port.device: (port.vid, port.pid) for port in sorted(comports())}
@@ -86,6 +108,10 @@ async def enter_loader(path: str) -> None:
 
 
 def _set_only_dtr(port: "Serial") -> None:
+    if WINDOWS:  # Its driver sends a change of RTS only with the next of DTR.
+        port.rts = False
+        port.dtr = True
+        return
     import fcntl
     import struct
     import termios
@@ -97,23 +123,29 @@ def _open(path: str) -> "Serial":
     from serial import Serial
 
     try:
-        return Serial(path, 115200, timeout=0, exclusive=True)
+        return Serial(path, 115200, timeout=0, write_timeout=WRITE_SECONDS, exclusive=True)
     except OSError as error:
         raise BoardError(_explain(path, error)) from error
 
 
 def _close(port: "Serial") -> None:
-    import termios
-
     with suppress(OSError):
         port.rts = False
-    with suppress(termios.error):
+        if WINDOWS:
+            port.dtr = True  # So that the driver sends it.
+    with suppress(Exception):  # It may be termios.error, which Windows cannot name.
         port.reset_output_buffer()  # Else closing waits for a board that has stopped reading.
     port.close()
 
 
+def _busy(path: str) -> str:
+    return f"Another program is using {path}. Close any serial monitor, Thonny or mpremote."
+
+
 def _explain(path: str, error: OSError) -> str:
-    match error.errno:
+    if WINDOWS and "PermissionError" in str(error):  # There, pyserial gives no errno.
+        return _busy(path)
+    match errno.ENOENT if WINDOWS and "FileNotFoundError" in str(error) else error.errno:
         case errno.ENOENT:
             return f"There is no port {path}. {NO_BOARD}"
         case errno.EACCES | errno.EPERM:
@@ -123,8 +155,6 @@ def _explain(path: str, error: OSError) -> str:
             remedy = f"Run `sudo usermod -aG {group} $USER`, then log out and in again."
             return f"You may not use {path}. {remedy if sys.platform == 'linux' else ''}".strip()
         case errno.EBUSY | errno.EAGAIN:
-            return (
-                f"Another program is using {path}. Close any serial monitor, Thonny or mpremote; "
-                f"`fuser -v {path}` names it."
-            )
+            finder = "fuser -v" if sys.platform == "linux" else "lsof"
+            return f"{_busy(path)} `{finder} {path}` names it."
     return f"{path} does not work as a serial port. Check the path, or plug the board in again."

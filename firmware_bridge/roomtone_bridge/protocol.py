@@ -17,7 +17,7 @@ MOST_PIXELS = 320 * 48
 
 class Kind(IntEnum):
     HELLO, THEME, RECTANGLE, BRIGHTNESS, PING, GOODBYE = b"#TRBPG"
-    WELCOME, ACKNOWLEDGEMENT, INPUT = b"WAI"
+    WELCOME, ACKNOWLEDGEMENT, INPUT, FAILURE = b"WAIF"
 
 
 class Outcome(IntEnum):
@@ -99,7 +99,13 @@ class Acknowledgement(NamedTuple):
     outcome: Outcome
 
 
-Answer = Welcome | Input | Acknowledgement
+class Failure(NamedTuple):
+    """In place of a welcome, from firmware that has crashed."""
+
+    traceback: str
+
+
+Answer = Welcome | Input | Acknowledgement | Failure
 
 
 def answer_in(packet: Packet) -> Answer | None:
@@ -112,6 +118,8 @@ def answer_in(packet: Packet) -> Answer | None:
                 down, x, y = struct.unpack_from(">BHH", packet.payload)
                 felt, circle, boot, muted = (bool(down & 1 << bit) for bit in range(4))
                 return Input(finger=(x, y) if felt else None, circle=circle, boot=boot, muted=muted)
+            case Kind.FAILURE:
+                return Failure(packet.payload.decode(errors="replace"))
             case Kind.WELCOME:
                 about = json.loads(packet.payload)
                 words = {field.name: str(about[field.name]) for field in fields(Welcome)}

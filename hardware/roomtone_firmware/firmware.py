@@ -33,8 +33,7 @@ class Firmware:
     def __init__(self) -> None:
         panel.reset()
         self._inputs = Inputs()
-        # The two revisions of the board are told apart by their touch controllers.
-        self._panel = panel.Panel("ST7789" if self._inputs.touch_model == "TT21100" else "ILI9342C")
+        self._panel = panel.Panel(self._panel_model())
         self._theme = Theme()
         self._receiver = wire.Receiver(sys.stdin.buffer)
         self._pixels = memoryview(bytearray(2 * MOST_PIXELS))
@@ -111,6 +110,8 @@ class Firmware:
 
     def _scan(self) -> None:
         self._scanned_at = time.ticks_ms()
+        if self._inputs.find_late_touch():
+            self._start_over()
         state = self._inputs.read()
         if not self._greeted:
             self._dim_unless(state[0] & ~MUTE)
@@ -121,6 +122,17 @@ class Firmware:
         ):
             self._reported, self._reported_at = state, time.ticks_ms()
             self._send(INPUT, 0, struct.pack(">BHH", *state))
+
+    def _panel_model(self) -> str:
+        """The two revisions of the board are told apart by their touch controllers."""
+        return "ST7789" if self._inputs.touch_model == "TT21100" else "ILI9342C"
+
+    def _start_over(self) -> None:
+        """The panel was only a guess until now. A host says hello again, and so learns of both."""
+        if self._panel.model != self._panel_model():
+            panel.reset()
+            self._panel = panel.Panel(self._panel_model())
+        self._be_alone()
 
     def _be_alone(self) -> None:
         self._greeted = False

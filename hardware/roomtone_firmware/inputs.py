@@ -9,6 +9,7 @@ from panel import HEIGHT, WIDTH
 FINGER, CIRCLE, BOOT, MUTE = 1, 2, 4, 8
 LIFTED_AFTER_MS = 150
 """Both controllers report a resting finger all the time, so silence means that it has gone."""
+PROBE_AGAIN_MS = 1000
 
 
 class _Touch:
@@ -63,22 +64,37 @@ class _TT21100(_Touch):
         return True
 
 
-def _find_touch() -> _Touch:
-    bus = I2C(0, sda=Pin(8), scl=Pin(18), freq=400_000)
-    present = bus.scan()
+def _find_touch(bus: I2C) -> _Touch:
+    """Not by `scan`, which would wait out a hundred addresses on a bus that is stuck."""
     for address, controller in ((0x5D, _GT911), (0x14, _GT911), (0x24, _TT21100)):
-        if address in present:
-            return controller(bus, address)
+        try:
+            bus.writeto(address, b"")
+        except OSError:
+            continue
+        return controller(bus, address)
     return _Touch(bus)
 
 
 class Inputs:
     def __init__(self) -> None:
-        self._touch = _find_touch()
-        self.touch_model = self._touch.model
+        self._bus = I2C(0, sda=Pin(8), scl=Pin(18), freq=400_000)
+        self._probe()
         self._boot = Pin(0, Pin.IN, Pin.PULL_UP)
         self._mute = Pin(1, Pin.IN, Pin.PULL_UP)  # Latched by the board: low while muted.
         self._felt_at = time.ticks_ms()
+
+    def find_late_touch(self) -> bool:
+        """Ask again for a controller that did not answer. Returns whether it now has."""
+        is_due = time.ticks_diff(time.ticks_ms(), self._probed_at) > PROBE_AGAIN_MS
+        if self.touch_model != _Touch.model or not is_due:
+            return False
+        self._probe()
+        return self.touch_model != _Touch.model
+
+    def _probe(self) -> None:
+        self._touch = _find_touch(self._bus)
+        self.touch_model = self._touch.model
+        self._probed_at = time.ticks_ms()
 
     def read(self) -> tuple:
         """The sum of what is down, and where the finger is."""

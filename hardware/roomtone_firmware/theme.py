@@ -7,8 +7,10 @@ _DEFAULT = b"\x18\xc5\xff\xff\x43\x1ddefault"
 
 
 class Theme:
-    def __init__(self) -> None:
+    def __init__(self, stored: bool = True) -> None:
         self._take(_DEFAULT)
+        if not stored:
+            return
         try:
             with open(_FILE, "rb") as file:
                 self._take(file.read(64))

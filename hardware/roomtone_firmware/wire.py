@@ -5,12 +5,13 @@ import time
 from binascii import crc32
 
 import micropython
+from micropython import const
 
 VERSION = 1
-LONGEST_LINE = 4096
+LONGEST_LINE = const(4096)
 PATIENCE_MS = 500
 """A line that pauses for this long has been cut."""
-BYTES_AT_A_TIME = 256
+BYTES_AT_A_TIME = const(256)
 """The controls are scanned between reads, and a whole line could outlast a press of Boot."""
 
 # What mpremote sends to reach the REPL, or a person who presses Ctrl-C twice. No packet has a 03.
@@ -81,7 +82,8 @@ class Receiver:
                 break
             if length < LONGEST_LINE:
                 line[length] = byte[0]
-            length = min(length + 1, LONGEST_LINE + 1)
+            if length <= LONGEST_LINE:
+                length += 1
             if length <= 3 and bytes(line[:length]) in _KNOCKS:
                 raise ReplWanted
         self._length = length

@@ -15,10 +15,11 @@ from functools import partial
 import pytest
 import serial
 import trio
+from littlefs import LittleFS, UserContext
 
 from roomtone.testing import Assistant, HttpAnswer, serve_http
 from roomtone_bridge import BoardError, fetch_micropython, open_loader, ports, read_backup
-from roomtone_bridge.flashing import firmware, images
+from roomtone_bridge.flashing import filesystem, firmware, images
 from tests.rigs.board import until, wait_for
 from tests.rigs.board.rom import ESP32_C3, Rom
 from tests.rigs.servers import refusing
@@ -86,7 +87,7 @@ async def test_an_update_borrows_the_port_from_the_assistant_and_gives_it_back(
     plug_in, box, home, monkeypatch
 ):
     with monkeypatch.context() as patch:
-        older = firmware.files() | {"build.txt": b"older", "gone.py": b"#" * 9000}
+        older = firmware.files() | {"build.txt": b"older", "notes.txt": b"#" * 9000}
         patch.setattr(firmware, "files", lambda: older)
         board = plug_in()
     assistant = Assistant(home, f"box.port={board.port}", real={"box"})
@@ -99,7 +100,85 @@ async def test_an_update_borrows_the_port_from_the_assistant_and_gives_it_back(
         assert (await assistant.api.get("box")).json()["up_to_date"]
     steps = {json.loads(line).get("step") for line in result.stdout.splitlines()}
     assert steps == {"Writing", None}
+    assert board.files()["/notes.txt"] == older["notes.txt"]
     assert not any(board.flash.read_bytes()[: firmware.FILESYSTEM_AT])
+
+
+@real
+def test_firmware_that_cannot_start_says_why_and_is_updated_with_its_files_kept(
+    plug_in, box, image, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        broken = firmware.files() | {"notes.txt": b"mine"}
+        broken["inputs.py"] += b"\ndef Inputs():\n    raise OSError('no bus')\n"
+        patch.setattr(firmware, "files", lambda: broken)
+        board = plug_in()
+    wait_for(lambda: board.lcd.backlight)
+    assert (board.lcd.pixels[198:206] == 0xFFFF).any()
+    status = box(board, "status").stdout
+    assert 'has failed (File "inputs.py", line' in status
+    assert "OSError: no bus" in status
+
+    result = box(board, "flash", "--yes", "--image", image)
+    assert "The board is running it." in result.stdout, result.stderr
+    assert board.files()["/notes.txt"] == b"mine"
+    board.sent.clear()  # The rig takes any traceback for a fault.
+
+
+class UsedFlash:
+    """A filesystem with someone's files in it."""
+
+    def __init__(self):
+        self.own = {"lib/big.bin": random.Random(1).randbytes(300_000), "theme.bin": b"forest"}
+        self.context = UserContext(3584 * 4096)
+        volume = self.mounted()
+        volume.mkdir("lib")
+        for name, content in (self.own | {"firmware.py": b"#" * 9000}).items():
+            with volume.open(name, "wb") as file:
+                file.write(content)
+
+    def mounted(self):
+        sizes = {"read_size": 32, "prog_size": 32, "cache_size": 128}
+        return LittleFS(self.context, block_size=4096, block_count=3584, **sizes)
+
+    def read(self, address, size):
+        return bytes(self.context.buffer[address - firmware.FILESYSTEM_AT :][:size])
+
+    def write(self, parts):
+        for address, data in parts.items():
+            start = address - firmware.FILESYSTEM_AT
+            self.context.buffer[start : start + len(data)] = data
+
+    def holds(self, files):
+        volume = self.mounted()
+        return all(volume.open(name, "rb").read() == content for name, content in files.items())
+
+
+def test_other_files_outlast_every_step_of_every_update():
+    flash = UsedFlash()
+    for _ in range(8):  # Enough to fill the directory's block, which littlefs then moves.
+        for step in filesystem.update(flash.read):
+            flash.write(step)
+            assert flash.holds(flash.own)
+        assert flash.holds(firmware.files())
+
+
+@pytest.mark.parametrize("good_reads", [0, 1, 3])
+def test_an_update_that_cannot_read_the_files_writes_nothing(good_reads):
+    flash, reads = UsedFlash(), itertools.count()
+
+    def read(address, size):
+        if next(reads) >= good_reads:
+            raise BoardError("Check the cable.")
+        return flash.read(address, size)
+
+    with pytest.raises(BoardError, match="Check the cable"):
+        filesystem.update(read)
+
+
+def test_a_damaged_filesystem_is_not_formatted_unasked():
+    with pytest.raises(BoardError, match="nothing was written"):
+        filesystem.update(lambda _, size: bytes(size))
 
 
 @real
@@ -119,15 +198,19 @@ async def test_a_first_flash_beside_the_assistant_ends_with_pixels_invite(
 
 
 @real
-async def test_a_backup_puts_back_exactly_what_was_there(plug_in, tmp_path, monkeypatch):
-    board = plug_in(blank=True)
-    size = 128 << 10  # esptool takes minutes to read all 16 MB.
+async def test_a_backup_whose_reads_stall_puts_back_exactly_what_was_there(
+    plug_in, tmp_path, monkeypatch
+):
+    piece, size = 8192, 20_480  # esptool takes minutes to read all 16 MB.
+    monkeypatch.setattr("roomtone_bridge.flashing.loader.PIECE_BYTES", piece)
+    board = plug_in(blank=True, rom=partial(Rom, stalls=[0, piece, piece]))
     with board.flash.open("r+b") as flash:
         flash.write(original := random.Random(3).randbytes(size))
     shares, backup = [], tmp_path / "backup.bin"
     async with open_loader(board.port) as loader:
         monkeypatch.setattr(firmware, "FLASH_BYTES", size)
         await loader.back_up(backup, shares.append)
+        assert board.rom.slow_reads == list(range(piece, 2 * piece, 64))
         await loader.restore(micropython(), shares.append)
         await loader.restore(backup.read_bytes(), shares.append)
     assert board.flash.read_bytes()[:size] == original

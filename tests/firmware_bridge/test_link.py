@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 import pytest
 import serial
 import trio
+from PIL import Image
+from serial.tools import list_ports, list_ports_common
 
 from roomtone_bridge import (
     SAMPLE_STATES,
@@ -24,7 +26,8 @@ from roomtone_bridge import (
     sample,
     visit,
 )
-from roomtone_bridge.protocol import HELLO
+from roomtone_bridge.protocol import HELLO, rectangle_order
+from roomtone_bridge.streams import PolledStream
 from tests.rigs.board import until
 
 pytestmark = pytest.mark.real
@@ -120,6 +123,46 @@ async def test_a_slow_link_drops_frames_and_goes_straight_to_the_newest(plug_in)
             await trio.lowlevel.checkpoint()
         await until(lambda: board.shows(frames[-1]))
     assert board.lcd.rectangles < len(frames)  # Each whole frame would have taken five.
+
+
+async def test_a_full_packet_on_a_slow_link_is_not_taken_for_lost(plug_in):
+    board = plug_in(rate=4000)
+    order = rectangle_order(0, 0, 320, 6, random.Random(0).randbytes(320 * 6 * 2))
+    await until(lambda: board.lcd.backlight)
+    async with connection.connect(board.port) as wire:
+        await wire.greet()
+        assert await wire.deliver([order] * 2) == []
+
+
+async def test_a_port_is_found_and_used_as_on_windows(board, monkeypatch):
+    """There is no /dev to list, and no descriptor to wait on."""
+    listed = list_ports_common.ListPortInfo(board.port)
+    ((listed.vid, listed.pid),) = ports.MICROPYTHON
+    monkeypatch.setattr(ports, "WINDOWS", True)
+    monkeypatch.setattr(list_ports, "comports", lambda: [listed])
+    monkeypatch.setattr(connection, "stream_on", PolledStream)
+    reports = []
+    async with linked("", reports) as running:
+        await show(running, board, Image.new("RGB", (320, 240), "red"))
+        board.unplug()
+        await until(lambda: "was unplugged" in str(reports))
+
+
+@pytest.mark.parametrize(
+    ("cause", "remedy"),
+    [
+        ("PermissionError(13, 'Access is denied.', None, 5)", "Another program is using COM3"),
+        ("FileNotFoundError(2, 'Not found.', None, 2)", "There is no port COM3"),
+    ],
+)
+async def test_a_port_that_fails_on_windows_has_its_remedy(monkeypatch, cause, remedy):
+    def refuse(*_, **__):
+        raise serial.SerialException(f"could not open port 'COM3': {cause}")
+
+    monkeypatch.setattr(ports, "WINDOWS", True)
+    monkeypatch.setattr(serial, "Serial", refuse)
+    with pytest.raises(BoardError, match=remedy):
+        await visit("COM3")
 
 
 async def test_a_stranger_gets_only_hellos_and_is_then_left_alone(monkeypatch):

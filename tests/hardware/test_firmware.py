@@ -24,6 +24,7 @@ from roomtone_bridge.protocol import (
     theme_order,
 )
 from tests.rigs.board import (
+    ASLEEP,
     BOOT,
     CIRCLE,
     FINGER,
@@ -104,6 +105,20 @@ def test_a_dead_touch_controller_leaves_the_screen_and_buttons_working(plug_in):
     assert hand.welcome.touch == "none"
     with board.pressing(BOOT):
         hand.feels(Input(boot=True))
+
+
+@pytest.mark.parametrize(("address", "panel"), [(GT911, "ILI9342C"), (TT21100, "ST7789")])
+def test_a_touch_controller_that_misses_the_first_probe_is_found_later(plug_in, address, panel):
+    board = plug_in(touch=address)
+    with board.pressing(ASLEEP):
+        board.reset()
+        hand = Hand(board)
+    assert hand.welcome.touch == "none"
+    wait_for(lambda: hand.hello().touch != "none")
+    assert hand.hello().panel == panel
+    assert (0xC8 in board.lcd.registers) == (panel == "ILI9342C")
+    with board.pressing(FINGER, 5, 5):
+        hand.feels(Input(finger=(5, 5)))
 
 
 def test_a_failing_touch_bus_does_not_leave_a_finger_down_for_ever(board):

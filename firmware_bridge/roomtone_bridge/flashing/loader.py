@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import trio
@@ -20,8 +21,13 @@ Progress = Callable[[float], None]
 
 BY_HAND = "Hold its Boot button, press Reset, let go of Boot, and try again."
 REAPPEAR_SECONDS = 8
+PIECE_BYTES = 256 << 10
+"""A long read over the chip's own USB can stall."""
+STUB_ATTEMPTS = ROM_ATTEMPTS = 2
 
-_PERCENT_DONE = re.compile(r"^(?:Reading|Writing) .* ([\d.]+)%")
+# MicroPython sets bit 0 to reach the loader, and it outlasts a reset by the watchdog.
+_CLEAR_FORCE_DOWNLOAD = ["write-mem", "0x6000812C", "0", "1"]
+_PERCENT_DONE = re.compile(r"^Writing .* ([\d.]+)%")
 _VERIFIED = "Hash of data verified"
 
 
@@ -33,27 +39,57 @@ class Loader:
 
     async def back_up(self, path: Path, progress: Progress) -> None:
         """Save all the flash. Only its owner can read the file, for it may hold Wi-Fi passwords."""
-
-        def on_line(line: str) -> None:
-            if share := _share(line):
-                progress(share)
-
+        flash = bytearray()
+        while left := firmware.FLASH_BYTES - len(flash):
+            flash += await self._read(len(flash), min(left, PIECE_BYTES))
+            progress(len(flash) / firmware.FLASH_BYTES)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = trio.Path(folder, path.name)
-            await self._run(["read-flash", "0", str(firmware.FLASH_BYTES), str(draft)], on_line)
+            await draft.write_bytes(flash)
             await draft.chmod(0o600)
             await draft.replace(path)
 
     async def restore(self, backup: bytes, progress: Progress) -> None:
         await self._write({0: backup}, progress)
 
-    async def install(self, micropython: bytes | None, progress: Progress) -> None:
-        """Write the firmware. A board that runs an earlier one needs no MicroPython."""
-        parts = await trio.to_thread.run_sync(filesystem.parts)
-        await self._write(parts | ({0: micropython} if micropython else {}), progress)
+    async def install(
+        self, micropython: bytes | None, progress: Progress, *, keep_files: bool = False
+    ) -> None:
+        """Write the firmware. A board that runs an earlier one needs no MicroPython.
+
+        Its other files stay, unless MicroPython is given without `keep_files`.
+        """
+        system = {0: micropython} if micropython else {}
+        if system and not keep_files:
+            await self._write(await trio.to_thread.run_sync(filesystem.parts) | system, progress)
+            return
+        read = partial(trio.from_thread.run, self._read)
+        contents, directory = await trio.to_thread.run_sync(filesystem.update, read)
+        await self._write(contents | system, lambda share: progress(0.9 * share))
+        await self._write(directory, lambda share: progress(0.9 + 0.1 * share))
+
+    async def _read(self, address: int, size: int) -> bytes:
+        """esptool's stub is fast. The ROM is far slower, and does not stall."""
+        for stub in [True] * STUB_ATTEMPTS + [False] * (ROM_ATTEMPTS - 1):
+            with suppress(BoardError):
+                return await self._read_once(address, size, stub=stub)
+        return await self._read_once(address, size, stub=False)
+
+    async def _read_once(self, address: int, size: int, *, stub: bool) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            piece = trio.Path(folder, "piece")
+            place = ["--flash-size", "16MB", hex(address)]  # Else the ROM stops at 2 MB.
+            if stub:
+                await self._run(["read-flash", *place, str(size), str(piece)])
+            else:  # Unlike the stub, the ROM sends no digest with what it reads.
+                await self._run(["--no-stub", "read-flash", *place, str(size), str(piece)])
+                await self._run(["--no-stub", "verify-flash", hex(address), str(piece)])
+            return await piece.read_bytes()
 
     async def _write(self, parts: Mapping[int, bytes], progress: Progress) -> None:
         """Write each part at its address. esptool has the chip confirm each by its MD5."""
+        if not parts:
+            return
         sizes = [len(parts[address]) for address in sorted(parts)]
         verified = 0
 
@@ -80,7 +116,7 @@ class Loader:
     async def restart(self) -> None:
         """The port vanishes as the chip restarts, which esptool may take for a failure."""
         with suppress(BoardError):
-            await self._run(["--after", "watchdog-reset", "flash-id"])
+            await self._run(["--after", "watchdog-reset", *_CLEAR_FORCE_DOWNLOAD])
 
     async def _run(
         self, command: list[str], on_line: Callable[[str], None] = lambda _: None
@@ -142,7 +178,7 @@ async def open_loader(port: str) -> AsyncIterator[Loader]:
 
 async def _enter(port: str) -> str:
     """The loader's port. esptool can reset any board but one that runs MicroPython."""
-    if os.path.realpath(port) not in await ports.find(ports.MICROPYTHON):  # noqa: ASYNC240
+    if ports.as_listed(port) not in await ports.find(ports.MICROPYTHON):
         async with ports.open_port(port):  # Our remedies are better than esptool's.
             return port
     others = await ports.find(ports.LOADER)

@@ -9,7 +9,7 @@ import trio
 
 import roomtone_bridge as bridge
 from roomtone import Command, MisuseError, RoomtoneError, root_cause
-from roomtone_bridge import BoardError, Connected, Loader
+from roomtone_bridge import BoardError, Connected, FirmwareError, Loader
 from roomtone_plugins.box.prompts import confirm, pick, progress
 from roomtone_plugins.box.settings import BoxSettings
 
@@ -28,7 +28,7 @@ async def flash(command: Command, image: Path | None, backup: bool | None, yes: 
     async with _port_on_loan(command) as folder:
         micropython = bridge.read_micropython(image) if image else None
         port = chosen_port or await _only_board()
-        is_ours = await _greet(port) is not None
+        is_ours = await _is_ours(port)
         async with bridge.open_loader(port) as loader:
             if not (micropython or is_ours):
                 with progress(command, "Downloading MicroPython") as advance:
@@ -40,7 +40,7 @@ async def flash(command: Command, image: Path | None, backup: bool | None, yes: 
             if await _wants_backup(command, backup, yes, is_ours):
                 await _back_up(command, loader, folder)
             with progress(command, "Writing") as advance:
-                await loader.install(micropython, advance)
+                await loader.install(micropython, advance, keep_files=is_ours)
         running = await _wait_for_boot(chosen_port)
     ending = (
         "The board is running it." if running else "Press the board's Reset button to start it."
@@ -106,9 +106,20 @@ async def _only_board() -> str:
 
 
 async def _greet(port: str) -> Connected | None:
-    with suppress(BoardError):
+    """Raises if the board says that its firmware has failed."""
+    try:
         return await bridge.visit(port)
-    return None
+    except FirmwareError:
+        raise
+    except BoardError:
+        return None
+
+
+async def _is_ours(port: str) -> bool:
+    try:
+        return await _greet(port) is not None
+    except FirmwareError:
+        return True
 
 
 async def _agree(command: Command, yes: bool, question: str, *, default: bool = False) -> None:

@@ -26,7 +26,7 @@ from tests.rigs.board.lcd import Lcd, rgb565
 from tests.rigs.board.rom import SYNC, Rom
 
 GT911, GT911_SECOND_ADDRESS, TT21100 = 0x5D, 0x14, 0x24
-FINGER, CIRCLE, BOOT, MUTE, GLITCH = 1, 2, 4, 8, 16
+FINGER, CIRCLE, BOOT, MUTE, GLITCH, ASLEEP = 1, 2, 4, 8, 16, 32
 HEAP = "200K"
 """A small part of the board's, so that a leak or a large allocation shows."""
 
@@ -154,6 +154,13 @@ class Board:
             self._filesystem().open("theme.bin", "rb") as file,
         ):
             return file.read()[6:].decode()
+
+    def files(self):
+        volume = self._filesystem()
+        paths = (
+            f"{root.rstrip('/')}/{name}" for root, _, names in volume.walk("/") for name in names
+        )
+        return {path: volume.open(path, "rb").read() for path in paths}
 
     def _filesystem(self):
         context = UserContext(0)

@@ -11,7 +11,7 @@ _FOLDER, _TOUCH_ADDRESS = os.getenv("BOX"), int(os.getenv("BOX_TOUCH"))
 _wires = open(_FOLDER + "/wires", "ab")  # noqa: SIM115, PTH123
 _hands = open(_FOLDER + "/hands", "rb")  # noqa: SIM115, PTH123
 _levels = {}
-FINGER, CIRCLE, BOOT, MUTE, GLITCH = 1, 2, 4, 8, 16
+FINGER, CIRCLE, BOOT, MUTE, GLITCH, ASLEEP = 1, 2, 4, 8, 16, 32
 
 
 def _record(tag, data=b""):
@@ -70,9 +70,10 @@ class I2C:
         self._latched = self._report = None
         self._last = 0
 
-    def scan(self):
-        touch = [_TOUCH_ADDRESS] if _TOUCH_ADDRESS and _levels[48] == 0 else []
-        return sorted([0x18, 0x40, 0x68] + touch)  # noqa: RUF005
+    def writeto(self, address, data):
+        assert not data
+        if address != _TOUCH_ADDRESS or _levels[48] or _felt()[0] & ASLEEP:
+            raise OSError(19)
 
     def readfrom_mem(self, address, register, size, *, addrsize):
         assert (address, addrsize) == (_TOUCH_ADDRESS, 16)

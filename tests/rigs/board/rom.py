@@ -7,7 +7,7 @@ import zlib
 SYNC = b"\xc0\x00\x08\x24\x00"
 ESP32_S3, ESP32_C3 = 9, 5
 
-_SPI_COMMAND, _SPI_DATA, _WATCHDOG = 0x60002000, 0x60002058, 0x60008098
+_SPI_DATA, _WATCHDOG, _OPTIONS = 0x60002058, 0x60008098, 0x6000812C
 
 
 def _framed(packet):
@@ -15,13 +15,18 @@ def _framed(packet):
 
 
 class Rom:
-    def __init__(self, flash, chip=ESP32_S3, megabytes=16, stuck_bit=False):
+    """`stalls` holds the addresses at which the stub's reads break off, once for each mention."""
+
+    def __init__(self, flash, chip=ESP32_S3, megabytes=16, stuck_bit=False, stalls=()):
         self._flash = flash
         self._chip = chip
         self._flash_id = (19 + megabytes.bit_length()) << 16 | 0x40C8
         self._stuck_bit = stuck_bit
         self._unfinished = b""
         self._stub = self._armed = False
+        self._force_download = 1  # As MicroPython leaves it.
+        self._stalls = list(stalls)
+        self.slow_reads = []
         self.restarting = False
 
     def feed(self, data):
@@ -40,8 +45,9 @@ class Rom:
             return struct.pack("<BBHI", 1, command, len(result), value) + result
 
         match command:
-            case 0x08:  # The stub is known by its zero.
-                return [done(value=0 if self._stub else 0x20120707)] * 8
+            case 0x08:  # esptool has just reset the chip, which ends the stub.
+                self._stub = False
+                return [done(value=0x20120707)] * 8
             case 0x0A:
                 return [done(value=self._flash_id if words[0] == _SPI_DATA else 0)]
             case 0x14:
@@ -51,8 +57,10 @@ class Rom:
                 return [reply, b"OHAI"]
             case 0x09 if words[0] == _WATCHDOG and words[1] >> 31:
                 self._armed = True
+            case 0x09 if words[0] == _OPTIONS and words[2] & 1:
+                self._force_download = words[1] & 1
             case 0x09 if self._armed:
-                self.restarting = True
+                self.restarting, self._armed = not self._force_download, False
             case 0x02:
                 self._address = words[3]
             case 0x03:
@@ -64,6 +72,12 @@ class Rom:
             case 0x13:
                 digest = hashlib.md5(self._read(*words[:2]))
                 return [done(digest.digest() if self._stub else digest.hexdigest().encode())]
+            case 0x0E:
+                self.slow_reads.append(words[0])
+                return [done(self._read(words[0], 64))]
+            case 0xD2 if words[0] in self._stalls:
+                self._stalls.remove(words[0])
+                return [done(), b"cut short"]
             case 0xD2:
                 content, size = self._read(*words[:2]), words[2]
                 blocks = [content[at : at + size] for at in range(0, len(content), size)]
