@@ -215,7 +215,7 @@ class Heard(_Words):
 
 
 class Reply(_Words):
-    """One stretch of the answer, cleaned of markup."""
+    """One stretch of the answer as written. One that starts a line begins with the line break."""
 
     event = "reply"
 

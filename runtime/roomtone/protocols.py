@@ -147,7 +147,10 @@ class Responder(Protocol):
 
 
 class SpeechFilter(Protocol):
-    """Rewrites one reply as it streams. The result must not depend on how it was chunked."""
+    """Rewrites one reply as it streams. The result must not depend on how it was chunked.
+
+    Screens show what it returns, unless it has the attribute `voice_only = True`.
+    """
 
     def feed(self, text: str) -> str: ...
 

@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine
 
+_CONTROLS = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+
 
 def fold(text: str) -> str:
     """For comparing: without case, spare spaces or curly apostrophes."""
@@ -40,6 +44,11 @@ def split_sentences(text: str) -> list[str]:
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"')\u2019\u201d").endswith((".", "?", "!"))
+
+
+def printable(text: str) -> str:
+    """Without what could drive a terminal or reorder a line. Any other gap becomes a space."""
+    return _CONTROLS.sub("", re.sub(r"[^\S\n]", " ", text.replace("\r\n", "\n")))
 
 
 def word_set(words: str) -> frozenset[str]:

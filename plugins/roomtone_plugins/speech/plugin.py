@@ -1,14 +1,16 @@
 from collections.abc import Callable
 
 from roomtone import SpeechFilter, hookimpl
+from roomtone_plugins.speech.hidden import HiddenBlocks
 from roomtone_plugins.speech.markup import PlainWords
-from roomtone_plugins.speech.numbers import as_said
-from roomtone_plugins.speech.unspoken import HiddenBlocks, UntaggedReasoning, WrittenCalls
+from roomtone_plugins.speech.objects import UnspokenData, WrittenCalls
+from roomtone_plugins.speech.pronunciation import as_said
+from roomtone_plugins.speech.reasoning import UntaggedReasoning
 
 
 @hookimpl
 def register_speech_filters() -> list[Callable[[], SpeechFilter]]:
-    return [HiddenBlocks, WrittenCalls, PlainWords, UntaggedReasoning]
+    return [HiddenBlocks, UntaggedReasoning, WrittenCalls, UnspokenData, PlainWords]
 
 
 @hookimpl

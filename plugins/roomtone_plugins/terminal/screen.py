@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from roomtone import Card, Status
+from roomtone import Card, Status, printable
 
 METER_CELLS = 12
 _STATES = {
@@ -26,8 +26,8 @@ _STATES = {
 }
 
 
-def printable(text: str) -> str:
-    return "".join(filter(str.isprintable, text))
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
 
 
 def news(record: dict[str, Any]) -> str | None:
@@ -140,18 +140,18 @@ class Screen:
         )
         rows.append(Text())
         rows += [
-            Text(printable(f"! {part}: {problem}"), "red")
+            Text(one_line(f"! {part}: {problem}"), "red")
             for part, problem in status.problems.items()
         ]
         choices = {} if typed is None else card_keys(status)
         for key, card in status.cards.items():
-            line = Text(printable(_card_line(card)), "yellow" if card.choices else "dim")
+            line = Text(one_line(_card_line(card)), "yellow" if card.choices else "dim")
             for letter, (of_card, label) in choices.items():
-                line.append(printable(f"  Ctrl-{letter}: {label}" * (of_card == key)), "dim")
+                line.append(one_line(f"  Ctrl-{letter}: {label}" * (of_card == key)), "dim")
             rows.append(line)
         for question in status.confirmations.values():
             keys = "" if typed is None else "  Ctrl-Y confirms, Esc declines"
-            rows.append(Text.assemble((f"? {printable(question)}", "yellow"), (keys, "dim")))
+            rows.append(Text.assemble((f"? {one_line(question)}", "yellow"), (keys, "dim")))
         for name, share in status.downloads.items():
             download = Table.grid(padding=(0, 1))
             download.add_row(

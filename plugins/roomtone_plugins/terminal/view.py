@@ -11,9 +11,9 @@ import trio
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from roomtone import Controls, RoomtoneError
+from roomtone import Controls, RoomtoneError, printable
 from roomtone_plugins.terminal.keys import Keyboard, has_keyboard, open_keyboard
-from roomtone_plugins.terminal.screen import Screen, card_keys, news, printable
+from roomtone_plugins.terminal.screen import Screen, card_keys, news, one_line
 
 FRAME_SECONDS = 0.1
 LONGEST_LINE = 8192
@@ -123,7 +123,7 @@ def _edit(line: str, press: KeyPress) -> str:
         case Keys.ControlW:
             return line[: line.rstrip().rfind(" ") + 1]
         case Keys.BracketedPaste:
-            return line + printable(" ".join(press.data.split()))
+            return line + one_line(" ".join(press.data.split()))
         case Keys():
             return line
-    return line + printable(press.data)
+    return line + one_line(press.data)

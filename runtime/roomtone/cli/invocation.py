@@ -23,6 +23,7 @@ from roomtone.errors import (
 )
 from roomtone.events import Event
 from roomtone.storage.paths import Paths
+from roomtone.text import printable
 
 if TYPE_CHECKING:
     from roomtone.loading.configuration import Configuration
@@ -100,11 +101,6 @@ class Invocation:
         if self.overrides:
             self.configuration  # noqa: B018 - a misspelt --set is refused even where it is not used
         trio.run(main)
-
-
-def printable(text: str) -> str:
-    """Words from a model or a file must not be able to drive the terminal."""
-    return "".join(c for c in text if c.isprintable() or c == "\n")
 
 
 def common_options(command: F) -> F:

@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Any
 
-from roomtone.cli.invocation import Invocation, printable
+from roomtone.cli.invocation import Invocation
 from roomtone.storage.journal import read_entries
+from roomtone.text import printable
 
 _UNSHOWN = {"at", "t", "event", "channel", "turn", "call_id"}
 

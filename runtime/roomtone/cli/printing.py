@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
-from roomtone.cli.invocation import Invocation, printable
+from roomtone.cli.invocation import Invocation
 from roomtone.storage.settings import KERNEL_TABLES
+from roomtone.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -38,7 +39,8 @@ class Printer:
             return
         match record:
             case {"event": "reply", "text": text}:
-                self._write(" " if self._mid_line else "  < " * self._dialogue, text)
+                gap = "" if text.startswith("\n") else " "
+                self._write(gap if self._mid_line else "  < " * self._dialogue, text)
                 self._mid_line = True
             case {"event": "turn_done"} if self._mid_line:
                 self._write("\n")

@@ -12,11 +12,12 @@ from roomtone.app import App, Mode
 from roomtone.audio import acoustics
 from roomtone.audio.files import stream_file, write_wav
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
-from roomtone.cli.invocation import Invocation, printable
+from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
 from roomtone.cli.startup import make_app
 from roomtone.errors import MisuseError, RoomtoneError
 from roomtone.running.supervision import Engine
+from roomtone.text import printable
 
 DEMO_REQUEST = "what time is it?"
 

@@ -80,7 +80,7 @@ class DialogueExpectation:
             return True
         if not (last and last.has_model):
             return False
-        said = history.announced.text if history.announced else last.reply.text
+        said = history.announced.text if history.announced else last.reply.words
         return continuations.follows_on(text, last.request.text, said)
 
     async def continued(self, text: str) -> str | None:

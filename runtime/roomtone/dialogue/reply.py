@@ -8,7 +8,7 @@ import trio
 from roomtone import events
 from roomtone.audio.pcm import Audio
 from roomtone.protocols import SpeechFilter
-from roomtone.speech.clauses import Clauses
+from roomtone.speech.clauses import Clauses, as_written
 from roomtone.speech.output import OutputQueue
 from roomtone.speech.slots import Slot
 from roomtone.state.bus import EventBus
@@ -34,10 +34,12 @@ class Reply:
         self.aloud = aloud
         self.character = 0
         self.said: list[str] = []
+        """As it was written."""
         self.unsaid: list[str] = []
         """What came after it had spoken enough."""
         self.asides: list[str] = []
         self.first_clause_at: float | None = None
+        self._spoken: list[str] = []
         self._event = partial(events.Reply, channel, turn)
         self._bus = bus
         self._filters = filters
@@ -46,21 +48,34 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return " ".join(self.said + self.unsaid)
+        """The whole answer, as it was written."""
+        stretches = filter(None, [*self.said, *map(as_written, self.unsaid)])
+        return "".join(" " * (each[0] != "\n") + each for each in stretches).lstrip()
+
+    @property
+    def words(self) -> str:
+        """The whole answer, without its markup."""
+        return " ".join(self._spoken + self.unsaid).strip()
 
     async def say(self, text: str, *, verbatim: bool = False) -> None:
-        for clause in Clauses(() if verbatim else self._filters).of(text):
+        clauses = Clauses(() if verbatim else self._filters)
+        for clause in clauses.feed(text) + clauses.flush():
             await self.add(clause)
 
     async def add(self, clause: str, *, however_long: bool = False) -> None:
-        if self._has_spoken_enough and not however_long:
+        written = as_written(clause)
+        if not clause and not self.unsaid:
+            self.said += [written] if self.said else []
+        elif not however_long and (self.unsaid or self._has_spoken_enough):
             self.unsaid.append(clause)
         else:
-            await self._sender.send(clause)
-            self.said.append(clause)
+            await self._sender.send(str(clause))
+            self._spoken.append(clause)
+            self.said.append(written)
         if self.first_clause_at is None:
             self.first_clause_at = trio.current_time()
-        self._bus.emit(self._event(clause))
+        if written:
+            self._bus.emit(self._event(written))
 
     async def interject(self, part: str | Audio) -> None:
         """Words or a sound that are no part of the answer."""
@@ -68,7 +83,7 @@ class Reply:
         await self._sender.send(part)
 
     def anticipate(self, clause: str) -> None:
-        if self._anticipate and not self.character:
+        if clause and self._anticipate and not self.character:
             self._anticipate(clause)
 
     def close(self) -> None:
@@ -91,7 +106,7 @@ class Reply:
 
     @property
     def _has_spoken_enough(self) -> bool:
-        said = " ".join(self.said)
-        return self.aloud and len(said) >= (
-            SPOKEN_ENOUGH if ends_sentence(said) else SPOKEN_AT_MOST
-        )
+        if not self.aloud:
+            return False
+        said = " ".join(self._spoken)
+        return len(said) >= (SPOKEN_ENOUGH if ends_sentence(said) else SPOKEN_AT_MOST)

@@ -135,6 +135,7 @@ class Draft:
 
     def __init__(self, state: TurnState) -> None:
         self.waiting: list[str] = []
+        """The words for the voice. Each clause brings its written form to the screens."""
         self._state = state
         self._clauses = Clauses(state.shared.filters)
 
@@ -157,6 +158,6 @@ class Draft:
     def drop(self) -> None:
         """Withhold all that has not been released."""
         self.close()
-        state, dropped, self.waiting = self._state, " ".join(self.waiting), []
+        state, dropped, self.waiting = self._state, " ".join(self.waiting).strip(), []
         if dropped:
             state.shared.bus.emit(events.NarrationDropped(state.channel, state.number, dropped))
