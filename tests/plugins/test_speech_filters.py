@@ -138,7 +138,7 @@ def test_the_longest_answer_with_no_space_is_shown_whole_and_spoken_in_pieces(un
 
 
 async def test_a_turn_shows_the_written_answer_and_remembers_it(assistant):
-    written = "Type this for 20~25 files:\n```sh\nls  -l\n```\nIt lists them."
+    written = "Type this for 20~25 files:\n```sh\nls  -l\n```\nThe flag means long format."
     assistant.model.will(f"<think>Hm.</think>{written}")
     assert await assistant.typed.ask("tell me about the ls command") == written
     assert "".join(assistant.texts("reply")) == written

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-CODE_LEFT_OUT = "The code is in the written answer."
+CODE_LEFT_OUT = "See the written answer for the code."
 _LONGEST_PATH = 24
 _BULLET = re.compile(r"#{1,6}|[-*+\u2022\u25e6]|>+")
 _NUMBERED = re.compile(r"(\d{1,3})[.)]")

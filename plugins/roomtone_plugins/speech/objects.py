@@ -72,11 +72,20 @@ class WrittenCalls(_Objects):
 
 
 class UnspokenData(_Objects):
+    """Says that data was left out, unless it merely trails a finished sentence."""
+
     voice_only = True
+    _follows_a_sentence = False
 
     def rewrite(self, data: str) -> str:
-        # A brace that is never closed may have taken the rest of the answer with it.
-        return f"{CODE_LEFT_OUT} " if data[-1] in "}]" else data
+        if data[-1] not in "}]":  # A brace that is never closed took the rest of the answer.
+            return data
+        return " " if self._follows_a_sentence else f"{CODE_LEFT_OUT} "
+
+    def _next(self, character: str) -> str:
+        if (said := super()._next(character)).strip():
+            self._follows_a_sentence = said.rstrip()[-1] in ".?!"
+        return said
 
 
 def _is_call(value: object) -> bool:
