@@ -5,7 +5,7 @@ import re
 
 from roomtone_plugins.speech.markup import CODE_LEFT_OUT
 
-_BEGINNING = re.compile(r"`{1,2}|(?:```\w{0,12}\s{0,4})?(?:\[\s{0,16})?(?:\{\s{0,16})?")
+_BRACKETS = r"(?:\[\s{0,16})?(?:\{\s{0,16})?"
 _NAMES = {"name", "tool", "tool_name", "function", "action"}
 _ARGUMENTS = {"arguments", "parameters", "args", "action_input"}
 _BROKEN_CALL = re.compile(r'"(?:tool_calls|arguments)"\s*:|"name"\s*:\s*"[a-z]+_')
@@ -13,6 +13,9 @@ _BROKEN_CALL = re.compile(r'"(?:tool_calls|arguments)"\s*:|"name"\s*:\s*"[a-z]+_
 
 class _Objects:
     """Holds each JSON object, or list of them, until it is whole."""
+
+    beginning = re.compile(_BRACKETS)
+    """What may yet turn out to open one."""
 
     def __init__(self) -> None:
         self._unsure = ""
@@ -42,7 +45,7 @@ class _Objects:
         if self._owes_fence and text == "```":
             self._unsure, self._owes_fence = "", False
             return ""
-        start = next(at for at in range(len(text) + 1) if _BEGINNING.fullmatch(text, at))
+        start = next(at for at in range(len(text) + 1) if self.beginning.fullmatch(text, at))
         self._unsure = text[start:]
         return text[:start]
 
@@ -63,6 +66,8 @@ class _Objects:
 
 class WrittenCalls(_Objects):
     """Drops what a model writes when it fails to make a real call, and any fence around it."""
+
+    beginning = re.compile(rf"`{{1,2}}|(?:```\w{{0,12}}\s{{0,4}})?{_BRACKETS}")
 
     def rewrite(self, data: str) -> str:
         try:
