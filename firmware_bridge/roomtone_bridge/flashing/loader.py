@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 import trio
@@ -63,7 +62,10 @@ class Loader:
         if system and not keep_files:
             await self._write(await trio.to_thread.run_sync(filesystem.parts) | system, progress)
             return
-        read = partial(trio.from_thread.run, self._read)
+
+        def read(address: int, size: int) -> bytes:
+            return trio.from_thread.run(self._read, address, size)
+
         contents, directory = await trio.to_thread.run_sync(filesystem.update, read)
         await self._write(contents | system, lambda share: progress(0.9 * share))
         await self._write(directory, lambda share: progress(0.9 + 0.1 * share))

@@ -28,7 +28,8 @@ export async function named(page, selector, { fieldsOnly }) {
   const candidates = (await controls(page)).filter((node) => !fieldsOnly || isField(node));
   // A flow that waits for a `table` does not mean the link "Table of contents".
   const isTags = !fieldsOnly && (await page.call("isTags", selector));
-  const tests = testsFor(selector).slice(0, isTags || LOOKS_LIKE_CSS.test(selector) ? 1 : undefined);
+  const isLiteral = isTags || LOOKS_LIKE_CSS.test(selector);
+  const tests = testsFor(selector).slice(0, isLiteral ? 1 : undefined);
   const roles = wordsIn(selector).flatMap((word) => ROLE_WORDS.get(word) ?? []);
   for (const fits of tests) {
     const fitting = candidates.filter((node) => node.labels.some(fits));

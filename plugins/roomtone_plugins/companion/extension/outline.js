@@ -83,7 +83,7 @@ export async function recall(page, reference) {
 }
 
 /**
- * Each node gets `words`, which is its name, and `labels`, which adds those that the name overrides.
+ * Each node gets `words`, which is its name, and `labels`, with those that the name overrides.
  * They lack any secret field's value that a label brought in.
  */
 async function readPage(page) {

@@ -1,4 +1,4 @@
-// Every way in which an action can fail. No sentence here quotes the page, whose words are not trusted.
+// Every way in which an action can fail. None of these quotes the page, which is not trusted.
 
 const SENTENCES = {
   action_timeout: "The page did not answer in time.",

@@ -70,7 +70,7 @@ export class Shares {
     await Promise.allSettled([chrome.debugger.detach({ tabId: id }), unmark(tab)]);
   }
 
-  /** Only the user's cancelling is a decision. Chrome also detaches for another extension's frame. */
+  /** Only cancelling is the user's doing. Chrome also detaches for another extension's frame. */
   async detached(id, reason) {
     const tab = this.#tabs.get(id);
     if (reason === "canceled_by_user") return this.end(id);

@@ -4,7 +4,7 @@ export function secrets({ everyNode, isForeignFrame }) {
   const SECRET_PURPOSE = /password|one-time-code|cc-number|cc-csc/i;
   const SECRET_NAME = /passw|passcode|passphrase|pwd/i;
 
-  // A field is marked by a listener, since variables are lost when Chrome detaches the debugger.
+  // A listener marks a field, since some Chromes give each debugger session its own variables.
   const MARK = "roomtone-password";
   const own = (event) => event.preventDefault();
   const oncePasswords = {
