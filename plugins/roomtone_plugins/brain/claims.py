@@ -33,7 +33,7 @@ async def kinds(clauses: Sequence[str], encoder: Encoder | None, *, wary: bool) 
 
 
 def _kind(clause: str, scores: Scores, margin: float) -> Kind:
-    if clause.endswith("?"):
+    if not clause or clause.endswith("?"):
         return Kind.PLAIN
     lead = {
         # "The lights are off" is between these two, and a claim either way.
