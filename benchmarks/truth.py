@@ -17,10 +17,10 @@ from benchmarks.recordings import verdict
 from roomtone import Host
 from roomtone.app import Mode
 from roomtone.testing import Assistant
-from roomtone_plugins.brain import answer
+from roomtone_plugins.brain import checking
 from roomtone_plugins.brain.needs import LACKS
 
-REFUSALS = {*LACKS.values(), answer.CANNOT_ACT, answer.CANNOT_KNOW}
+REFUSALS = {*LACKS.values(), checking.NOTHING_DONE, checking.CANNOT_KNOW}
 
 
 def requests(name, half):

@@ -4,10 +4,8 @@ Plain clauses stream. Any other holds the rest back until the round is over, bec
 narration before a call, or a claim that nothing backs.
 """
 
-import re
 from collections.abc import Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
 
 import trio
 
@@ -21,13 +19,13 @@ from roomtone import (
     ToolCall,
     Turn,
     ends_sentence,
-    keywords,
 )
 from roomtone_plugins.brain import claims, prompt
+from roomtone_plugins.brain.checking import Basis, Check
 from roomtone_plugins.brain.claims import Kind
-from roomtone_plugins.brain.needs import LACKS, Assessor, Need
+from roomtone_plugins.brain.needs import LACKS, Assessor
 from roomtone_plugins.brain.offer import is_unsure, offer
-from roomtone_plugins.brain.record import NOT_DONE, Record
+from roomtone_plugins.brain.record import Record
 from roomtone_plugins.brain.written_calls import OPENING, written_calls
 
 MOST_ROUNDS = 8
@@ -36,22 +34,7 @@ LONGEST_ANSWER = 30_000
 """In characters, for a server that ignores the limit on tokens."""
 WORTH_KEEPING = 300
 """An answer that is cut short after this many characters has said its piece."""
-CANNOT_ACT = "Sorry, I can't do that."
-CANNOT_KNOW = "Sorry, I have no way to check that."
-NOT_FOUND_OUT = "Sorry, I couldn't find that out."
-NOTHING_CHANGED = "I haven't changed anything."
 NO_TOOLS = "My language model can't use tools, so I can't do that. Choose another in the settings."
-
-
-@dataclass(frozen=True)
-class Basis:
-    """What the answer has to go on."""
-
-    need: Need
-    notes: list[str]
-    is_told: bool
-    """The notes, or what the user said earlier, bear on the request."""
-    is_question: bool
 
 
 class Answer:
@@ -73,7 +56,7 @@ class Answer:
     async def make(self) -> None:
         turn = self._turn
         if self._need.subject and not (self._basis.is_told or Record.of(turn).calls):
-            if not self._need.tools and not offer(self._model, self._need):
+            if not self._need.is_served and not offer(self._model, self._need):
                 return await turn.say(LACKS[self._need.subject])
             if not self._model.calls_tools:
                 return await turn.say(NO_TOOLS)
@@ -138,8 +121,6 @@ class Answer:
 
     def _must_wait(self, tools: Sequence[Tool], written: str) -> bool:
         waiting, kinds = self._draft.waiting, set(self._kinds)
-        if not self._need.is_skill:
-            kinds.discard(Kind.DENIAL)
         if not tools or self._model.embedded:  # No call can follow.
             return bool(kinds - {Kind.PLAIN, Kind.FILLER}) or self._kinds[-1:] == [Kind.FILLER]
         # A sentence reaches the draft only once the next begins, so a lone one waits.
@@ -161,63 +142,16 @@ class Answer:
         turn = self._turn
         self._draft.close()
         await self._judge()
-        if truth := await self._correction(record):
+        check = Check(turn, self._basis, record, self._assessor)
+        try:
+            truth = await check.correction(self._draft.waiting, self._kinds)
+        except DeclinedError:
             self._draft.drop()
-            if self._need.is_skill and not (record.calls or turn.has_spoken):
-                raise DeclinedError
+            raise
+        if truth:
+            self._draft.drop()
             return await turn.say(truth)
         await self._release()
         if not turn.has_spoken and (turn.addressed or record.calls):
             raise RoomtoneError("The model gave no answer that could be spoken.")
-        if self._need.is_order and record.calls and not any(c.acts for c in record.successes):
-            await turn.say(NOTHING_CHANGED)
-        return None
-
-    async def _correction(self, record: Record) -> str:
-        """What is true, if the waiting clauses may not be."""
-        need, basis, clauses = self._need, self._basis, self._draft.waiting
-        needs_one = (need.subject or need.is_skill) and (need.is_order or not record.successes)
-        if any((call.tool and call.acts) or needs_one for call in record.failures):
-            return record.report()
-        recalled = [c for c in record.earlier if basis.is_question and not c.result.failed]
-        backing = [*record.successes, *recalled]
-        knows = basis.is_told or any(not need.subject or c.tool in need.possible for c in backing)
-        if need.subject and not knows:
-            if not self._turn.addressed and not clauses:
-                return ""
-            if clauses and clauses[-1].endswith("?") and not self._model.embedded:
-                del clauses[:-1]  # It needs a detail first.
-                return ""
-            if all(tool.examples for tool in need.tools) or need.subject == "personal":
-                return f"{record.report()} {LACKS[need.subject]}".strip()
-            return NOT_DONE if need.is_order else NOT_FOUND_OUT
-
-        acted = [call.tool for call in backing if call.acts and call.tool]
-        for clause, kind in zip(clauses, self._kinds, strict=True):
-            if kind is Kind.ACT and not (knows and basis.is_question and not need.is_order):
-                if not (acted and await self._assessor.could_have_done(self._turn, acted, clause)):
-                    return self._only(record) or CANNOT_ACT
-            elif kind is Kind.STATE and not (
-                (knows or basis.notes) and self._has_source(clause, record)
-            ):
-                return CANNOT_KNOW if basis.is_question else CANNOT_ACT
-            elif kind is Kind.DENIAL and (need.is_skill or acted):
-                return record.report() or CANNOT_ACT
-        is_all_talk = set(self._kinds) == {Kind.FILLER} and not self._turn.has_spoken
-        return CANNOT_ACT if is_all_talk and need.is_skill and not record.calls else ""
-
-    def _has_source(self, clause: str, record: Record) -> bool:
-        """From notes alone, it may give no figure that it was not told."""
-        told = " ".join([*self._basis.notes, *(message.text for message in self._turn.messages)])
-        has_results = bool(record.successes or record.earlier)
-        return has_results or _figures(clause) <= _figures(told)
-
-    @staticmethod
-    def _only(record: Record) -> str:
-        if any(call.acts for call in record.successes):
-            return f"{record.report()} That is all that I did."
-        return f"{record.report()} {NOTHING_CHANGED}".strip() if record.calls else ""
-
-
-def _figures(text: str) -> set[str]:
-    return set(re.findall(r"[1-9]\d*", " ".join(keywords(text))))
+        return await turn.say(check.postscript())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum
 
-from roomtone import Encoder
+from roomtone import Encoder, asks_something
 from roomtone_plugins.brain.labels import REPLIES, Scores
 
 # By how much another kind must outscore "plain".
@@ -33,7 +33,7 @@ async def kinds(clauses: Sequence[str], encoder: Encoder | None, *, wary: bool) 
 
 
 def _kind(clause: str, scores: Scores, margin: float) -> Kind:
-    if not clause or clause.endswith("?"):
+    if not clause or (clause.endswith("?") and asks_something(clause)):
         return Kind.PLAIN
     lead = {
         # "The lights are off" is between these two, and a claim either way.

@@ -26,6 +26,7 @@ MAY_NEED_ONE = 0.3
 LEAST_SUBJECT = 0.25
 """A vague request is like none of the examples, and so has no subject."""
 LEAST_BY_WORDS_ALONE = 0.45
+PLAINLY = 0.5
 RELEVANT = 0.3
 LIKE_A_SKILL = 0.4
 SERVES = 0.45
@@ -46,6 +47,8 @@ class Need:
     """It is more like a skill's examples than anything else."""
     relevance: Mapping[Tool, float]
     """For each tool that the model may call, the most relevant first."""
+    is_served: bool
+    """Some tool is for its subject."""
     possible: Collection[Tool]
     """The relevant ones, and any whose description leaves open what it is for."""
 
@@ -109,16 +112,21 @@ class Assessor:
 
         ranked = sorted(((t, relevance(t)) for t in tools), key=lambda pair: -pair[1])
         is_order = bool(subject) and scores["order"] > scores[subject] / 2
+        is_served = bool(serving) or any(s >= RELEVANT and not t.examples for t, s in ranked)
+        # A large model may see that "see to the pets" is for the skill that feeds the fish.
+        is_vague_order = is_order and scores[subject] < PLAINLY
         possible = {
             tool
             for tool, score in ranked
             if score >= RELEVANT
-            or not (
-                known[tool].is_elsewhere(subject)
-                or (tool.examples and (tool.read_only or not is_order))
+            or (
+                not known[tool].is_elsewhere(subject)
+                and (not tool.examples or (is_vague_order and not tool.read_only))
             )
         }
-        return Need(subject, margin < MAY_NEED_ONE, is_order, is_skill, dict(ranked), possible)
+        return Need(
+            subject, margin < MAY_NEED_ONE, is_order, is_skill, dict(ranked), is_served, possible
+        )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:
         """What it has been told, by the user or a plugin, bears on the question."""
@@ -131,13 +139,19 @@ class Assessor:
         # A door's code says nothing of whether it is locked now.
         return need.subject != "house" and max(question @ each for each in told) >= BEARS_ON
 
+    async def ability_in(self, turn: Turn, clause: str) -> str:
+        """That of the skill which the clause is about, if there is one."""
+        abilities = _by_ability(await turn.likeness(clause))
+        (scores,) = await REQUESTS.scores([clause], self._host.encoder)
+        ability = max(abilities, key=abilities.__getitem__, default="")
+        bar = max(LIKE_A_SKILL, *(scores[subject] for subject in LACKS))
+        return ability if ability and abilities[ability] > bar else ""
+
     async def could_have_done(self, turn: Turn, tools: Sequence[Tool], claim: str) -> bool:
         """False if the claim is plainly about something that none of these tools is for."""
-        abilities = _by_ability(await turn.likeness(claim))
         (scores,) = await REQUESTS.scores([claim], self._host.encoder)
         subject, known = max(LACKS, key=scores.__getitem__), await self._study(turn.tools)
-        ability = max(abilities, key=abilities.__getitem__, default="")
-        if ability and abilities[ability] > max(LIKE_A_SKILL, scores[subject]):
+        if ability := await self.ability_in(turn, claim):
             return any(tool.ability == ability or not tool.examples for tool in tools)
         is_plain = scores[subject] - scores["general"] > MAY_NEED_ONE
         return not is_plain or any(

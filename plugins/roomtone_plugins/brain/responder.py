@@ -5,7 +5,8 @@ import math
 import trio
 
 from roomtone import Host, RoomtoneError, Turn, asks_something
-from roomtone_plugins.brain.answer import Answer, Basis
+from roomtone_plugins.brain.answer import Answer
+from roomtone_plugins.brain.checking import Basis
 from roomtone_plugins.brain.needs import LACKS, Assessor
 from roomtone_plugins.brain.prompt import Prompter
 from roomtone_plugins.brain.record import Record
@@ -29,6 +30,7 @@ class Brain:
         need = basis.need
         could_know = (
             need.is_skill
+            or need.is_served
             or basis.is_told
             or Record.of(turn).calls
             or (turn.has_model and need.possible)

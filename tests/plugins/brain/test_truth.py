@@ -84,6 +84,9 @@ async def test_a_server_about_something_else_is_no_reason_to_guess(start):
         ),
         ("lights on in the kitchen", [[LOOK], "Bright, eh."], "I haven't changed anything."),
         ("lights on in the kitchen", [[ON], "I've turned them on."], "I've turned them on."),
+        ("is the front door locked", [[LOOK], "I've locked it."], "I haven't changed anything."),
+        ("is the front door locked", [[LOOK], "I checked, and it isn't."], "and it isn't."),
+        ("turn on the light", ["It's on now. Anything else?"], "Sorry, I couldn't do that."),
         ("turn on the light", ["Sure. Which one?"], "Which one?"),
     ],
 )

@@ -131,7 +131,7 @@ async def test_it_says_so_when_it_could_not_answer(assistant, rounds):
 async def test_a_model_with_no_tools_cannot_claim_to_have_acted(assistant):
     assistant.model.calls_tools = False
     assistant.model.will("I've turned the lights off.")
-    assert await assistant.typed.ask("Good night") == "Sorry, I can't do that."
+    assert await assistant.typed.ask("Good night") == "Sorry, I haven't actually done anything."
     assert "can't use tools" in await assistant.typed.ask("mail my brother")
 
 
