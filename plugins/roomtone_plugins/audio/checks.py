@@ -6,6 +6,7 @@ import trio
 from roomtone import SAMPLE_RATE, Audio, Capture, RoomtoneError, open_worker
 from roomtone_plugins.audio import sound_server
 from roomtone_plugins.audio.link import OPENING_SECONDS, open_link
+from roomtone_plugins.audio.streams import SERVER_BRIDGE, Format
 
 SPEAKING_SECONDS = 3
 QUIETEST_SPEECH_DB = -40
@@ -35,12 +36,11 @@ class DeviceChecks:
         async with open_link(route) as link:
             if isinstance(stream := link.opened.speaker, str):
                 raise RoomtoneError(stream)
-            if sound:
-                await link.start()
-                with trio.fail_after(OPENING_SECONDS):
-                    await link.write(sound)
-                    await link.drain()
-        return f"{route.env.get('PULSE_SINK', stream.name)}, {stream.rate} Hz"
+            await link.start()
+            with trio.fail_after(OPENING_SECONDS):  # A stream is routed only once it plays.
+                await link.write(sound or Audio.silence(0.2))
+                await link.drain()
+            return await _describe(link.opened.pid, "sink", route, stream)
 
     async def play_tone(self) -> str:
         moment = np.linspace(0, 1, SAMPLE_RATE, dtype=np.float32)
@@ -58,11 +58,12 @@ class DeviceChecks:
             await trio.sleep(seconds)
             if await sound_server.records_own_speaker(link.opened.pid, route):
                 raise RoomtoneError("It is only the speaker's own monitor. Plug a microphone in.")
+            device = await _describe(link.opened.pid, "source", route, stream)
         if not (peak := max((np.abs(c.heard).max(initial=0) for c in captures), default=0)):
             raise RoomtoneError(
-                f"{stream.name} is silent. Unmute it, or give this program permission to use it."
+                f"{device}, is silent. Unmute it, or give this program permission to use it."
             )
-        return f"{route.env.get('PULSE_SOURCE', stream.name)}, {stream.rate} Hz", float(peak)
+        return device, float(peak)
 
     async def _choices(self, kind: str) -> dict[str, str]:
         names = (await sound_server.plan("", "")).names[kind == "output"]
@@ -71,3 +72,21 @@ class DeviceChecks:
                 async with open_worker("roomtone_plugins.audio.streams:Streams", None) as worker:
                     names = await worker.call("names", kind)
         return {"The system's default": ""} | {name: name for name in names}
+
+
+async def _describe(pid: int, kind: str, route: sound_server.Route, stream: Format) -> str:
+    """The device that is really in use, which must be the chosen one."""
+    used = await sound_server.in_use(pid, kind)
+    wanted = route.env.get(f"PULSE_{kind.upper()}")
+    if wanted and (route.microphone if kind == "source" else route.speaker) == SERVER_BRIDGE:
+        if used is None:
+            raise RoomtoneError(
+                f"ALSA does not lead to the sound server, so {wanted} is not in use. "
+                "On Debian or Ubuntu: sudo apt install libasound2-plugins"
+            )
+        if used.name != wanted:
+            raise RoomtoneError(
+                f"The sound server uses {used.description} in place of {wanted}. "
+                "Move Roomtone's stream back in the system's sound settings."
+            )
+    return f"{used.description if used else stream.name}, {stream.rate} Hz"

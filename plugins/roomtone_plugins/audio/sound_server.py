@@ -11,14 +11,19 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from subprocess import DEVNULL, PIPE
-from typing import Any
+from typing import Any, NamedTuple
 
 import trio
 
-from roomtone_plugins.audio.streams import choose
+from roomtone_plugins.audio.streams import SERVER_BRIDGE, choose
 
 _ROUTING_EVENT = re.compile(rb"'(new|remove)' on (source|sink) |'change' on (server|source-output)")
 _ALSA_BRIDGES = {"default", "pulse", "pipewire"}
+
+
+class Device(NamedTuple):
+    name: str
+    description: str
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ async def plan(microphone: str, speaker: str) -> Route:
             env[variable] = os.environ.get(variable) or server[f"default_{kind}_name"] or ""
         elif (index := choose(wanted, labels)) is not None:
             env[variable] = devices[index // 2]["name"]
-            return "", offered
+            return SERVER_BRIDGE, offered
         return wanted, offered
 
     microphone, sources = await resolve("source", microphone)
@@ -58,15 +63,16 @@ async def records_own_speaker(pid: int, route: Route) -> bool:
     """With the microphone gone, the server quietly moves its streams to the speaker's monitor."""
     if "PULSE_SINK" not in route.env:
         return False
-    ours = {
-        stream["source"]
-        for stream in await _ask("list", "source-outputs") or []
-        if stream["properties"].get("application.process.id") == str(pid)
-    }
-    return any(
-        source["index"] in ours and source["name"] == f"{route.env['PULSE_SINK']}.monitor"
-        for source in await _ask("list", "sources") or []
-    )
+    source = await in_use(pid, "source")
+    return source is not None and source.name == f"{route.env['PULSE_SINK']}.monitor"
+
+
+async def in_use(pid: int, kind: str) -> Device | None:
+    """The source or sink that a process's stream is really joined to."""
+    streams = await _ask("list", "source-outputs" if kind == "source" else "sink-inputs") or []
+    ours = {s[kind] for s in streams if s["properties"].get("application.process.id") == str(pid)}
+    devices = await _ask("list", f"{kind}s") or []
+    return next((Device(d["name"], d["description"]) for d in devices if d["index"] in ours), None)
 
 
 async def watch(on_change: Callable[[], Awaitable[None]]) -> None:

@@ -3,12 +3,14 @@
 It avoids numpy, so that starting it again to look for a device is cheap.
 """
 
+import json
 import math
 import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 INPUT_BLOCK_SECONDS = 0.032
@@ -17,6 +19,8 @@ OUTPUT_BUFFER_SECONDS = 0.032
 """Stopping takes this long to be heard. Less would crackle while the models run."""
 BLOCKS_KEPT = 600
 """Blocks that wait for a stalled parent. Older ones are dropped."""
+SERVER_BRIDGE = "pulse"
+"""The ALSA device that leads to PulseAudio or PipeWire, wherever ALSA's default leads."""
 
 
 class Format(NamedTuple):
@@ -50,6 +54,28 @@ def choose(wanted: str, names: list[str]) -> int | None:
     return next((index for index, name in enumerate(candidates) if target in name), None)
 
 
+def _label_pipewire_streams() -> None:
+    """Unlike PulseAudio's, they do not say by themselves whose they are."""
+    properties = {
+        "application.name": "Roomtone",
+        "application.process.id": os.getpid(),
+        "stream.capture.sink": os.environ.get("PULSE_SOURCE", "").endswith(".monitor"),
+    }
+    os.environ["PIPEWIRE_PROPS"] = json.dumps(properties)
+
+
+@contextmanager
+def _aimed_at_pipewire_node(kind: str) -> Iterator[None]:
+    """PipeWire's ALSA plugin has one variable for both directions, and reads it on opening."""
+    if device := os.environ.get("PULSE_SOURCE" if kind == "input" else "PULSE_SINK"):
+        os.environ["PIPEWIRE_NODE"] = device.removesuffix(".monitor")
+    try:
+        yield
+    finally:
+        if device:  # Left set, it would redirect the other stream whenever that restarts.
+            del os.environ["PIPEWIRE_NODE"]
+
+
 class Streams:
     def __init__(self, report: Callable[[Batch], None]) -> None:
         self._portaudio: Any = None
@@ -64,6 +90,7 @@ class Streams:
 
     def open(self, microphone: str, speaker: str, also: tuple[list[str], list[str]]) -> Opened:
         """`also` are the sound server's own names, to offer when a device is not found."""
+        _label_pipewire_streams()
         try:
             import sounddevice  # Importing it initialises PortAudio, which can hang.
         except OSError:
@@ -114,7 +141,7 @@ class Streams:
         if not devices:
             return f"No {noun} was found. Plug one in, or start the sound server."
         try:
-            if not wanted:
+            if not wanted or (wanted == SERVER_BRIDGE and wanted not in names):
                 return self._open_device(kind, portaudio.query_devices(kind=kind))
             if (index := choose(wanted, names)) is not None:
                 return self._open_device(kind, devices[index])
@@ -127,10 +154,11 @@ class Streams:
     def _open_device(self, kind: str, device: dict[str, Any]) -> Format:
         rate, most = round(device["default_samplerate"]), device[f"max_{kind}_channels"]
         # Sound servers claim dozens of channels, and some arrays open only with all of theirs.
-        try:
-            stream = self._stream(kind, device["index"], rate, min(most, 2))
-        except self._portaudio.PortAudioError:
-            stream = self._stream(kind, device["index"], rate, most)
+        with _aimed_at_pipewire_node(kind):
+            try:
+                stream = self._stream(kind, device["index"], rate, min(most, 2))
+            except self._portaudio.PortAudioError:
+                stream = self._stream(kind, device["index"], rate, most)
         self._streams[kind] = stream
         return Format(device["name"], rate, stream.channels)
 
