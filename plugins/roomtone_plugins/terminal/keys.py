@@ -35,19 +35,18 @@ class Keyboard:
     async def read(self) -> list[KeyPress]:
         """The next keys, or none once the terminal has gone."""
         while not self._source.closed:
-            with trio.move_on_after(SEQUENCE_SECONDS if self._may_be_waiting else math.inf) as wait:
-                await self._readable()
-            self._may_be_waiting = not wait.cancelled_caught
-            keys = self._source.read_keys() if self._may_be_waiting else self._source.flush_keys()
-            if keys := _without_chords(keys):
+            if keys := _without_chords(await self._next()):
                 return keys
         return []
 
-    async def _readable(self) -> None:
-        if sys.platform == "win32":
-            await trio.sleep(SEQUENCE_SECONDS / 2)
-        else:
+    async def _next(self) -> list[KeyPress]:
+        if sys.platform == "win32":  # Its console cannot be waited for, and gives keys whole.
+            await trio.sleep(SEQUENCE_SECONDS)
+            return self._source.read_keys() + self._source.flush_keys()
+        with trio.move_on_after(SEQUENCE_SECONDS if self._may_be_waiting else math.inf) as wait:
             await trio.lowlevel.wait_readable(self._source.fileno())
+        self._may_be_waiting = not wait.cancelled_caught
+        return self._source.read_keys() if self._may_be_waiting else self._source.flush_keys()
 
 
 def _without_chords(keys: list[KeyPress]) -> list[KeyPress]:

@@ -175,7 +175,7 @@ def log(invocation: Invocation, lines: int) -> None:
 @cli.command()
 @pass_invocation
 def setup(invocation: Invocation) -> None:
-    """Choose and try the microphone, speaker, name, place and model."""
+    """Choose and try the microphone, speaker, name, voice, volume, place and model."""
     from roomtone.cli.setup import setup
 
     invocation.run(setup)
@@ -185,6 +185,20 @@ for group in (config, plugin, service):
     cli.add_command(group)
 
 
+def _use_utf8_console() -> None:
+    """We read and write UTF-8 bytes, which a Windows console would take for its own code page."""
+    if sys.platform == "win32":
+        import atexit
+        import ctypes
+
+        kernel, utf8 = ctypes.windll.kernel32, 65001
+        atexit.register(kernel.SetConsoleCP, kernel.GetConsoleCP())
+        atexit.register(kernel.SetConsoleOutputCP, kernel.GetConsoleOutputCP())
+        kernel.SetConsoleCP(utf8)
+        kernel.SetConsoleOutputCP(utf8)
+
+
 def main() -> None:
     os.environ.update(QUIET_LIBRARIES)
+    _use_utf8_console()
     sys.exit(report_failures(cli))

@@ -33,6 +33,9 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C ends.
     to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Native libraries print, which would corrupt the pipe.
+    from_parent = os.fdopen(os.dup(0), "rb")
+    # On Windows, numpy examines standard input as it loads, and waits behind any pending read.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sending = threading.Lock()
 
     def send(kind: str, value: object) -> None:
@@ -48,7 +51,7 @@ def main() -> None:
             send("error", describe(error))
 
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_read, args=(os.fdopen(0, "rb"), requests), daemon=True).start()
+    threading.Thread(target=_read, args=(from_parent, requests), daemon=True).start()
     subject: object = None
 
     def build(target: str, arguments: tuple[object, ...], reports: bool) -> None:

@@ -31,6 +31,9 @@ class Subject:
     def variable(self, name):
         return os.environ.get(name)
 
+    def stdin_is_empty(self):
+        return os.path.samestat(os.fstat(0), os.stat(os.devnull))  # noqa: PTH116
+
 
 async def test_a_hung_native_call_does_not_hang_the_exit():
     async with open_worker(SUBJECT, env=FROM_CHECKOUT) as worker:
@@ -79,3 +82,8 @@ trio.run(main)
         parent.kill()
     _, alive = psutil.wait_procs([child], timeout=3)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+async def test_a_library_that_examines_stdin_does_not_find_the_pipe_that_is_being_read():
+    async with open_worker(SUBJECT, env=FROM_CHECKOUT) as worker:
+        assert await worker.call("stdin_is_empty")
