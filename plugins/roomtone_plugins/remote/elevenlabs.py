@@ -1,7 +1,7 @@
 """ElevenLabs voices."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -19,11 +19,14 @@ VOICE_SETTINGS = {
     "style": 0.35,
     "use_speaker_boost": True,
 }
+CATEGORIES = ("generated", "cloned", "professional", "premade")
+"""The account's own come first. A library's need a paid plan, and the premade ones are ending."""
+_VOICE_REFUSED = {400, 402, 403, 404}
 
 
 class ElevenLabsSettings(Settings):
-    voice: str = "JBFqnCBsd6RMkjVDRZzb"
-    """The voice's id."""
+    voice: str = ""
+    """The voice's id. Empty means one that the account has."""
     model: str = "eleven_flash_v2_5"
     """The model's id."""
     voice_settings: dict[str, Any] = Field(default_factory=dict)
@@ -38,12 +41,47 @@ class ElevenLabsVoice:
     def __init__(self, service: "WebService", settings: ElevenLabsSettings) -> None:
         self._service = service
         self._settings = settings
+        self._found = ""
 
-    def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
+    async def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
+        from roomtone import HttpStatusError
+
+        known = self._settings.voice or self._found
+        voices = [known] if known else await self._candidates()
+        for voice in voices:
+            try:
+                async with aclosing(self._speech(voice, text)) as pieces:
+                    async for piece in pieces:
+                        self._found = voice
+                        yield piece
+                return
+            except HttpStatusError as error:
+                self._found = ""
+                if error.status not in _VOICE_REFUSED or voice == voices[-1]:
+                    raise
+
+    async def _candidates(self) -> list[str]:
+        """One voice of each category, since a plan allows all of a category or none."""
+        from roomtone import HttpStatusError
+
+        try:
+            listed = await self._service.json("GET", "v2/voices", params={"page_size": 100})
+            ids = {v.get("category"): str(v["voice_id"]) for v in listed["voices"]}
+        except HttpStatusError as error:
+            raise RoomtoneError(
+                f"{error} If the key may not list voices, set elevenlabs.voice."
+            ) from error
+        except (AttributeError, KeyError, TypeError):
+            raise self._service.nonsense() from None
+        if not ids:
+            raise RoomtoneError("The ElevenLabs account has no voice. Add one under My Voices.")
+        return [ids[kind] for kind in dict.fromkeys([*CATEGORIES, *ids]) if kind in ids]
+
+    def _speech(self, voice: str, text: str) -> AsyncGenerator[Audio]:
         settings = self._settings
         return speech(
             self._service,
-            f"v1/text-to-speech/{quote(settings.voice, safe='')}/stream",
+            f"v1/text-to-speech/{quote(voice, safe='')}/stream",
             params={"output_format": f"pcm_{RATE}"},
             json={
                 "text": text,

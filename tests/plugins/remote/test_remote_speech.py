@@ -65,3 +65,19 @@ async def test_with_the_remote_recogniser_down_the_local_transcript_serves(home)
             await assistant.hear("Jarvis, time.")
             await assistant.until(assistant.calls)
     assert "does not answer" in assistant.texts("notice")[0]
+
+
+async def test_elevenlabs_speaks_with_a_voice_that_the_account_has_and_may_use(home, monkeypatch):
+    monkeypatch.setenv("ELEVENLABS_API_KEY", "secret")
+    kinds = {"ending": "premade", "library": "professional", "mine": "cloned"}
+    voices = HttpAnswer.json({"voices": [{"voice_id": v, "category": c} for v, c in kinds.items()]})
+    refusal = HttpAnswer.json({"detail": {"code": "paid_plan_required"}}, 402)
+    with serve_http(voices, refusal, SOUND) as server:
+        chosen = ["tts.provider=elevenlabs", f"elevenlabs.base_url={server.url}", "tts.cache=no"]
+        async with Assistant(home, *chosen).running() as assistant:
+            await spoken(assistant)
+            await spoken(assistant)
+    listing, *speech = (asked.path for asked in server.asked)
+    assert listing.startswith("/v2/voices")
+    assert [path.split("/")[3] for path in speech] == ["mine", "library", "library"]
+    assert not assistant.voice.texts
