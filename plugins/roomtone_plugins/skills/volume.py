@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
@@ -11,7 +11,9 @@ from roomtone import (
     Effect,
     Examples,
     Host,
+    MisuseError,
     Result,
+    SetupStep,
     SlotType,
     Tool,
     hookimpl,
@@ -19,6 +21,9 @@ from roomtone import (
     parse_number,
     tool,
 )
+
+if TYPE_CHECKING:
+    from fastapi import APIRouter
 
 USUAL = 70
 QUIETEST = 10
@@ -35,6 +40,13 @@ async def _percent(host: Host) -> int:
 def _apply(host: Host, percent: int) -> None:
     """Loudness goes by the square. Above the usual there is only the voice's headroom."""
     host.set_gain(min((percent / USUAL) ** 2, percent / USUAL))
+
+
+async def _save(host: Host, percent: int) -> int:
+    percent = min(max(percent, QUIETEST), 100)
+    await host.sql("REPLACE INTO volume VALUES (1, ?)", percent)
+    _apply(host, percent)
+    return percent
 
 
 def _parse_amount(words: str) -> int | None:
@@ -85,9 +97,7 @@ def _change(sign: int, way: str, verbs: str, more: str, *others: str) -> Example
 
 def _tools(host: Host) -> list[Tool]:
     async def save(percent: int) -> str:
-        await host.sql("REPLACE INTO volume VALUES (1, ?)", percent)
-        _apply(host, percent)
-        return f"Volume {percent} percent."
+        return f"Volume {await _save(host, percent)} percent."
 
     @tool(
         effect=Effect.OWN_STATE,
@@ -155,7 +165,7 @@ def _tools(host: Host) -> list[Tool]:
     ) -> Result:
         """Set how loud you speak. With `by`, make it louder or quieter by that much."""
         before = await _percent(host)
-        said = await save(min(max(percent + before * by, QUIETEST), 100))
+        said = await save(percent + before * by)
         return Result(said, undo=partial(save, before))
 
     return [set_volume]
@@ -177,3 +187,41 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
         _apply(host, await _percent(host))
 
     return {"restore": restore} if host.live else {}
+
+
+@hookimpl
+def register_routes(host: Host) -> "APIRouter":
+    from fastapi import APIRouter, Body
+
+    router = APIRouter(prefix="/volume")
+
+    @router.get("")
+    async def read() -> dict[str, int]:
+        return {"percent": await _percent(host)}
+
+    @router.post("")
+    async def change(percent: Annotated[int, Body(embed=True, ge=0, le=100)]) -> dict[str, int]:
+        return {"percent": await _save(host, percent)}
+
+    return router
+
+
+@hookimpl
+def register_setup(host: Host) -> list[SetupStep]:
+    async def present() -> str:
+        return str(await _percent(host))
+
+    async def save(answer: str) -> None:
+        if (percent := _parse_level(answer)) is None:
+            raise MisuseError(f"Give a number from {QUIETEST} to 100.")
+        await _save(host, percent)
+
+    return [
+        SetupStep(
+            key="percent",
+            question=f"How loud shall it speak, from {QUIETEST} to 100?",
+            present=present,
+            save=save,
+            sample="This is how loud I am.",
+        )
+    ]

@@ -25,8 +25,9 @@ OVERLAP_FRAMES = 10
 
 
 class Piper:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, speed: float = 1) -> None:
         config = PiperConfig.from_dict(json.loads((folder / "voice.json").read_bytes()))
+        config.length_scale /= speed
         self._encoder = PiperVoice(_load(folder / "encoder.onnx"), config)
         self._vocoder = _load(folder / "vocoder.onnx")
         self._rate = config.sample_rate

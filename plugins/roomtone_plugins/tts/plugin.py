@@ -1,4 +1,3 @@
-import re
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from roomtone import (
     Providers,
     RoomtoneError,
     Settings,
+    SetupStep,
     Voice,
     Worker,
     events,
@@ -19,6 +19,7 @@ from roomtone import (
     open_worker,
 )
 from roomtone_plugins.tts.characters import CharacterVoices
+from roomtone_plugins.tts.voices import NAME, VOICES, TtsSettings, advice, is_voice_file
 
 CHARACTER_VOICES = (
     "en_US-john-medium",
@@ -28,13 +29,6 @@ CHARACTER_VOICES = (
 )
 """All trained on public-domain recordings, which most Piper voices are not."""
 _CONVERTER = "roomtone_plugins.tts.convert:convert"
-
-
-class TtsSettings(Settings):
-    provider: str = "piper"
-    """Which engine speaks, or `none`."""
-    voice: str = "en_US-ljspeech-medium"
-    """A voice from rhasspy/piper-voices, or an .onnx file with its .onnx.json beside it."""
 
 
 class PiperVoice:
@@ -51,17 +45,14 @@ class PiperVoice:
 
 
 def _source(voice: str) -> ModelSource:
-    if name := re.fullmatch(r"([a-z]+)[_-]([a-z]+)-(\w+)-(\w+)", voice, re.IGNORECASE):
+    if name := NAME.fullmatch(voice):
         language, region, speaker, quality = (part.lower() for part in name.groups())
         locale = f"{language}_{region.upper()}"
         model = f"{language}/{locale}/{speaker}/{quality}/{locale}-{speaker}-{quality}.onnx"
         return ModelSource("rhasspy/piper-voices", (model, f"{model}.json"), _CONVERTER)
+    if not is_voice_file(voice):
+        raise RoomtoneError(f"tts.voice names no voice: {voice}. {advice()}.")
     file = Path(voice).expanduser()
-    if not (file.is_file() and Path(f"{file}.json").is_file()):
-        raise RoomtoneError(
-            "tts.voice is neither a name like en_US-john-medium nor an .onnx file with its "
-            f".onnx.json beside it: {voice}."
-        )
     return ModelSource(file.absolute().parent, (file.name, f"{file.name}.json"), _CONVERTER)
 
 
@@ -72,12 +63,15 @@ def register_settings() -> type[Settings]:
 
 @hookimpl
 def register_voice(host: Host) -> Providers[Voice]:
-    chosen = host.settings(TtsSettings).voice
+    settings = host.settings(TtsSettings)
+    chosen = settings.voice
 
     @asynccontextmanager
     async def open_voice(name: str) -> AsyncIterator[Voice]:
         model = await host.fetch_model(_source(name))
-        async with open_worker("roomtone_plugins.tts.engine:Piper", model) as worker:
+        async with open_worker(
+            "roomtone_plugins.tts.engine:Piper", model, settings.speed
+        ) as worker:
             yield PiperVoice(worker)
 
     @asynccontextmanager
@@ -108,3 +102,24 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
         return f"{settings.voice} runs"
 
     return {"voice": voice} if settings.provider == "piper" else {}
+
+
+@hookimpl
+def register_setup(host: Host) -> list[SetupStep]:
+    async def voices() -> dict[str, str]:
+        return {f"{name} ({sound})": name for name, sound in VOICES.items()}
+
+    steps = [
+        SetupStep(
+            key="voice",
+            question="Which voice? Each is a download of about 60 MB.",
+            choices=voices,
+            sample="Hello. This is how I sound.",
+        ),
+        SetupStep(
+            key="speed",
+            question="How fast shall it speak, from 0.5 to 2?",
+            sample="This is how fast I speak.",
+        ),
+    ]
+    return steps if host.settings(TtsSettings).provider == "piper" else []

@@ -1,6 +1,8 @@
 """`roomtone config`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -37,7 +39,8 @@ def get(invocation: Invocation, key: str) -> None:
     from roomtone.storage.settings import known_key
 
     settings = invocation.configuration.settings
-    table, name = known_key(key, {table: type(values) for table, values in settings.items()})
+    with _pointing_to_command(key):
+        table, name = known_key(key, {table: type(values) for table, values in settings.items()})
     value = settings[table].model_dump(mode="json")[name]
     text = value if isinstance(value, str) else json.dumps(value)
     invocation.report("setting", text, key=f"{table}.{name}", value=value)
@@ -52,13 +55,15 @@ def set_(invocation: Invocation, key: str, value: str) -> None:
     from roomtone.app import App, Mode
     from roomtone.host import Host
     from roomtone.loading.configuration import Configuration
-    from roomtone.storage.settings import split_key, store_setting
+    from roomtone.storage.settings import checked_for_saving, split_key, store_setting
 
-    changed = Configuration.load(invocation.paths, [f"{key}={value}"])
+    with _pointing_to_command(key, value):
+        changed = Configuration.load(invocation.paths, [f"{key}={value}"])
     App(changed, Mode.COMMAND, Host)  # Only the app knows which providers there are.
     table, name = split_key(key)
-    values = changed.settings[table].model_dump(mode="json") if table in changed.settings else {}
-    checked = values.get(name, value)
+    values = changed.settings.get(table)
+    is_declared = values is not None and name in type(values).model_fields
+    checked = checked_for_saving(values, table, name) if values and is_declared else value
     store_setting(invocation.paths.settings, table, name, checked)
     _report(invocation, f"{table}.{name}", checked)
 
@@ -77,6 +82,21 @@ def unset(invocation: Invocation, key: str) -> None:
         raise RoomtoneError(f"{key} is not set in {file}.")
     store_setting(file, table, name, None)
     invocation.report("unset", f"Removed {key}.", key=key)
+
+
+@contextmanager
+def _pointing_to_command(key: str, *value: str) -> Iterator[None]:
+    """The volume changes while it runs, so it is kept in the database and has its own command."""
+    from roomtone.errors import MisuseError
+    from roomtone.storage.settings import UnknownSettingError
+
+    try:
+        yield
+    except UnknownSettingError:
+        if "volume" not in key.lower():
+            raise
+        command = " ".join(["roomtone volume", *value])
+        raise MisuseError(f"The volume is not in the settings. Run: {command}") from None
 
 
 def _show_all(invocation: Invocation) -> None:

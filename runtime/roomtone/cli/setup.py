@@ -1,19 +1,23 @@
 """`roomtone setup`: asks the plugins' questions, and tries each answer before saving it."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 
+import trio
+
 from roomtone.app import App, Mode
+from roomtone.audio.pcm import Audio
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
-from roomtone.errors import MisuseError, describe
+from roomtone.errors import MisuseError, RoomtoneError, describe
 from roomtone.host import Host
 from roomtone.loading.configuration import Configuration
 from roomtone.loading.setup_steps import SetupStep
-from roomtone.storage.settings import store_setting
+from roomtone.storage.settings import checked_for_saving, store_setting
 
-_FIRST = ("audio", "wake", "weather", "llm")
+_FIRST = ("audio", "wake", "tts", "volume", "weather", "llm")
+SAMPLE_SECONDS = 20
 
 
 async def setup(invocation: Invocation) -> None:
@@ -41,7 +45,10 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
     async with _app(invocation) as app:
         step = _steps(app)[setting]
         choices = dict(await step.choices()) if step.choices else {}
-        present = app.configuration.settings[table].model_dump(mode="json")[key]
+        if step.present:
+            present = await step.present()
+        else:
+            present = app.configuration.settings[table].model_dump(mode="json")[key]
     labels = {value: label for label, value in choices.items()}
     menu = "".join(f"\n  {number}. {label}" for number, label in enumerate(choices, 1))
     invocation.report("question", f"\n{step.question}{menu}", key=setting, choices=list(choices))
@@ -50,12 +57,17 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
     if choices and typed.isdigit() and typed not in numbered:
         invocation.report("check", f"Choose from 1 to {len(choices)}.", name=setting, ok=False)
         return False
-    changes = [f"{setting}={numbered.get(typed, typed)}"] if typed else []
+    answer = numbered.get(typed, typed)
+    changes = [f"{setting}={answer}"] if typed and not step.save else []
 
     try:
         async with _app(invocation, *changes) as app:
-            value = app.configuration.settings[table].model_dump(mode="json")[key]
-            worked = await _try(invocation, setting, _steps(app)[setting])
+            step = _steps(app)[setting]
+            if step.save:
+                await step.save(answer or present)
+            elif changes:
+                value = checked_for_saving(app.configuration.settings[table], table, key)
+            worked = await _try(invocation, app, setting, step)
     except MisuseError as error:
         invocation.report("check", str(error), name=setting, ok=False)
         return False
@@ -69,17 +81,28 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
     return True
 
 
-async def _try(invocation: Invocation, setting: str, step: SetupStep) -> bool:
-    if step.trial is None:
+async def _try(invocation: Invocation, app: App, setting: str, step: SetupStep) -> bool:
+    if not (step.trial or step.sample):
         return True
     if step.before_trial:
         invocation.report("trial", step.before_trial, name=setting)
     try:
-        ok, finding = True, await step.trial()
+        ok, finding = True, await (step.trial() if step.trial else _speak(app, step.sample))
     except Exception as error:
         ok, finding = False, describe(error)
     invocation.report("check", finding, name=setting, ok=ok, text=finding)
     return ok
+
+
+async def _speak(app: App, words: str) -> str:
+    async with aclosing((await app.engines.voice.get()).synthesise(words)) as pieces:
+        sound = Audio.joined([piece async for piece in pieces])
+    speaker = await app.room.microphone.engines.audio.get()
+    with trio.move_on_after(SAMPLE_SECONDS):
+        await speaker.write(Audio(sound.samples * app.room.output.gain, sound.rate))
+        await speaker.drain()
+        return f'It said "{words}"'
+    raise RoomtoneError("The speaker did not play it.")
 
 
 @asynccontextmanager

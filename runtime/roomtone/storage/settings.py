@@ -21,6 +21,10 @@ S = TypeVar("S", bound="Settings")
 Tables = dict[str, dict[str, Any]]
 
 
+class UnknownSettingError(MisuseError):
+    """No table has that key."""
+
+
 class Settings(BaseModel):
     """The base of a plugin's table of settings. Give every field a default and a docstring."""
 
@@ -207,10 +211,42 @@ def known_key(
     table, key = split_key(dotted)
     if table in schema and key in schema[table].model_fields:
         return table, key
-    known = [f"{name}.{field}" for name, model in schema.items() for field in model.model_fields]
-    same_key = [name for name in known if not table and name.endswith(f".{key}")]
-    (nearest,) = difflib.get_close_matches(_dotted(table, key), same_key or known, n=1, cutoff=0)
-    raise MisuseError(f"Unknown setting {dotted}{where}. Did you mean {nearest}?")
+    raise UnknownSettingError(f"Unknown setting {dotted}{where}. {_hint(table, key, schema)}")
+
+
+def _hint(table: str, key: str, schema: Mapping[str, type[Settings]]) -> str:
+    """A guess is offered only if each of its parts is, or is nearly, what was written."""
+
+    def like(written: str, names: Collection[str]) -> list[str]:
+        if written in names:
+            return [written]
+        close = difflib.get_close_matches(written, names, cutoff=0.74)
+        return close or [name for name in names if written in name.split("_")]
+
+    known = [(name, field) for name, model in schema.items() for field in model.model_fields]
+    tables = like(table or key, schema)
+    within = [(name, f) for name in tables for f in like(key, schema[name].model_fields) if table]
+    unjoined = [pair for pair in known if _dotted(table, key).replace(".", "_") == "_".join(pair)]
+    elsewhere = [(name, field) for name, field in known if field == key]
+    if not (guesses := within or unjoined or elsewhere) and tables:
+        return f"[{tables[0]}] has {', '.join(schema[tables[0]].model_fields)}."
+    keys = like(key, {field for _, field in known})
+    if guesses := guesses or [(name, field) for name, field in known if field in keys]:
+        return f"Did you mean {' or '.join(_dotted(*guess) for guess in guesses[:4])}?"
+    return "`roomtone config` lists them all."
+
+
+def checked_for_saving(settings: Settings, table: str, key: str) -> object:
+    """A new value as it is stored. A validator may be stricter when its context is "saving"."""
+    value = settings.model_dump(mode="json")[key]
+    try:
+        settings.__pydantic_validator__.validate_assignment(
+            settings.model_copy(), key, value, context="saving"
+        )
+    except ValidationError as error:
+        reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise MisuseError(f"{table}.{key} cannot be {value!r}: {reason}.") from None
+    return value
 
 
 def _parse(path: Path) -> tomlkit.TOMLDocument:

@@ -49,6 +49,8 @@ def test_lines_from_windows_are_turns_of_one_conversation(roomtone):
     [
         (["ask", "x" * 4001], 2, "4,000 characters"),
         (["ask", " "], 2, "empty"),
+        (["config", "set", "tts.voice", "british"], 2, "en_GB-cori-medium (British"),
+        (["config", "set", "volume", "50"], 2, "Run: roomtone volume 50"),
         (["ask", "hi", "--set", "wake.nam=ada"], 2, "Did you mean wake.name?"),
         (["status", "--set", "wake.name"], 2, "KEY=VALUE"),
         (["config", "set", "llm.provider", "lokal"], 2, "local"),
