@@ -104,6 +104,7 @@ from .text import fold as fold
 from .text import join_with_and as join_with_and
 from .text import plain as plain
 from .text import printable as printable
+from .text import search_words as search_words
 from .text import spell_number as spell_number
 from .text import split_sentences as split_sentences
 from .text import stem as stem

@@ -1,10 +1,11 @@
 """Puts the kernel and the plugins together, and runs them."""
 
 import weakref
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import trio
@@ -19,7 +20,7 @@ from roomtone.dialogue.manager import DialogueManager
 from roomtone.dialogue.turn_state import DialogueResources
 from roomtone.dialogue.undo import UndoStack
 from roomtone.engines import Engines
-from roomtone.errors import ConflictError, RoomtoneError, ungrouped
+from roomtone.errors import ConflictError, RoomtoneError, keep_secret, ungrouped
 from roomtone.exchange import Request
 from roomtone.hearing.judges import Stage
 from roomtone.hearing.remote import RemoteTranscriber
@@ -30,8 +31,9 @@ from roomtone.running.supervision import Opener, supervise
 from roomtone.speech.synthesis import Synthesiser
 from roomtone.state.bus import EventBus
 from roomtone.state.status import StatusBoard
-from roomtone.storage import switches
+from roomtone.storage import erasure, switches
 from roomtone.storage.journal import Journal
+from roomtone.storage.paths import make_all_private
 from roomtone.storage.settings import (
     LogSettings,
     QuietHours,
@@ -126,6 +128,8 @@ class App:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[trio.Nursery]:
         """Run the plugins' services. Engines start when they are first wanted."""
+        plugins = [report.name for report in self.configuration.plugins.describe()]
+        await trio.to_thread.run_sync(make_all_private, self.paths, plugins)
         services = self.call_hook("register_services", dict)
         for warning in self.configuration.warnings:
             self.notify(warning)
@@ -166,16 +170,19 @@ class App:
                 )
         raise ConflictError("That question is no longer open.")
 
-    async def erase(self, words: Collection[str], channel: str) -> None:
-        """Leave no copy of something that was deleted, whose telling words these are."""
+    async def erase(self, traces: erasure.Traces) -> None:
+        """Leave no copy of something that was deleted."""
         for conversation in self._conversations:
             conversation.history.clear()
         self.resources.synthesiser.forget()
         self.resources.dialogue.changes.clear()
         self.bus.emit(events.Erased())
         await self.store.execute(switches.OWNER, "PRAGMA wal_checkpoint(TRUNCATE)")
-        if self.journal:
-            await trio.to_thread.run_sync(self.journal.erase, words, channel)
+        await self._rewrite_logs(partial(erasure.erase, traces=traces))
+
+    async def conceal(self, secret: str) -> None:
+        keep_secret(secret)
+        await self._rewrite_logs(partial(erasure.blank, secret=secret))
 
     def notify(self, text: str) -> None:
         self.bus.emit(events.Notice(text))
@@ -183,6 +190,10 @@ class App:
     @property
     def _conversations(self) -> list[DialogueManager]:
         return [each for channel in self._channels for each in channel.conversations]
+
+    async def _rewrite_logs(self, change: Callable[[Path], None]) -> None:
+        if self.journal:
+            await trio.to_thread.run_sync(self.journal.rewrite, change)
 
     def _questions(self) -> dict[str, str]:
         pending = (conversation.history.confirmation for conversation in self._conversations)

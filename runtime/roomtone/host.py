@@ -29,7 +29,7 @@ from roomtone.protocols import (
 from roomtone.speech.slots import Playback, Priority
 from roomtone.state.cards import Card, Showing
 from roomtone.state.status import Status
-from roomtone.storage import downloads
+from roomtone.storage import downloads, erasure
 from roomtone.storage.instance import Instance
 from roomtone.storage.paths import make_private_folder
 from roomtone.storage.settings import Settings
@@ -123,10 +123,27 @@ class Host:
         """Run one statement on the plugin's tables, durably, and return its rows as tuples."""
         return await self._app.store.execute(self._plugin, statement, *parameters)
 
-    async def erase(self, words: Collection[str], *, channel: str = "") -> None:
+    def transaction(self) -> AbstractAsyncContextManager[None]:
+        """What this task does with `sql` inside the block is stored whole or, if the block raises,
+        not at all. Everyone else's statements wait, so keep other work out of it."""
+        return self._app.store.transaction(self._plugin)
+
+    async def erase(
+        self,
+        words: Collection[str],
+        *,
+        sentences: Collection[str] = (),
+        channel: str = "",
+        during: tuple[float, float] = erasure.ALWAYS,
+    ) -> None:
         """After deleting something private: end every history, empty the database's write-ahead
-        log, and take each turn with any of these words, or of that channel, out of the logs."""
-        await self._app.erase(words, channel)
+        log, and take turns out of the logs. Those go that have any of the `words`, or just one of
+        the `sentences`, and those of the `channel` between two values of `time.time()`."""
+        await self._app.erase(erasure.Traces(words, sentences, channel, during))
+
+    async def conceal(self, secret: str) -> None:
+        """Blank a password in the logs so far, and from now on wherever a key would be."""
+        await self._app.conceal(secret)
 
     def set_gain(self, gain: float) -> None:
         """Scale all that is played in the room."""

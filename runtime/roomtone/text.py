@@ -24,6 +24,12 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[\w']+", fold(text)))
 
 
+def search_words(text: str) -> list[str]:
+    """Its words without case or accents, so that "STRASSE" finds "Straße"."""
+    letters = unicodedata.normalize("NFKD", fold(text)).replace("\u0131", "i")  # Turkish: no dot.
+    return re.findall(r"\w+", re.sub(r"[\u0300-\u036f]", "", letters))
+
+
 def stem(word: str) -> str:
     """What a lower-case word shares with its other forms: "deploy" for "deploying".
 

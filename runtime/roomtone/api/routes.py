@@ -1,6 +1,5 @@
 """The kernel's routes. docs/api.md describes them."""
 
-from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -14,12 +13,11 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic_core import from_json
 from starlette.types import ASGIApp
 
+from roomtone.api.conversations import Conversations
 from roomtone.api.server import API
 from roomtone.api.streaming import JsonLines, Writer, stream_to
 from roomtone.app import App
 from roomtone.controls import LocalControls
-from roomtone.dialogue.manager import DialogueManager
-from roomtone.dialogue.venue import Venue
 from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
 from roomtone.events import TurnDone, TurnEvent
 from roomtone.exchange import Request as Asked
@@ -28,7 +26,6 @@ from roomtone.loading.plugins import PluginReport
 from roomtone.state.bus import BACKLOG
 from roomtone.state.status import Status
 
-CONVERSATIONS_KEPT = 16
 STATUS_SECONDS = 0.1
 
 Text = Annotated[str, Body(embed=True)]
@@ -89,16 +86,8 @@ def _mount(api: FastAPI, pages: Mapping[str, ASGIApp]) -> None:
 
 
 def _kernel_routes(app: App) -> APIRouter:
-    router, controls, typed = APIRouter(), LocalControls(app), app.open_channel("typed")
-    conversations: OrderedDict[str, DialogueManager] = OrderedDict()
-
-    def conversation_named(key: str) -> DialogueManager:
-        conversation = conversations.pop(key, None) or typed.open_conversation(Venue())
-        if key:
-            conversations[key] = conversation
-        if len(conversations) > CONVERSATIONS_KEPT:
-            conversations.popitem(last=False)
-        return conversation
+    router, controls = APIRouter(), LocalControls(app)
+    conversations = Conversations(app.open_channel("typed"))
 
     @router.get("/status")
     async def status() -> Status:
@@ -144,7 +133,7 @@ def _kernel_routes(app: App) -> APIRouter:
     @router.post("/ask", response_class=StreamingResponse)
     async def ask(text: Text, conversation: Label = "") -> JsonLines:
         request = Asked(checked_request(text), turn=app.bus.next_turn())
-        chosen = conversation_named(conversation)
+        chosen = conversations.named(conversation)
 
         async def produce(write: Writer) -> None:
             with app.bus.subscribe() as events:

@@ -44,6 +44,17 @@ def stream_file(path: Path) -> Generator[Samples]:
         raise RoomtoneError(f"{path} holds no audio.")
 
 
+def stated_seconds(path: Path) -> float | None:
+    """How long a file that `stream_file` accepts says it is, if it says."""
+    import av
+
+    with (
+        path.open("rb") as file,
+        av.open(file, "r", options={"protocol_whitelist": "none"}) as container,
+    ):
+        return container.duration / av.time_base if container.duration else None
+
+
 def read_file(path: Path) -> Audio:
     return Audio(np.concatenate(list(stream_file(path))))
 
@@ -52,6 +63,7 @@ def write_wav(path: Path, clips: Iterable[Audio], rate: int) -> None:
     """Write the clips end to end. The file appears whole or not at all."""
     draft = path.with_name(f".{path.name}.partial")
     try:
+        draft.touch(mode=0o600)
         with draft.open("wb") as file, wave.open(file, "wb") as wav:
             wav.setparams((1, 2, rate, 0, "NONE", ""))
             for clip in clips:

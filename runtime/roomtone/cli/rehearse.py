@@ -1,7 +1,9 @@
 """`roomtone replay` and `demo`: recorded audio through the live pipeline, with throwaway state."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+import time
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, closing
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ import trio
 from roomtone import events
 from roomtone.app import App, Mode
 from roomtone.audio import acoustics
-from roomtone.audio.files import stream_file, write_wav
+from roomtone.audio.files import stated_seconds, stream_file, write_wav
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
@@ -20,6 +22,7 @@ from roomtone.running.supervision import Engine
 from roomtone.text import printable
 
 DEMO_REQUEST = "what time is it?"
+PROGRESS_SECONDS = 10
 
 
 class _Recorder:
@@ -63,6 +66,23 @@ def _check(files: Sequence[str], out: Path | None) -> None:
             raise MisuseError(f"--out would overwrite the recording {file}.")
 
 
+def _with_progress(
+    invocation: Invocation, file: str, blocks: Iterable[Samples]
+) -> Iterator[Samples]:
+    total, heard, told_at = stated_seconds(Path(file)), 0.0, time.monotonic()
+    for block in blocks:
+        yield block
+        heard += len(block) / SAMPLE_RATE
+        if time.monotonic() - told_at < PROGRESS_SECONDS:
+            continue
+        told_at = time.monotonic()
+        if invocation.json:
+            invocation.report("progress", "", file=file, seconds=round(heard, 1), total=total)
+        else:
+            times = (timedelta(seconds=round(t)) for t in (heard, total) if t is not None)
+            invocation.err.write(f"  ({' of '.join(map(str, times))} replayed)\n")
+
+
 async def replay(invocation: Invocation, files: Sequence[str], out: Path | None) -> None:
     _check(files, out)
     async with _rehearsal(invocation, out) as rehearsal:
@@ -71,7 +91,7 @@ async def replay(invocation: Invocation, files: Sequence[str], out: Path | None)
             if not invocation.json:
                 invocation.out.write(f"{printable(file)}\n")
             with closing(stream_file(Path(file))) as blocks:
-                await rehearsal.hear(blocks)
+                await rehearsal.hear(_with_progress(invocation, file, blocks))
             await trio.to_thread.run_sync(invocation.out.drain, abandon_on_cancel=True)
             if invocation.out.broken:
                 return

@@ -125,7 +125,11 @@ class Answerer:
                 await self._run(later)
             case AskAgain(pending):
                 self._state.await_answer(pending)
-            case Proceed(Remainder(clauses)):
+            case Proceed(Remainder([], [part, *parts])):
+                self._state.later = parts
+                await self._reply.say(part, verbatim=True)
+            case Proceed(Remainder(clauses, parts)):
+                self._state.later = parts
                 for clause in clauses:
                     await self._reply.add(clause)
             case Proceed(Question() as question):

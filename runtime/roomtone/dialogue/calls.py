@@ -1,6 +1,7 @@
 """Runs a turn's tool calls side by side. Each gets one result, even if the turn is interrupted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import trio
 
@@ -10,6 +11,7 @@ from roomtone.dialogue.pending import Consent, Detail
 from roomtone.dialogue.turn_state import TurnState
 from roomtone.messages import Message, ToolCall
 from roomtone.tools.confirmation import Confirmation
+from roomtone.tools.hiding import as_shown, secret_names
 from roomtone.tools.policy import Caller
 from roomtone.tools.registry import Outcome
 
@@ -55,15 +57,19 @@ async def run_calls(
         return outcomes[index]
 
     async def run(index: int, call: ToolCall) -> None:
-        record(index, await state.shared.tools.call(call.name, call.arguments, caller))
+        its_caller = replace(caller, secret=secrets[index])
+        record(index, await state.shared.tools.call(call.name, call.arguments, its_caller))
 
+    tools = {tool.name: tool for tool in state.shared.tools.offered()}
+    secrets = [await secret_names(tools.get(call.name), call.arguments, turn) for call in calls]
     await trio.lowlevel.checkpoint()
     try:
         async with trio.open_nursery() as waiting:
             waiting.start_soon(_sound_while_working, state)
             async with trio.open_nursery() as running:
                 for index, call in enumerate(calls):
-                    emit(events.ToolCalled(*ours, call.id, call.name, call.arguments))
+                    shown = as_shown(call.arguments, secrets[index])
+                    emit(events.ToolCalled(*ours, call.id, call.name, shown))
                     running.start_soon(run, index, call)
             waiting.cancel_scope.cancel()
     finally:

@@ -193,5 +193,6 @@ class DialogueManager:
         )
         not_for_us = not (interrupted or reply.said) and len(messages) == 1
         self.history.end_turn([] if not_for_us else [*messages, said])
-        if reply.unsaid and not (interrupted or state.request.guest or self.history.pending):
-            self.history.expect(Remainder(reply.unsaid))
+        has_more = reply.unsaid or state.later
+        if has_more and not (interrupted or state.request.guest or self.history.pending):
+            self.history.expect(Remainder(reply.unsaid, state.later))

@@ -72,6 +72,8 @@ class Remainder:
     """The end of a long answer, which "go on" continues with."""
 
     clauses: Sequence[str]
+    parts: Sequence[str] = ()
+    """What comes after those, one for each further "go on"."""
 
 
 Pending = Detail | Consent | Question | Remainder

@@ -1,7 +1,7 @@
 """One request and the making of its answer, as a responder or a tool sees it."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 import trio
 
@@ -108,6 +108,10 @@ class Turn:
         """
         self._state.history.expect(Question(question, then=then))
         self.end_with(question)
+
+    def keep_for_later(self, parts: Sequence[str]) -> None:
+        """For a tool that gives the first part of a long answer: each "go on" gets the next."""
+        self._state.later = parts
 
     def start_fresh(self) -> None:
         """Discard the conversation's history, this turn included."""

@@ -66,6 +66,8 @@ class TurnState:
     used_context: bool = False
     last_word: str = ""
     """Said as it stands once the present calls are over, in place of whatever would follow."""
+    later: Sequence[str] = ()
+    """The further parts of a long answer, one for each "go on"."""
     ending: trio.CancelScope = field(default_factory=trio.CancelScope)
     outcome: Literal["answered", "interrupted", "failed"] = "interrupted"
     error: str = ""

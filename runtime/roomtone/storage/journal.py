@@ -3,14 +3,14 @@
 import json
 import logging
 import queue
-import re
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
+from io import TextIOWrapper
 from itertools import chain
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -18,7 +18,8 @@ from typing import Any
 
 from roomtone import events
 from roomtone.errors import without_secrets
-from roomtone.storage.paths import make_private_folder, write_privately
+from roomtone.storage.erasure import map_text, read_logs
+from roomtone.storage.paths import make_private_folder
 
 FILE_BYTES = 2_000_000
 OLD_FILES = 3
@@ -39,6 +40,10 @@ _WITH_WORDS = (
 
 
 class _QuietFile(RotatingFileHandler):
+    def _open(self) -> TextIOWrapper:
+        Path(self.baseFilename).touch(mode=0o600)
+        return super()._open()
+
     def handleError(self, record: logging.LogRecord) -> None:
         """A full disk costs the entry and nothing else."""
 
@@ -80,8 +85,8 @@ class Journal(logging.Handler):
     def keep_audio(self, samples: Any) -> None:
         self._submit(partial(self._save_clip, samples))
 
-    def erase(self, words: Collection[str], channel: str) -> None:
-        """Take out all audio, and each turn of the channel or with any of the words. Blocks."""
+    def rewrite(self, change: Callable[[Path], None]) -> None:
+        """Hand the folder to `change` while nothing is being written to it. Blocks."""
         done = Future[None]()
 
         def job() -> None:
@@ -89,7 +94,7 @@ class Journal(logging.Handler):
                 self._log.close()
                 self._transcript.close()
                 self._log, self._transcript = self._open_files()
-                _erase(self._folder, words, channel)
+                change(self._folder)
             except Exception as error:
                 done.set_exception(error)
             else:
@@ -106,7 +111,9 @@ class Journal(logging.Handler):
 
     def _write(self, record: dict[str, Any], *, words: bool = False) -> None:
         line = json.dumps({"at": round(time.time(), 4), **record}, default=str)
-        entry = logging.makeLogRecord({"msg": without_secrets(line)})
+        # Text alone is blanked: a secret of digits could otherwise break a number.
+        blanked = json.dumps(map_text(without_secrets, json.loads(line)))
+        entry = logging.makeLogRecord({"msg": blanked})
         self._submit(lambda: (self._transcript if words else self._log).emit(entry))
 
     def _submit(self, job: Callable[[], None] | None) -> None:
@@ -134,39 +141,4 @@ class Journal(logging.Handler):
 
 def read_entries(folder: Path) -> list[dict[str, Any]]:
     """The log and the transcript together, oldest first."""
-    entries = [entry for path in folder.glob("*.jsonl*") for entry in _read(path)]
-    return sorted(entries, key=lambda entry: entry["at"])
-
-
-def _read(path: Path) -> list[dict[str, Any]]:
-    entries = []
-    for line in path.read_bytes().splitlines():
-        with suppress(ValueError):  # A crash or a full disk can leave half a line.
-            entries.append(json.loads(line))
-    return entries
-
-
-def _erase(folder: Path, words: Collection[str], channel: str) -> None:
-    telling = {word.casefold() for word in words}
-
-    def tells(entry: dict[str, Any]) -> bool:
-        said = f"{entry.get('text', '')} {entry.get('arguments', '')}".casefold()
-        return entry.get("channel") == channel or not telling.isdisjoint(re.findall(r"\w+", said))
-
-    def run_began(entry: dict[str, Any]) -> float:
-        return float(entry["at"] - entry["t"])
-
-    def of_a_telling_turn(entry: dict[str, Any]) -> bool:
-        runs = telling_turns.get(entry.get("turn"), ())  # Each run numbers its turns afresh.
-        return any(abs(run_began(entry) - run) < 0.25 for run in runs)
-
-    files = {path: _read(path) for path in folder.glob("*.jsonl*")}
-    telling_turns: dict[int | None, list[float]] = {}
-    for entry in chain(*files.values()):
-        if "turn" in entry and tells(entry):
-            telling_turns.setdefault(entry["turn"], []).append(run_began(entry))
-    for path, entries in files.items():
-        kept = [entry for entry in entries if not (tells(entry) or of_a_telling_turn(entry))]
-        write_privately(path, "".join(json.dumps(entry) + "\n" for entry in kept))
-    for clip in folder.glob("*.wav"):
-        clip.unlink()
+    return sorted(chain(*read_logs(folder).values()), key=lambda entry: entry["at"])

@@ -2,8 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +31,8 @@ class Store:
         self._lock = trio.Lock()
 
     async def execute(self, owner: str, sql: str, *parameters: object) -> list[Any]:
-        """Run one statement and return its rows. When this returns, it is on disk."""
-        async with self._lock:
+        """Run one statement and return its rows. Outside a transaction, it is then on disk."""
+        async with nullcontext() if self._is_ours else self._lock:
             try:
                 if self._connection is None:
                     self._connection = await self._open()
@@ -42,6 +42,26 @@ class Store:
             except (sqlite3.DatabaseError, OSError) as error:
                 reason = error if isinstance(error, sqlite3.Error) else describe(error)
                 raise RoomtoneError(f"The database failed: {reason}.") from error
+
+    @asynccontextmanager
+    async def transaction(self, owner: str) -> AsyncIterator[None]:
+        """This task's statements are stored together or not at all. An inner block joins in."""
+        if self._is_ours:
+            yield
+            return
+        async with self._lock:
+            try:
+                await self.execute(owner, "BEGIN IMMEDIATE")
+                yield
+                await self.execute(owner, "COMMIT")
+            finally:
+                if self._connection and self._connection.in_transaction:
+                    with trio.CancelScope(shield=True):
+                        await self.execute(owner, "ROLLBACK")
+
+    @property
+    def _is_ours(self) -> bool:
+        return self._lock.statistics().owner is trio.lowlevel.current_task()
 
     def close(self) -> None:
         if self._connection:

@@ -33,6 +33,8 @@ class Caller:
     """The owner wrote the call out beforehand, as in a flow."""
     public: bool
     approve: Approver | None
+    secret: Collection[str] = ()
+    """The arguments that a confirmation must not state."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from roomtone.errors import RoomtoneError, root_cause, without_secrets
 from roomtone.running.changes import Changes
 from roomtone.tools.confirmation import Approval, Confirmation, state_call
+from roomtone.tools.hiding import hide
 from roomtone.tools.policy import Caller, Policy
 from roomtone.tools.results import Confirm, DeclinedError, MissingError, Result, Returned, Subject
 from roomtone.tools.tool import Effect, Tool
@@ -114,7 +115,9 @@ class ToolRegistry:
             )
             risky = tool.risky or not only_checks
             if unapproved := await _approval(
-                replace(asked, action=state_call(tool, checked), risky=risky), caller, tool.risky
+                replace(asked, action=state_call(tool, hide(checked, caller.secret)), risky=risky),
+                caller,
+                tool.risky,
             ):
                 return unapproved
         returned = await _attempt(work, tool)

@@ -62,6 +62,8 @@ class Tool:
     examples: Sequence[Examples] = field(default=(), repr=False)
     counter_examples: Sequence[str] = field(default=(), repr=False)
     last_resort: str = ""
+    secrets: Callable[[Any, Mapping[str, Any]], Awaitable[Iterable[str]]] | None = None
+    """Given the turn and a call's unchecked arguments, it names those that must not be shown."""
     implementation: Implementation = field(repr=False)
     """For the kernel, which applies the policy first. Plugins use `Conversation.call`."""
 

@@ -1,4 +1,5 @@
 import pytest
+import trio
 
 from roomtone import RoomtoneError
 from roomtone.storage.store import Store
@@ -54,3 +55,16 @@ async def test_a_damaged_file_is_kept_and_a_new_one_started(open_store, home):
 
 async def test_other_users_cannot_read_it(open_store, home):
     assert {file.stat().st_mode & 0o077 for file in home.glob("roomtone.db*")} == {0}
+
+
+async def test_a_transaction_is_stored_whole_or_not_at_all(open_store):
+    store = open_store({"notes": SECOND})
+    for word in ("cancelled", "kept"):
+        with trio.CancelScope() as scope:
+            async with store.transaction("notes"):
+                await store.execute("notes", "DELETE FROM notes")
+                await store.execute("notes", "INSERT INTO notes (text) VALUES (?)", word)
+                if word == "cancelled":
+                    scope.cancel()
+        expected = "kept" if word == "kept" else "'; DROP--"
+        assert await store.execute("notes", "SELECT text FROM notes") == [(expected,)]
