@@ -6,6 +6,10 @@ import time
 
 import pytest
 
+from roomtone.storage.journal import Journal, read_entries
+from roomtone.storage.store import Store
+from roomtone_plugins.memory.facts import MIGRATIONS
+
 NO_MODEL = "--set=llm.provider=none"
 
 
@@ -74,3 +78,40 @@ def test_what_was_confirmed_survives_a_kill(roomtone, seed):
         said += ask.stdout.read()
     assert roomtone("memory", "list").stdout.count("n is") >= said.count("remember") > 0
     assert roomtone("ask", "timer status").stdout.count("left") >= said.count("set for") > 0
+
+
+@pytest.mark.parametrize(
+    ("place", "asked"),
+    [
+        ("Hauptstraße", "Hauptstraße"),
+        ("Hauptstraße", "HAUPTSTRASSE"),
+        ("İzmir", "İzmir"),
+        ("İzmir", "izmir"),
+    ],
+)
+async def test_a_fact_in_any_letters_is_found_and_forgotten(assistant, home, place, asked):
+    ask, app = assistant.typed.ask, assistant.app
+    with Journal(home / "logs").open() as app.journal:
+        app.bus.observe(app.journal.note)
+        await ask(f"remember that Sam lives in {place}")
+        assert len((await assistant.api.post("memory/search", json={"words": asked})).json()) == 1
+        await ask(f"how big is {place}")
+        await ask(f"forget about {asked}")
+        assert (await ask("go ahead")).startswith("Forgotten")
+    assert place not in str(read_entries(home / "logs"))
+    assert (await assistant.api.get("memory")).json() == []
+
+
+async def test_facts_that_the_first_release_indexed_are_found_and_counted_truly(start, home):
+    old = Store(home / "roomtone.db", {"memory": MIGRATIONS[:3]}, print)
+    facts = json.dumps([f"parcel {n} is in Hauptstraße" for n in range(1210)])
+    await old.execute("memory", "INSERT INTO facts SELECT NULL, value, 1 FROM json_each(?)", facts)
+    old.close()
+    async with start() as assistant:
+        found = await assistant.api.post("memory/search", json={"words": "Hauptstraße"})
+        assert len(found.json()) == 1210
+        ask = assistant.typed.ask
+        assert (await ask("what do you remember about parcels")).endswith("And 1207 more.")
+        assert (await ask("go on")).endswith("And 1204 more.")
+        await ask("Why is a parcel in Hauptstraße?")
+        assert 0 < assistant.model.prompts[-1][-1].text.count("once told you") <= 10

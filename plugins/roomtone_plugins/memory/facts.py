@@ -1,10 +1,11 @@
 """The facts, in a full-text index."""
 
+import json
 import re
 import time
 from dataclasses import dataclass
 
-from roomtone import Host, RoomtoneError, Samples, plain
+from roomtone import Host, RoomtoneError, Samples, plain, search_words
 
 LONGEST_FACT = 1000
 MOST_FACTS = 10_000
@@ -19,6 +20,10 @@ MIGRATIONS = [
     " (text, content = facts, content_rowid = id, tokenize = 'porter unicode61')",
     "CREATE TRIGGER fact_added AFTER INSERT ON facts BEGIN"
     " INSERT INTO facts_index (rowid, text) VALUES (new.id, new.text); END",
+    # The index holds each fact's `search_words`, since SQLite folds fewer letters than that does.
+    "DROP TRIGGER fact_added",
+    "DROP TABLE facts_index",
+    "CREATE VIRTUAL TABLE facts_index USING fts5 (words, tokenize = 'porter unicode61')",
 ]
 _COMMON = re.compile(
     r"an?|the|i|me|my|we|our|you|your|he|she|his|her|they|their|it|its|s|m|t|is|are|was|were|am|be"
@@ -35,7 +40,7 @@ class Fact:
 
 
 def telling_words(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", text.casefold()) if not _COMMON.fullmatch(word)]
+    return [word for word in search_words(text) if not _COMMON.fullmatch(word)]
 
 
 class Facts:
@@ -47,13 +52,16 @@ class Facts:
         """None if it is known already, give or take capitals and punctuation."""
         if len(text) > LONGEST_FACT:
             raise RoomtoneError(f"That is over the limit of {LONGEST_FACT} characters for a fact.")
-        known = await self.newest_first()
-        if plain(text) in {plain(fact.text) for fact in known}:
-            return None
-        if len(known) >= MOST_FACTS:
-            raise RoomtoneError(f"I already hold {MOST_FACTS} facts. Have me forget some first.")
-        insert = "INSERT INTO facts (text, at) VALUES (?, ?) RETURNING *"
-        return Fact(*(await self._host.sql(insert, text, time.time()))[0])
+        async with self._host.transaction():
+            known = await self.newest_first()
+            if plain(text) in {plain(fact.text) for fact in known}:
+                return None
+            if len(known) >= MOST_FACTS:
+                raise RoomtoneError(
+                    f"I already hold {MOST_FACTS} facts. Have me forget some first."
+                )
+            insert = "INSERT INTO facts (text, at) VALUES (?, ?) RETURNING *"
+            return Fact(*(await self._host.sql(insert, text, time.time()))[0])
 
     async def take_outdated(self, new: Fact) -> list[Fact]:
         """A new "the code is now 12" replaces "the code is 34", if that is the only one."""
@@ -88,10 +96,11 @@ class Facts:
     async def newest_first(self) -> list[Fact]:
         return [Fact(*row) for row in await self._host.sql("SELECT * FROM facts ORDER BY id DESC")]
 
-    async def search(self, text: str, *, every_word: bool = False, most: int = 5) -> list[Fact]:
+    async def search(self, text: str, *, every_word: bool = False, most: int = -1) -> list[Fact]:
         words = [f'"{word}"' for word in telling_words(text)[:50]]
         if not words:
             return []
+        await self._index_new()
         rows = await self._host.sql(
             "SELECT facts.* FROM facts_index JOIN facts ON facts.id = facts_index.rowid"
             " WHERE facts_index MATCH ? ORDER BY rank, id DESC LIMIT ?",
@@ -106,12 +115,25 @@ class Facts:
             texts = " ".join(fact.text for fact in facts)
             await self._host.erase(telling_words(texts) or re.findall(r"\w+", texts))
 
+    async def _index_new(self) -> None:
+        unindexed = (
+            "SELECT id, text FROM facts WHERE id >"
+            " coalesce((SELECT rowid FROM facts_index ORDER BY rowid DESC LIMIT 1), 0)"
+        )
+        if rows := await self._host.sql(unindexed):
+            # Joined, so that a fact which was forgotten meanwhile stays out.
+            await self._host.sql(
+                "REPLACE INTO facts_index (rowid, words) SELECT facts.id, value"
+                " FROM json_each(?) JOIN facts ON facts.id = CAST(key AS INTEGER)",
+                json.dumps({number: " ".join(search_words(text)) for number, text in rows}),
+            )
+
     async def _remove(self, facts: list[Fact]) -> None:
         if facts:
             self._vectors.clear()
-            numbers = str([fact.id for fact in facts])
-            await self._host.sql(
-                "DELETE FROM facts WHERE id IN (SELECT value FROM json_each(?))", numbers
-            )
-            # Deleting from the index would only add a note that the words no longer count.
-            await self._host.sql("INSERT INTO facts_index (facts_index) VALUES ('rebuild')")
+            among, numbers = "IN (SELECT value FROM json_each(?))", str([fact.id for fact in facts])
+            async with self._host.transaction():
+                await self._host.sql(f"DELETE FROM facts WHERE id {among}", numbers)
+                await self._host.sql(f"DELETE FROM facts_index WHERE rowid {among}", numbers)
+                # By itself, that only adds a note that the words no longer count.
+                await self._host.sql("INSERT INTO facts_index (facts_index) VALUES ('rebuild')")

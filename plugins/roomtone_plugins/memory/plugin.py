@@ -32,12 +32,18 @@ if TYPE_CHECKING:
     from fastapi import APIRouter
 
 READ_ALOUD = 3
+IN_A_PROMPT = 5
 JUST_NOW_SECONDS = 300
 NOTHING_LIKE_IT = "I have nothing like that stored, so I forgot nothing."
 
 
 def _recited(facts: list[Fact]) -> str:
     return " ".join(f'"{fact.text.rstrip(".")}."' for fact in facts[:READ_ALOUD])
+
+
+def _part(facts: list[Fact], start: int) -> str:
+    left = len(facts) - start - READ_ALOUD
+    return _recited(facts[start : start + READ_ALOUD]) + f" And {left} more." * (left > 0)
 
 
 def _tools(host: Host) -> list[Tool]:
@@ -58,9 +64,10 @@ def _tools(host: Host) -> list[Tool]:
         fact: Annotated[str, Field(min_length=1), Ask("What shall I remember?")],
     ) -> Result:
         """Remember for good a fact that the user has stated, in their words."""
-        if not (added := await facts.add(fact)):
-            return Result("I already know that.")
-        outdated = await facts.take_outdated(added)
+        async with host.transaction():
+            if not (added := await facts.add(fact)):
+                return Result("I already know that.")
+            outdated = await facts.take_outdated(added)
 
         async def undo() -> str:
             for old in outdated:
@@ -76,7 +83,7 @@ def _tools(host: Host) -> list[Tool]:
         last_resort="question",
         phrase=lambda about, question: f"recall {about or question or 'what you told me'}",
     )
-    async def recall(about: str = "", question: str = "") -> Result:
+    async def recall(turn: Turn, about: str = "", question: str = "") -> Result:
         """Recall remembered facts about something, or the latest ones."""
         if question:
             if not (found := await facts.answering(question)):
@@ -87,9 +94,10 @@ def _tools(host: Host) -> list[Tool]:
             found = await facts.newest_first()
         if not found:
             return Result(f"You haven't told me anything{' about that' if about else ''}.")
-        more = f" And {len(found) - READ_ALOUD} more." if len(found) > READ_ALOUD else ""
+        first, *later = (_part(found, start) for start in range(0, len(found), READ_ALOUD))
+        turn.keep_for_later(later)
         subject = None if found[1:] else Subject("fact", Record(str(found[0].id), "").reference)
-        return Result(f"You told me: {_recited(found)}{more}", subject)
+        return Result(f"You told me: {first}", subject)
 
     @skill(examples=examples.FORGET, deletes=True, phrase=lambda about: f"forget {about or 'that'}")
     async def forget(
@@ -105,7 +113,7 @@ def _tools(host: Host) -> list[Tool]:
             since = max(earlier.at, time.time() - JUST_NOW_SECONDS)
             stored = {record: fact for record, fact in list(stored.items())[:1] if fact.at >= since}
         elif not fitting(about, list(stored)):
-            worded = await facts.search(about, every_word=True, most=100)
+            worded = set(await facts.search(about, every_word=True))
             # Other forms of the words will do, but then the match is never exact.
             stored, about = {record: fact for record, fact in stored.items() if fact in worded}, " "
         same = [fact for fact in stored.values() if plain(fact.text) == plain(about)]
@@ -158,7 +166,8 @@ def register_context(host: Host) -> list[Callable[[Turn], Awaitable[str]]]:
     async def relevant_facts(turn: Turn) -> str:
         facts = host.shared(Facts)
         found = dict.fromkeys(
-            [*await facts.search(turn.request), *await facts.answering(turn.request)]
+            await facts.search(turn.request, most=IN_A_PROMPT)
+            + (await facts.answering(turn.request))[:IN_A_PROMPT]
         )
         return " ".join(f'The user once told you: "{fact.text}"' for fact in found)
 
@@ -177,7 +186,7 @@ def register_routes(host: Host) -> "APIRouter":
 
     @router.post("/search")
     async def search(words: Annotated[str, Body(embed=True)]) -> list[Fact]:
-        return await facts.search(words, most=100)
+        return await facts.search(words)
 
     @router.post("/delete")
     async def delete(ids: Annotated[list[int], Body(embed=True)]) -> dict[str, Any]:

@@ -71,19 +71,21 @@ class AlarmStore:
 
     async def add(self, reminder: str, name: str, moment: Moment) -> Result:
         due, start, rule = timing_of(moment)
-        alarms = await schedule.stored(self._host)
-        new = Alarm(0, reminder, name, due, start, rule)
-        if twin := next(
-            (alarm for alarm in alarms if str(alarm) == str(new) and moment.seconds is None), None
-        ):
-            return Result(f"There is already {with_article(twin)}.", subject_of(twin))
-        if len(alarms) >= MOST_ALARMS:
-            raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
-        insert = (
-            "INSERT INTO alarms (reminder, name, due, start, rule) VALUES (?, ?, ?, ?, ?)"
-            " RETURNING *"
-        )
-        alarm = Alarm(*(await self._host.sql(insert, reminder, name, due, start, rule))[0])
+        async with self._host.transaction():
+            alarms = await schedule.stored(self._host)
+            new = Alarm(0, reminder, name, due, start, rule)
+            if twin := next(
+                (alarm for alarm in alarms if str(alarm) == str(new) and moment.seconds is None),
+                None,
+            ):
+                return Result(f"There is already {with_article(twin)}.", subject_of(twin))
+            if len(alarms) >= MOST_ALARMS:
+                raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
+            insert = (
+                "INSERT INTO alarms (reminder, name, due, start, rule) VALUES (?, ?, ?, ?, ?)"
+                " RETURNING *"
+            )
+            alarm = Alarm(*(await self._host.sql(insert, reminder, name, due, start, rule))[0])
         said = say_moment(due, moment.repeat)
         reply = (
             f"I'll remind you {alarm.title.removeprefix('reminder ')} at {said}."

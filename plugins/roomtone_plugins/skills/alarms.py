@@ -25,6 +25,7 @@ from roomtone import (
     SlotType,
     Subject,
     Tool,
+    Turn,
     fitting,
     hookimpl,
     local_now,
@@ -43,6 +44,7 @@ from roomtone_plugins.skills.alarm_store import (
     timing_of,
     with_article,
 )
+from roomtone_plugins.skills.reading import in_parts
 from roomtone_plugins.skills.ringing import RING_SECONDS, Due, ring_when_due
 from roomtone_plugins.skills.schedule import Alarm
 
@@ -56,6 +58,9 @@ _SERIES = Record("all", "all of them", "all every whole series good permanently 
 Kind = Annotated[Literal["", "alarm", "reminder"], examples.KIND]
 Days = Annotated[Moment | None, examples.DAYS]
 Name = Annotated[str, Field(max_length=60), Ask("What shall I call it?")]
+
+
+ALARMS_AT_ONCE = 20
 
 
 def _tools(host: Host) -> list[Tool]:
@@ -184,7 +189,10 @@ def _tools(host: Host) -> list[Tool]:
 
     @skill(effect=Effect.NONE, examples=examples.LIST, phrase=partial(_describing, "read out"))
     async def list_alarms(
-        which: Annotated[str, an_alarm] = "", when: Moment | None = None, kind: Kind = ""
+        turn: Turn,
+        which: Annotated[str, an_alarm] = "",
+        when: Moment | None = None,
+        kind: Kind = "",
     ) -> Result:
         """Tell which alarms and reminders are set."""
         if not (found := await alarms.matching(which, when, kind)):
@@ -196,8 +204,8 @@ def _tools(host: Host) -> list[Tool]:
             if found[1:]
             else subject_of(found[0])
         )
-        said = (f"There is {with_article(alarm)}.{alarm.next_ring}" for alarm in found)
-        return Result(" ".join(said), subject)
+        said = [f"There is {with_article(alarm)}.{alarm.next_ring}" for alarm in found]
+        return Result(in_parts(turn, said, ALARMS_AT_ONCE, found[0].kind), subject)
 
     return [set_alarm, cancel_alarm, skip_alarm, change_alarm, snooze_alarm, list_alarms]
 

@@ -1,6 +1,7 @@
 """Named lists, and notes, which are the list named "notes"."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
@@ -20,6 +21,7 @@ from roomtone import (
     SlotType,
     Subject,
     Tool,
+    Turn,
     fitting,
     hookimpl,
     is_number_word,
@@ -32,10 +34,13 @@ from roomtone_plugins.skills import list_examples as examples
 from roomtone_plugins.skills.groceries import split_things
 from roomtone_plugins.skills.list_examples import NOTES
 from roomtone_plugins.skills.list_store import ListStore, key_of, say_items, subject_of, title_of
+from roomtone_plugins.skills.reading import in_parts
 
 MOST_ITEMS = 1000
 ITEMS_A_SENTENCE = 8
 """Speech pauses between sentences, so this is what lets a long list be read in parts."""
+ITEMS_AT_ONCE = 96
+NOTES_AT_ONCE = 5
 _LATEST = {"last", "latest"}
 Item = Annotated[str, Field(min_length=1, max_length=1000)]
 Name = Annotated[str, Field(max_length=60), SlotType(refers_to="list")]
@@ -74,18 +79,17 @@ def _tools(host: Host) -> list[Tool]:
         name: Name = "",
     ) -> Result:
         """Add items to a list, such as shopping or to do. A note goes on the list "notes"."""
-        name = await lists.named(name)
-        present = await lists.items(name)
-        if len(present) + len(items) > MOST_ITEMS:
-            raise RoomtoneError(f"A list holds {MOST_ITEMS} items at most.")
-        new, there, known = (
-            list[str](),
-            list[str](),
-            {record.title.casefold() for record in present},
-        )
-        for item in items if name == NOTES else map(_bare, items):
-            (there if item.casefold() in known else new).append(item)
-            known.add(item.casefold())
+        new, there = list[str](), list[str]()
+        async with host.transaction():
+            name = await lists.named(name)
+            present = await lists.items(name)
+            known = {record.title.casefold() for record in present}
+            for item in items if name == NOTES else map(_bare, items):
+                (there if item.casefold() in known else new).append(item)
+                known.add(item.casefold())
+            if len(present) + len(new) > MOST_ITEMS:
+                raise RoomtoneError(f"A list holds {MOST_ITEMS} items at most.")
+            ids = await lists.add(name, new)
         already = (
             f"{say_items(there)} {'are' if there[1:] else 'is'} already"
             f" {'in' if name == NOTES else 'on'} {title_of(name)}."
@@ -94,7 +98,7 @@ def _tools(host: Host) -> list[Tool]:
         if not new:
             return Result(said[0], subject_of(name, there))
         undo = lists.table.remover(
-            ids := await lists.add(name, new),
+            ids,
             "I've deleted that note."
             if name == NOTES
             else f"I've taken {say_items(new)} off {title_of(name)}.",
@@ -118,7 +122,7 @@ def _tools(host: Host) -> list[Tool]:
             else f"read {title_of(name)}"
         ),
     )
-    async def read_list(name: Name = "", item: str = "", every: bool = False) -> Result:
+    async def read_list(turn: Turn, name: Name = "", item: str = "", every: bool = False) -> Result:
         """Read out a list or the notes, or tell if `item` is on it. `every` names the lists."""
         names = [known for known in await lists.names() if known != NOTES]
         if every:
@@ -139,7 +143,7 @@ def _tools(host: Host) -> list[Tool]:
         found = [record.title for record in fit]
         if name == NOTES:
             return Result(
-                " ".join(map(_closed, found))
+                in_parts(turn, list(map(_closed, found)), NOTES_AT_ONCE, "note")
                 or f"There is nothing{f' about {item}' * bool(item)} in your notes.",
                 Subject("note", fit[0].reference if len(fit) == 1 else ""),
             )
@@ -152,15 +156,9 @@ def _tools(host: Host) -> list[Tool]:
             return Result(answer, subject_of(name, found or [item]))
         if not found:
             return Result(f"There is nothing in {title_of(name)}.", subject_of(name, []))
-        starts = range(0, len(found), ITEMS_A_SENTENCE)
-        first, *rest = (say_items(found[i : i + ITEMS_A_SENTENCE]) for i in starts)
-        count = f"{len(found)} things: " * bool(rest)
-        return Result(
-            " ".join(
-                [f"T{title_of(name)[1:]} has {count}{first}.", *(f"Then {part}." for part in rest)]
-            ),
-            subject_of(name, []),
-        )
+        count = f"{len(found)} things: " * (len(found) > ITEMS_A_SENTENCE)
+        read = in_parts(turn, found, ITEMS_AT_ONCE, "thing", _in_sentences)
+        return Result(f"T{title_of(name)[1:]} has {count}{read}", subject_of(name, []))
 
     @skill(
         examples=examples.REMOVE,
@@ -274,6 +272,11 @@ def _removing(item: str, name: str) -> str:
         return "delete that note" if key_of(name) == NOTES else f"take that off {title_of(name)}"
     is_note = key_of(name) == NOTES
     return f"delete the note about {item}" if is_note else f"take {item} off {title_of(name)}"
+
+
+def _in_sentences(items: Sequence[str]) -> str:
+    starts = range(0, len(items), ITEMS_A_SENTENCE)
+    return " Then ".join(f"{say_items(list(items[i : i + ITEMS_A_SENTENCE]))}." for i in starts)
 
 
 def _closed(note: str) -> str:

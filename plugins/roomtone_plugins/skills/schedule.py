@@ -155,12 +155,13 @@ async def find_due(host: Host) -> list[Alarm]:
 
 async def finish(host: Host, alarm_id: int) -> None:
     now = time.time()
-    await host.sql(
-        "REPLACE INTO alarms_rung SELECT 1, reminder, ? FROM alarms WHERE id = ?", now, alarm_id
-    )
-    advance = (
-        "UPDATE alarms SET done_until = ?, rung_at = ? WHERE id = ? AND rule != '' RETURNING *"
-    )
-    rows = await host.sql(advance, local_now().isoformat(), now, alarm_id)
-    if not rows or Alarm(*rows[0]).due is None:
-        await host.sql("DELETE FROM alarms WHERE id = ?", alarm_id)
+    async with host.transaction():
+        await host.sql(
+            "REPLACE INTO alarms_rung SELECT 1, reminder, ? FROM alarms WHERE id = ?", now, alarm_id
+        )
+        advance = (
+            "UPDATE alarms SET done_until = ?, rung_at = ? WHERE id = ? AND rule != '' RETURNING *"
+        )
+        rows = await host.sql(advance, local_now().isoformat(), now, alarm_id)
+        if not rows or Alarm(*rows[0]).due is None:
+            await host.sql("DELETE FROM alarms WHERE id = ?", alarm_id)

@@ -133,10 +133,11 @@ def _tools(host: Host) -> list[Tool]:
         """Start a countdown timer, with a name such as "pizza" if one was given."""
         if seconds > LONGEST_SECONDS:
             raise RoomtoneError(_TOO_LONG)
-        if len(await running()) >= MOST_TIMERS:
-            raise RoomtoneError(f"There are {MOST_TIMERS} timers already. Cancel one first.")
         insert = "INSERT INTO timers (name, seconds, due) VALUES (?, ?, ?) RETURNING *"
-        timer = _Timer(*(await host.sql(insert, name, seconds, time.time() + seconds))[0])
+        async with host.transaction():
+            if len(await running()) >= MOST_TIMERS:
+                raise RoomtoneError(f"There are {MOST_TIMERS} timers already. Cancel one first.")
+            timer = _Timer(*(await host.sql(insert, name, seconds, time.time() + seconds))[0])
         undo = table.remover([timer.id], _cancelled(timer.title))
         return Result(_confirmation(seconds, name), timer.subject, undo)
 
@@ -295,7 +296,8 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
 
     async def finish(due: Due) -> None:
         rung = "REPLACE INTO timers_rung SELECT 1, name, ? FROM timers WHERE id = ?"
-        await host.sql(rung, time.time(), due.id)
-        await host.sql("DELETE FROM timers WHERE id = ?", due.id)
+        async with host.transaction():
+            await host.sql(rung, time.time(), due.id)
+            await host.sql("DELETE FROM timers WHERE id = ?", due.id)
 
     return {"bell": partial(ring_when_due, host, find, finish)} if host.live else {}

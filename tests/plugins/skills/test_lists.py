@@ -1,4 +1,9 @@
+import re
+
 import pytest
+import trio
+
+from roomtone.channels.handles import Conversation
 
 
 async def items(household):
@@ -123,3 +128,30 @@ def test_a_deleted_note_leaves_no_words_in_the_log(roomtone):
     log = roomtone("log").stdout
     assert "2 plus 2" in log
     assert "4711" not in log
+
+
+async def test_three_hundred_notes_are_read_a_few_at_a_time_and_none_is_missed(household):
+    notes = [f"Note {n} says that {'the key is under the mat and ' * 3}so on." for n in range(300)]
+    await put(household, *notes, name="notes")
+    read = [await household.say("read my notes")]
+    assert read[0] == f'{" ".join(notes[:5])} There are 295 more notes. Say "go on" for more.'
+    read += [await household.say("go on") for _ in range(59)]
+    assert all(note in " ".join(read) for note in notes)
+    assert read[-1].endswith(notes[-1])
+
+
+async def test_a_part_that_is_too_long_to_say_at_once_is_finished_before_the_next(household):
+    await put(household, *(f"{'Word ' * 20}item{n}." for n in "abcdef"), name="notes")
+    said = [
+        await household.exchange(f"Jarvis, {line}.") for line in ("read my notes", "go on", "go on")
+    ]
+    assert re.findall(r"item(\w)", " ".join(said)) == list("abcdef")
+
+
+async def test_additions_at_the_same_moment_cannot_overfill_a_list(household):
+    await put(household, *map(str, range(997)))
+    async with trio.open_nursery() as nursery:
+        for n in range(5):
+            asker = Conversation(household.app.open_channel("typed"), None)
+            nursery.start_soon(asker.call, "add_to_list", {"items": [f"a{n}", f"b{n}"]})
+    assert len(await items(household)) == 999

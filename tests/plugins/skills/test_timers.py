@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from roomtone import RoomtoneError, parse_duration
+from roomtone.channels.handles import Conversation
 from roomtone.phrases import asks_to_stop
 from roomtone.understanding.interpretation import Context
 
@@ -233,3 +234,13 @@ async def test_on_a_full_disk_a_stopped_timer_stays_stopped(household, full_disk
     await household.hear("Stop.", then=20)
     assert not household.device.sounding
     assert household.texts("notice") == ["Your timer for 3 seconds is done."]
+
+
+async def test_timers_set_at_the_same_moment_cannot_pass_the_limit(household):
+    for _ in range(45):
+        await household.typed.call("set_timer", {"seconds": 600})
+    async with trio.open_nursery() as nursery:
+        for _ in range(20):
+            asker = Conversation(household.app.open_channel("typed"), None)
+            nursery.start_soon(asker.call, "set_timer", {"seconds": 600})
+    assert await household.app.store.execute("timers", "SELECT count(*) FROM timers") == [(50,)]
