@@ -3,20 +3,21 @@
 import base64
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import trio
 from pydantic import Field
 
-from roomtone import Effect, Host, Tool, Turn, tool
+from roomtone import Effect, Host, Tool, Turn, tool, write_privately
+from roomtone_plugins.companion.passwords import secret_arguments
 from roomtone_plugins.companion.refusals import BrowserError
 
 if TYPE_CHECKING:
     from roomtone_plugins.companion.browser import Browser
 
 GROUP = "browser"
-SCREENSHOTS_KEPT = 20
 _CHECK = "I don't know whether that happened. Please check."
 
 Selector = Annotated[str, Field(min_length=1, max_length=4000)]
@@ -26,7 +27,7 @@ Words = Annotated[str, Field(min_length=1, max_length=2000)]
 
 def make_tools(browser: "Browser", host: Host) -> dict[str, Tool]:
     """By action. Their results are foreign and private, as a tool's are by default."""
-    tools = [*_reading_tools(browser, host), *_acting_tools(browser)]
+    tools = [*_reading_tools(browser, host), *_acting_tools(browser, host)]
     return {t.name: replace(t, name=f"{GROUP}_{t.name}", group=GROUP) for t in tools}
 
 
@@ -88,7 +89,7 @@ def _reading_tools(browser: "Browser", host: Host) -> list[Tool]:
     return [snapshot, find, get_text, get_title, get_url, is_visible, scroll, wait, screenshot]
 
 
-def _acting_tools(browser: "Browser") -> list[Tool]:
+def _acting_tools(browser: "Browser", host: Host) -> list[Tool]:
     """Their effect is outside, as a tool's is by default."""
 
     async def act(turn: Turn, action: str, **options: object) -> str:
@@ -142,14 +143,11 @@ def _acting_tools(browser: "Browser") -> list[Tool]:
         """Close the shared tab."""
         return await act(turn, "close")
 
-    return [open, click, hover, fill, type, press, close]
+    guarded = partial(replace, secrets=partial(secret_arguments, browser, host))
+    return [open, click, hover, guarded(fill), guarded(type), press, close]
 
 
 def _keep(picture: str, folder: Path) -> Path:
     file = folder / f"screenshot-{datetime.now():%Y%m%d-%H%M%S-%f}.png"
-    file.touch(0o600)
-    file.write_bytes(base64.b64decode(picture))
-    earlier = sorted(set(folder.glob("screenshot-*.png")) - {file}, reverse=True)
-    for old in earlier[SCREENSHOTS_KEPT - 1 :]:
-        old.unlink(missing_ok=True)
+    write_privately(file, base64.b64decode(picture))
     return file

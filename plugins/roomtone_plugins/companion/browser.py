@@ -89,6 +89,13 @@ class Browser:
             tab = self._tab_for(turn, link.chosen)
         return await link.act(tab, action, options, ACTION_SECONDS)
 
+    async def peek(self, turn: Turn, action: str, **options: object) -> str:
+        """As `act`, without counting as the turn's choice of a tab."""
+        link = self.service.require_link()
+        if (tab := _tab_of_run.get() or self._tab_of_turn.get(turn, link.chosen)) is None:
+            raise BrowserError("tab_not_shared")
+        return await link.act(tab, action, options, ACTION_SECONDS)
+
     def require_same_tab(self, turn: Turn) -> None:
         """A "go ahead" is a turn of its own, and must not act on a tab that has since come up."""
         if _tab_of_run.get() is None and (last_use := self._last_use.pop(turn.channel, None)):

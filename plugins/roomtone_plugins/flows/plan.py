@@ -19,6 +19,7 @@ class Call:
     step: str
     tool: str
     arguments: dict[str, Any]
+    may_take_secrets: bool
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Plan:
     calls: list[Call]
     say: str
     uses_browser: bool
+
+    @property
+    def typed_steps(self) -> set[str]:
+        """Those whose results are typed into a field, and so may be passwords."""
+        calls = (call for call in self.calls if call.may_take_secrets)
+        typed = [v for call in calls for name, v in call.arguments.items() if name != "selector"]
+        return set(steps_in(typed))
 
     @classmethod
     def of(
@@ -73,7 +81,7 @@ def _call(step: Step, tool: Tool) -> Call:
         arguments[name] = value
     if fault := next(_schema_faults(arguments, schema), None):
         raise MisuseError(fault)
-    return Call(step.name, tool.name, arguments)
+    return Call(step.name, tool.name, arguments, tool.secrets is not None)
 
 
 def _schema_faults(arguments: dict[str, Any], schema: Mapping[str, Any]) -> Iterator[str]:
@@ -85,6 +93,8 @@ def _schema_faults(arguments: dict[str, Any], schema: Mapping[str, Any]) -> Iter
             place = ".".join(map(str, error.path))
             if error.validator == "maxLength":  # The library's message would quote all of it.
                 yield f"{place} is over the limit of {error.validator_value:,} characters."
+            elif (error.validator, error.validator_value) == ("type", "string"):
+                yield f"{place} must be text, in quotes."  # It may be a password.
             else:
                 yield f"{place}: {error.message}."
 

@@ -95,7 +95,8 @@ class Run:
                 result = await conversation.call(call.tool, arguments, foreign=swayed)
             if result.interrupted:
                 return self._stopped()
-            self._host.emit(FlowStep(name, call.step, result.ok, result.text))
+            shown = self._shown(call.step, result.text) if result.ok else result.text
+            self._host.emit(FlowStep(name, call.step, result.ok, shown))
             if not result.ok:
                 reason = for_speech(result.text)
                 return self._report("failed", f"The {name} flow failed at {call.step}. {reason}")
@@ -112,7 +113,11 @@ class Run:
         return self._report("stopped", f"The {self._plan.name} flow was stopped.")
 
     def _report(self, outcome: Outcome, text: str) -> Report:
-        return Report(outcome, text, self._results)
+        results = {step: self._shown(step, result) for step, result in self._results.items()}
+        return Report(outcome, text, results)
+
+    def _shown(self, step: str, result: str) -> str:
+        return "***" if spelling(step) in self._plan.typed_steps else result
 
     async def _approve(self, ask_aloud: Asker | None, approval: Approval) -> bool:
         """The first answer from any screen, or from the room. Silence is no."""
