@@ -13,7 +13,7 @@ import trio
 from playwright.async_api import BrowserContext, Page, Playwright, async_playwright
 
 from roomtone_plugins.meet.asyncio_thread import open_asyncio_thread
-from roomtone_plugins.meet.chrome import Chrome, can_sandbox, has_display
+from roomtone_plugins.meet.chrome import Chrome, can_sandbox, forget_visits, has_display
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.tab import Tab, first_line
@@ -58,6 +58,7 @@ async def open_tab(
         finally:
             with trio.CancelScope(shield=True):
                 await thread.run(browser.stop())
+                await trio.to_thread.run_sync(forget_visits, chrome.profile)
 
 
 class _Browser:

@@ -148,7 +148,10 @@ class Call:
         seen = json.dumps(asdict(replace(self._view, rows=None)), indent=2, ensure_ascii=False)
         with trio.move_on_after(PARTING_SECONDS, shield=True), suppress(CallOverError, OSError):
             await trio.to_thread.run_sync(write_privately, self._evidence / "labels.json", seen)
-            await trio.Path(self._evidence / "screenshot.png").write_bytes(await tab.screenshot())
+            picture = await tab.screenshot()
+            await trio.to_thread.run_sync(
+                write_privately, self._evidence / "screenshot.png", picture
+            )
 
     async def _finish(self, ending: CallOverError) -> None:
         record, self._showing = self.record, None

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,19 @@ _USUAL = (
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
+_SIGN_IN_FILES = (
+    "Account",
+    "Cookies",
+    "Device Bound Sessions",
+    "Local State",
+    "Login Data",
+    "Network",
+    "Preferences",
+    "Secure Preferences",
+    "Singleton",
+    "Web Data",
+)
+"""How the names begin of what a profile needs to stay signed in, and of its lock."""
 _SIGN_IN_PAGE = "https://accounts.google.com/"
 
 
@@ -34,7 +48,7 @@ class Chrome:
         chosen = host.settings(MeetSettings).browser
         for name in [str(Path(chosen).expanduser())] if chosen else _USUAL:
             if program := shutil.which(name):
-                return cls(program, host.data_folder / "profile")
+                return cls(program, profile_of(host))
         if chosen:
             raise RoomtoneError(f"meet.browser is {chosen}, and there is no such program.")
         raise RoomtoneError(
@@ -58,6 +72,21 @@ class Chrome:
         )
         if ran.returncode:
             raise RoomtoneError(f"{self.program} failed, with exit code {ran.returncode}.")
+
+
+def profile_of(host: Host) -> Path:
+    return host.data_folder / "profile"
+
+
+def forget_visits(profile: Path) -> None:
+    """A link gets into the history, the caches, the saved tabs and more, so only the sign-in stays.
+
+    The browser must not be running.
+    """
+    for path in [*profile.glob("*"), *profile.glob("Default/*")]:
+        if path.name != "Default" and not path.name.startswith(_SIGN_IN_FILES):
+            with suppress(OSError):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def has_display() -> bool:

@@ -72,17 +72,19 @@ async def login(command: Command) -> None:
 
 
 @meet.command()
-@click.option("--limit", type=click.IntRange(1, 200), default=50, show_default=True)
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True)
 @pass_command
 async def calls(command: Command, limit: int) -> None:
     """List calls, the newest first."""
-    found = await command.api("GET", f"meet/calls?limit={limit}")
-    for call in found:
+    found = await command.api("GET", f"meet/calls?limit={limit + 1}")
+    for call in found[:limit]:
         began = datetime.fromtimestamp(call["started"])
         length = f"{(call['ended'] - call['started']) / 60:.0f} min" if call["ended"] else ""
         state = (call["outcome"] or call["state"]).replace("_", " ")
         line = f"{call['id']:4}  {began:%Y-%m-%d %H:%M}  {length:>7}  {state:16}  {call['url']}"
         command.report("call", line, **call)
+    if found[limit:]:
+        click.echo("There are older calls. A larger --limit lists them.", err=True)
     if not found:
         command.report("no_calls", "No calls yet.")
 
@@ -106,7 +108,7 @@ async def export(command: Command, call: int) -> None:
 @CALL
 @pass_command
 async def delete(command: Command, call: int) -> None:
-    """Delete a call, and every trace of calls in the logs."""
+    """Delete a call, and every trace of it in the logs and the browser."""
     result = await command.api("DELETE", f"meet/calls/{call}")
     command.report("deleted", f"Deleted call {call}.", **result)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from roomtone import ConflictError, Host, MisuseError, RoomtoneError
-from roomtone_plugins.meet.chrome import Chrome, has_display
+from roomtone_plugins.meet.chrome import Chrome, forget_visits, has_display, profile_of
 from roomtone_plugins.meet.events import CHANNEL, RecordChanged
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.links import meeting_link
@@ -95,26 +95,24 @@ class CallManager:
         return await self.get(call)
 
     async def delete(self, call: int) -> None:
-        await self._finished(call)
-        await self._remove(call)
-        await self._host.erase((), channel=CHANNEL)
+        during = (await self._finished(call)).started, await self.records.next_start(call)
+        await self.records.delete(call)
+        await trio.to_thread.run_sync(shutil.rmtree, self._folder(call), True)
+        async with self._joining:
+            if not self.current:  # Otherwise it is done when that call's browser closes.
+                await trio.to_thread.run_sync(forget_visits, profile_of(self._host))
+        await self._host.erase((), channel=CHANNEL, during=during)
         self._host.emit(RecordChanged(call))
 
     async def _attend(self, call: "Call", show: bool) -> None:
         await call.run(show)
         with suppress(RoomtoneError):  # Whoever asks for the summary is told why there is none.
-            for old in await self.records.surplus():
-                await self._remove(old)
             await self.summarise(call.record.id)
 
     async def _finished(self, call: int) -> Record:
         if (record := await self.get(call)) is self.current:
             raise ConflictError("That call is still under way. Leave it first.")
         return record
-
-    async def _remove(self, call: int) -> None:
-        await self.records.delete(call)
-        await trio.to_thread.run_sync(shutil.rmtree, self._folder(call), True)
 
     def _up_to_date(self, stored: Record) -> Record:
         return self.current if self.current and self.current.id == stored.id else stored

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Iterable
 
 import trio
 
-from roomtone import Host, RoomtoneError, events, stem
+from roomtone import Host, RoomtoneError, events, search_words, stem
 from roomtone_plugins.meet.events import RecordChanged
 from roomtone_plugins.meet.records import Kind, Line, Record, Records
 
@@ -59,15 +59,14 @@ class Minutes:
         Never a request or a reply: those are in the history of whoever is entitled to them.
         """
         kinds = [Kind.TALK, Kind.NOTE, Kind.ACTION_ITEM] if with_notes else [Kind.TALK]
-        relevance = Counter[Line]()
         try:
-            latest = await self._records.lines(self.record.id, kinds, most=LATEST_LINES)
-            for word in _stems(request):
-                relevance.update(
-                    await self._records.lines(self.record.id, kinds, word, LINES_A_WORD)
-                )
+            lines = await self._records.lines(self.record.id, kinds)
         except RoomtoneError:
             return ""
+        latest, relevance = lines[-LATEST_LINES:], Counter[Line]()
+        said = {line: " ".join(search_words(line.text)) for line in lines}
+        for word in _stems(request):
+            relevance.update([line for line in said if word in said[line]][-LINES_A_WORD:])
         relevant = sorted(relevance, key=lambda line: (-relevance[line], -line.at))
         chosen = _fitting(relevant, characters * 2 // 3)
         chosen = _fitting(dict.fromkeys([*chosen, *reversed(latest)]), characters)
@@ -87,7 +86,7 @@ class Minutes:
 
 
 def _stems(request: str) -> list[str]:
-    words = [w for w in re.findall(r"\w{3,}", request.lower()) if not _COMMON.fullmatch(w)]
+    words = [w for w in search_words(request) if w[2:] and not _COMMON.fullmatch(w)]
     telling = sorted(dict.fromkeys(words), key=len, reverse=True)[:WORDS_LOOKED_UP]
     return list(map(stem, telling))
 

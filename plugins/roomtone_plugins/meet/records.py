@@ -1,6 +1,7 @@
 """Calls and what was said in them, in the database."""
 
 import json
+import math
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -9,8 +10,6 @@ from typing import Any
 
 from roomtone import Host, NotFoundError
 from roomtone_plugins.meet.outcomes import Outcome
-
-CALLS_KEPT = 1000
 
 MIGRATIONS = [
     "CREATE TABLE meet_calls (id INTEGER PRIMARY KEY AUTOINCREMENT, url TEXT NOT NULL,"
@@ -116,21 +115,19 @@ class Records:
             return _record(row)
         raise NotFoundError(f"There is no call {call}.")
 
-    async def lines(
-        self, call: int, kinds: Collection[Kind] = tuple(Kind), containing: str = "", most: int = -1
-    ) -> list[Line]:
-        """The latest ones, in the order in which they were said."""
+    async def lines(self, call: int, kinds: Collection[Kind] = tuple(Kind)) -> list[Line]:
+        """In the order in which they were said."""
         rows = await self._sql(
             "SELECT at, kind, speaker, text FROM meet_lines WHERE call = ?"
-            " AND kind IN (SELECT value FROM json_each(?)) AND instr(lower(text), ?)"
-            " ORDER BY id DESC LIMIT ?",
-            *(call, json.dumps(list(kinds)), containing, most),
+            " AND kind IN (SELECT value FROM json_each(?)) ORDER BY id",
+            *(call, json.dumps(list(kinds))),
         )
-        return [Line(at, Kind(kind), speaker, text) for at, kind, speaker, text in reversed(rows)]
+        return [Line(at, Kind(kind), speaker, text) for at, kind, speaker, text in rows]
 
-    async def surplus(self) -> list[int]:
-        select = "SELECT id FROM meet_calls ORDER BY id DESC LIMIT -1 OFFSET ?"
-        return [call for (call,) in await self._sql(select, CALLS_KEPT)]
+    async def next_start(self, call: int) -> float:
+        """When the call after it began. A crash can leave its own end too early."""
+        ((started,),) = await self._sql("SELECT min(started) FROM meet_calls WHERE id > ?", call)
+        return started or math.inf
 
     async def delete(self, call: int) -> None:
         await self._sql("DELETE FROM meet_calls WHERE id = ?", call)

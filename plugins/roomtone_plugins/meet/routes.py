@@ -11,7 +11,7 @@ from roomtone_plugins.meet.manager import CallManager
 from roomtone_plugins.meet.markdown import as_markdown
 from roomtone_plugins.meet.records import Record
 
-USUALLY_LISTED, MOST_LISTED = 50, 200
+USUALLY_LISTED = 50
 
 CallId = Annotated[int, Path(ge=1, lt=2**53)]
 
@@ -45,7 +45,7 @@ def router(host: Host) -> APIRouter:
 
     @routes.get("/calls")
     async def calls(
-        limit: Annotated[int, Query(ge=1, le=MOST_LISTED)] = USUALLY_LISTED,
+        limit: Annotated[int, Query(ge=1, lt=2**53)] = USUALLY_LISTED,
     ) -> list[Record]:
         return await board.newest(limit)
 

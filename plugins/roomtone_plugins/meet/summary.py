@@ -14,7 +14,6 @@ CHARACTERS_A_TOKEN = 2.5
 """On the safe side, for names and numbers."""
 LEAST_ROOM = 500
 PIECE_SECONDS = 300
-MOST_ACTION_ITEMS = 100
 
 _BRIEF = (
     "Summarise the meeting above in at most four plain sentences, with what was decided. Then put "
@@ -66,7 +65,7 @@ async def summarise(model: Model, lines: Sequence[Line]) -> Summary:
         # Cut so that at least two fit a piece, and each round has fewer than the last.
         shortened = [part[: room // 2 - 1] for part in parts]
         parts = [_prose(await compose(piece)) for piece in _pieces(shortened, room)]
-    return Summary("".join(parts), list(dict.fromkeys(items))[:MOST_ACTION_ITEMS])
+    return Summary("".join(parts), list(dict.fromkeys(items)))
 
 
 def _prose(draft: str) -> str:

@@ -8,6 +8,7 @@ import trio.lowlevel
 from markdown_it import MarkdownIt
 
 from roomtone import RoomtoneError
+from roomtone.storage.journal import Journal, read_entries
 from roomtone.testing import ScriptedModel
 from roomtone_plugins.meet import records
 from roomtone_plugins.meet.markdown import as_markdown
@@ -172,12 +173,11 @@ async def test_deleting_a_call_leaves_no_copy_in_the_database(call, home):
     assert call.assistant.named("erased")
 
 
-async def test_the_list_is_bounded_and_so_is_what_is_kept(outside, monkeypatch):
-    monkeypatch.setattr(records, "CALLS_KEPT", 52)
+async def test_a_thousand_and_first_call_deletes_none_and_all_can_be_listed(outside):
     await outside.assistant.app.store.execute(
         "meet",
-        "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 54) INSERT INTO"
-        " meet_calls (url, owner, name, started, ended, outcome, text)"
+        "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 1000)"
+        " INSERT INTO meet_calls (url, owner, name, started, ended, outcome, text)"
         " SELECT '', '', '', i, i, 'left', '' FROM n",
     )
     await outside.join()
@@ -187,6 +187,25 @@ async def test_the_list_is_bounded_and_so_is_what_is_kept(outside, monkeypatch):
     async def listed(query=""):
         return [each["id"] for each in (await outside.api.get(f"meet/calls{query}")).json()]
 
-    assert await listed() == list(range(55, 5, -1))
-    assert len(await listed("?limit=200")) == 52
-    assert (await outside.api.get("meet/calls?limit=201")).status_code == 422
+    assert await listed() == list(range(1001, 951, -1))
+    assert len(await listed("?limit=2000")) == 1001
+
+
+async def test_deleting_a_call_leaves_the_log_lines_of_the_others(outside, meeting, home):
+    app = outside.assistant.app
+    with Journal(home / "logs").open() as app.journal:
+        app.bus.observe(app.journal.note)
+        for animal in ("aardvark", "badger", "cheetah"):
+            meeting.rows.clear()
+            call = await outside.enter()
+            await call.answer_to(OWNER, f"Jarvis, what is a {animal}?", 3)
+            await call.api.post("meet/leave")
+            await trio.sleep(1)
+        await outside.api.delete("meet/calls/2")
+    entries = read_entries(home / "logs")
+    assert {entry["call"] for entry in entries if "call" in entry} == {1, 3}
+    assert [word in str(entries) for word in ("aardvark", "badger", "cheetah")] == [
+        True,
+        False,
+        True,
+    ]

@@ -19,7 +19,7 @@ import { callView } from "./call.js";
 import { stateBadge, title } from "./words.js";
 
 const USUALLY_LISTED = 50;
-const MOST_LISTED = 200;
+const MORE_LISTED = 150;
 
 export default function mount(root, panel) {
   let limit = USUALLY_LISTED;
@@ -73,14 +73,12 @@ export default function mount(root, panel) {
       below,
       !calls.length &&
         empty("phone", "No calls yet", "Each call’s notes, summary and transcript will be here."),
-      calls.length === USUALLY_LISTED &&
-        limit < MOST_LISTED &&
-        button("Show older calls", showOlder),
+      calls.length === limit && button("Show older calls", showOlder),
     );
   }
 
   function showOlder() {
-    limit = MOST_LISTED;
+    limit += MORE_LISTED;
     return refresh();
   }
 
