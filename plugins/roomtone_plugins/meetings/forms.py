@@ -19,7 +19,7 @@ from roomtone_plugins.meetings import triggers
 from roomtone_plugins.meetings.api import Milestone, Trigger
 
 MOST_TASKS = 500
-MOST_TESTS = 5000
+MOST_TESTS = 50_000
 MOST_MEMBERS = 20
 LONGEST_DETAIL = 500
 

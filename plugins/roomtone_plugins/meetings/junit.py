@@ -7,9 +7,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from roomtone import RoomtoneError
-from roomtone_plugins.meetings.forms import ReportedTest
+from roomtone_plugins.meetings.forms import LONGEST_DETAIL, MOST_TESTS, ReportedTest
 
 LARGEST_REPORT = 50_000_000
+MOST_TAGS = 500_000
+"""Time and memory go with the number of tags, which 50 MB does not hold low enough."""
 
 _STATUSES = {"failure": "failed", "error": "error", "skipped": "skipped"}
 _COMPARISONS = [
@@ -30,21 +32,34 @@ def find(workspace: Path, pattern: str) -> dict[Path, int]:
     return {path: path.stat().st_mtime_ns for path in paths if path.is_file()}
 
 
-def read(report: Path) -> list[ReportedTest]:
+def read(*reports: Path) -> list[ReportedTest]:
+    """All of their tests, or a refusal."""
+    tests, seen = list[ReportedTest](), Counter[str]()
+    for report in reports:
+        # At any depth: Node's runner puts tests outside every suite.
+        cases = list(_parse(report).iter("testcase"))
+        if len(tests) + len(cases) > MOST_TESTS:
+            raise RoomtoneError(f"{report} takes the tests over the limit of {MOST_TESTS:,}.")
+        tests += map(_result, cases)
+    for test in tests:  # A later result would otherwise replace its namesake.
+        test.name = test.name[: LONGEST_DETAIL - len(f" ({MOST_TESTS})")]
+        seen[test.name] += 1
+        test.name += f" ({seen[test.name]})" if seen[test.name] > 1 else ""
+    return tests
+
+
+def _parse(report: Path) -> ElementTree.Element:
     if report.stat().st_size > LARGEST_REPORT:
         raise RoomtoneError(f"{report} is over the limit of 50 MB.")
+    if (content := report.read_bytes()).count(b"<") > MOST_TAGS:
+        raise RoomtoneError(f"{report} is over the limit of {MOST_TAGS:,} tags.")
     try:
-        root = ElementTree.parse(report).getroot()
+        root = ElementTree.fromstring(content)
     except (SyntaxError, ValueError, LookupError) as error:
         raise RoomtoneError(f"{report} is not JUnit XML: {error}") from None
     if root.tag not in {"testsuites", "testsuite"}:
         raise RoomtoneError(f"{report} is not JUnit XML: it begins with <{root.tag}>.")
-    # At any depth: Node's runner puts tests outside every suite.
-    tests, seen = [_result(case) for case in root.iter("testcase")], Counter[str]()
-    for test in tests:  # A later result would otherwise replace its namesake.
-        seen[test.name] += 1
-        test.name += f" ({seen[test.name]})" if seen[test.name] > 1 else ""
-    return tests
+    return root
 
 
 def _result(case: ElementTree.Element) -> ReportedTest:

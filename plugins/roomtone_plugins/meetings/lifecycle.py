@@ -44,9 +44,10 @@ class Lifecycle:
             if blocking and await self.held_tasks(build.id):
                 continue
             meeting = self._convene(build, member, task, blocking=blocking)
-            async with self._store.changing_build(build.id) as now:
-                now.fired.append(member.id)
-            await self._store.add_meeting(meeting)
+            async with self._store.together():
+                async with self._store.changing_build(build.id) as now:
+                    now.fired.append(member.id)
+                await self._store.add_meeting(meeting)
             invites.append(meeting)
         return invites
 

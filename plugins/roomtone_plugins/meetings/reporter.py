@@ -1,5 +1,6 @@
 """A running plan's line to the meetings. Once it has begun, no fault here can fail the build."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
@@ -10,8 +11,8 @@ import trio
 from roomtone import Command, MisuseError, RoomtoneError
 from roomtone_plugins.meetings.forms import ReportedTest
 
-TESTS_A_REQUEST = 80
-"""The most whose longest details fit the API's limit on a body."""
+BYTES_A_REQUEST = 900_000
+"""Within the API's limit on a body."""
 PROMPT_SECONDS = 20
 WAIT_SECONDS = 10
 _FAULTS = (RoomtoneError, httpx.HTTPError, trio.TooSlowError)
@@ -48,9 +49,15 @@ class Reporter:
         return bool(answer["blocked"])
 
     async def post_tests(self, tests: Sequence[ReportedTest]) -> None:
-        for start in range(0, len(tests), TESTS_A_REQUEST):
-            batch = tests[start : start + TESTS_A_REQUEST]
-            await self.post("test_result", tests=[test.model_dump() for test in batch])
+        """Failures go first, so that a session which is full has turned away none of those."""
+        batch, size = list[dict[str, str]](), 0
+        for test in sorted(tests, key=lambda test: test.status not in {"failed", "error"}):
+            batch.append(test.model_dump(exclude_defaults=True))
+            if (size := size + len(json.dumps(batch[-1])) + 2) > BYTES_A_REQUEST:
+                await self.post("test_result", tests=batch)
+                batch, size = [], 0
+        if batch:
+            await self.post("test_result", tests=batch)
 
     async def wait(self, task_id: str) -> None:
         route = f"sessions/{self.session_id}/tasks/{quote(task_id, safe='')}/wait"

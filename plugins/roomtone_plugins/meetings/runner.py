@@ -1,17 +1,14 @@
 """Runs a plan's tasks one at a time. While a review holds one task, the others go on."""
 
 import os
-import signal
-import subprocess
 import sys
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import trio
 
 from roomtone import Changes, Command, MisuseError, RoomtoneError, describe
-from roomtone_plugins.meetings import junit
+from roomtone_plugins.meetings import guardian, junit
 from roomtone_plugins.meetings.forms import ReportedTest
 from roomtone_plugins.meetings.plan import Plan, PlannedTask
 from roomtone_plugins.meetings.reporter import Reporter
@@ -121,7 +118,7 @@ class _Run:
             reports = junit.find(self._workspace, task.junit).items()
             if not (fresh := [path for path, changed in reports if earlier.get(path) != changed]):
                 raise RoomtoneError(f"The task wrote no {task.junit}.")
-            return [test for report in fresh for test in junit.read(report)]
+            return junit.read(*fresh)
 
         try:
             tests = await trio.to_thread.run_sync(read_fresh)
@@ -139,22 +136,20 @@ class _Run:
 
 
 async def _shell(line: str, folder: Path, *, to_stderr: bool) -> int:
-    finished = await trio.run_process(
-        line,
-        shell=True,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=sys.stderr if to_stderr else None,
-        check=False,
-        start_new_session=True,
-        deliver_cancel=None if sys.platform == "win32" else _end_group,
-    )
+    """Under a guardian, which ends the task when its pipe from this process closes."""
+    theirs, ours = os.pipe()
+    with os.fdopen(theirs, "rb") as watched, os.fdopen(ours, "wb") as lifeline:
+
+        async def let_go(_: trio.Process) -> None:
+            lifeline.close()
+
+        finished = await trio.run_process(
+            [sys.executable, "-P", guardian.__file__, line],
+            cwd=folder,
+            stdin=watched,
+            stdout=sys.stderr if to_stderr else None,
+            check=False,
+            start_new_session=True,
+            deliver_cancel=let_go,
+        )
     return finished.returncode
-
-
-async def _end_group(shell: trio.Process) -> None:
-    """Ending only the shell would leave what it started running."""
-    with suppress(ProcessLookupError):
-        os.killpg(shell.pid, signal.SIGTERM)
-        await trio.sleep(GRACE_SECONDS)
-        os.killpg(shell.pid, signal.SIGKILL)

@@ -72,8 +72,10 @@ class Sessions:
             for meeting in await self._store.open_meetings(build_id):
                 async with self._store.changing(meeting) as now:
                     now.move("completed" if now.status == "active" else "declined")
+            meetings = await self._store.meetings(build_id)
             await self._store.delete_build(build_id)
-        await self._host.erase(())
+        said = [remark.content for meeting in meetings for remark in meeting.messages]
+        await self._host.erase((), sentences=said)
 
     async def _is_held(self, build_id: str, task_id: str) -> bool:
         async with self._store.locked():

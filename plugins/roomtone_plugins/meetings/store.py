@@ -15,17 +15,13 @@ from roomtone_plugins.meetings import events
 from roomtone_plugins.meetings.build import DESK, Build
 from roomtone_plugins.meetings.meeting import Meeting
 
-BUILDS_KEPT = 50
-MEETINGS_KEPT = 100
-MESSAGES_KEPT = 200
-OUTCOMES_KEPT = 100
-
 
 class MeetingStore:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._lock = trio.Lock()
         self._changed = trio.Event()
+        self._unannounced: list[Event] | None = None
 
     @asynccontextmanager
     async def locked(self) -> AsyncIterator[None]:
@@ -33,6 +29,18 @@ class MeetingStore:
         held = self._lock.statistics().owner is trio.lowlevel.current_task()
         async with nullcontext() if held else self._lock:
             yield
+
+    @asynccontextmanager
+    async def together(self) -> AsyncIterator[None]:
+        """As `locked`, and the changes are stored whole or not at all. These do not nest."""
+        async with self.locked():
+            self._unannounced = news = []
+            try:
+                async with self._host.transaction():
+                    yield
+            finally:
+                self._unannounced = None
+            self._announce(*news)
 
     async def until(self, holds: Callable[[], Awaitable[bool]]) -> None:
         while True:
@@ -59,12 +67,6 @@ class MeetingStore:
 
     async def add_build(self, build: Build) -> None:
         async with self.locked():
-            for (stalest,) in await self._host.sql(
-                "SELECT id FROM builds WHERE id != ? ORDER BY changed DESC LIMIT -1 OFFSET ?",
-                DESK,
-                BUILDS_KEPT - 1,
-            ):
-                await self.delete_build(stalest)
             await self._store_build(build)
 
     @asynccontextmanager
@@ -75,7 +77,7 @@ class MeetingStore:
             await self._store_build(build)
 
     async def delete_build(self, build_id: str) -> None:
-        async with self.locked():
+        async with self.together():
             await self._host.sql("DELETE FROM meetings WHERE build = ?", build_id)
             await self._host.sql("DELETE FROM builds WHERE id = ?", build_id)
             self._announce(events.SessionChanged(build_id))
@@ -103,12 +105,6 @@ class MeetingStore:
     async def add_meeting(self, meeting: Meeting) -> None:
         async with self.locked():
             await self._store_meeting(None, meeting)
-            await self._host.sql(
-                "DELETE FROM meetings WHERE rowid IN (SELECT rowid FROM meetings"
-                " WHERE build = ? ORDER BY is_open DESC, rowid DESC LIMIT -1 OFFSET ?)",
-                meeting.session_id,
-                MEETINGS_KEPT,
-            )
 
     @asynccontextmanager
     async def changing(self, meeting: Meeting) -> AsyncIterator[Meeting]:
@@ -135,7 +131,6 @@ class MeetingStore:
 
     async def _store_meeting(self, before: Meeting | None, after: Meeting) -> None:
         news = list(events.between(before, after))
-        del after.messages[:-MESSAGES_KEPT], after.outcomes[:-OUTCOMES_KEPT]
         await self._host.sql(
             "INSERT INTO meetings VALUES (?, ?, ?, ?)"
             " ON CONFLICT (id) DO UPDATE SET is_open = excluded.is_open, body = excluded.body",
@@ -147,6 +142,9 @@ class MeetingStore:
         self._announce(*news)
 
     def _announce(self, *news: Event) -> None:
+        if self._unannounced is not None:
+            self._unannounced += news
+            return
         for event in news:
             self._host.emit(event)
         self._changed.set()

@@ -82,10 +82,12 @@ def _digest(content: bytes) -> str:
 
 
 def _write(path: Path, text: str) -> None:
-    """Whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Whole or not at all. What is new is owner-only, and what is replaced keeps its mode."""
+    for folder in [above for above in reversed(path.parents) if not above.exists()]:
+        folder.mkdir(mode=0o700, exist_ok=True)
     draft = path.with_name(f".draft-{secrets.token_hex(4)}")
     try:
+        draft.touch(mode=0o600)
         draft.write_bytes(text.encode())
         if path.exists():
             shutil.copymode(path, draft)

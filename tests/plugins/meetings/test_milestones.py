@@ -1,9 +1,12 @@
 import pytest
 
-from roomtone_plugins.meetings import store, triggers
+from roomtone import events
+from roomtone.storage.journal import Journal, read_entries
+from roomtone_plugins.meetings import triggers
 from roomtone_plugins.meetings.agents import BUILT_IN, DESIGN_WORDS
 from roomtone_plugins.meetings.api import Task, Trigger
 from roomtone_plugins.meetings.forms import NewMember
+from roomtone_plugins.meetings.store import MeetingStore
 
 OPT_INS = [member.id for member in BUILT_IN if member.opt_in]
 
@@ -105,18 +108,38 @@ async def test_a_task_that_the_session_lacks_needs_a_title_and_changes_nothing_o
     assert await site.event("task_starting", "x", title="New avatar") == ["design-task-agent"]
 
 
-async def test_months_of_builds_and_talk_are_capped(site, monkeypatch):
-    for limit in ("BUILDS_KEPT", "MEETINGS_KEPT", "MESSAGES_KEPT"):
-        monkeypatch.setattr(store, limit, 2)
-    for _ in range(3):
+async def test_a_fifty_first_build_deletes_no_other(site):
+    first = await site.begin()
+    meeting = await site.meet()
+    for _ in range(51):
         await site.begin()
-        await site.event("task_completed", 1)
-    assert len(await site.call("GET", "sessions")) == len(await site.call("GET", "meetings")) == 2
-    for _ in range(5):
-        await site.post(f"{await site.meet()}/end")
-    assert [m["status"] for m in await site.get("/meetings")] == ["completed"] * 2
-    said = (await site.tell(await site.meet(), "Hello"))["messages"]
-    assert [message["content"] for message in said] == ["Hello", "Unscripted."]
+    assert len(await site.call("GET", "sessions")) == 52
+    assert (await site.call("GET", f"sessions/{first}{meeting}"))["status"] == "active"
+
+
+async def test_no_meeting_message_or_decision_goes_to_make_room(site):
+    await site.begin()
+    first = await site.meet()
+    kept = site.assistant.app.shared["meetings", MeetingStore]
+    async with kept.changing((await kept.meetings(site.id))[0]) as meeting:
+        for number in range(201):
+            meeting.say("user", str(number))
+            meeting.record("decision", {"text": number})
+    for number in range(101):
+        await kept.add_meeting(meeting.model_copy(update={"id": str(number)}))
+    stored = await site.get(first)
+    assert (len(stored["messages"]), len(stored["outcomes"])) == (202, 201)
+    assert len(await kept.meetings(site.id)) == 102
+
+
+async def test_deleting_a_build_takes_what_was_said_in_it_out_of_the_log(site, home):
+    session = await site.begin()
+    await site.tell(await site.meet(), "We call it Marzipan")
+    with Journal(home / "logs").open() as site.assistant.app.journal:
+        for turn, text in enumerate(["we call it marzipan.", "we call it a day"], 1):
+            site.assistant.app.journal.note(events.Heard("room", turn, text))
+        await site.call("DELETE", f"sessions/{session}")
+    assert [entry["text"] for entry in read_entries(home / "logs")] == ["we call it a day"]
 
 
 async def test_a_deleted_session_leaves_no_words_in_the_database_and_no_card(site, home):

@@ -1,8 +1,11 @@
 import json
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -10,7 +13,7 @@ import pytest
 
 from roomtone import MisuseError, RoomtoneError
 from roomtone.testing import Assistant
-from roomtone_plugins.meetings import junit
+from roomtone_plugins.meetings import junit, workspace
 from roomtone_plugins.meetings.agents import BUILT_IN
 from roomtone_plugins.meetings.plan import Plan
 from tests.rigs.browser import Served
@@ -157,12 +160,46 @@ def test_other_tasks_pass_a_review_and_nothing_keeps_it_waiting(home, tmp_path, 
 
 
 @pytest.mark.real
-def test_ending_a_build_ends_all_that_its_task_started(tmp_path):
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_ending_a_build_ends_all_that_its_task_started(tmp_path, ending):
     subprocess.run(["mkfifo", pipe := tmp_path / "pid"], check=True)
-    with begin_build(
-        write_plan(tmp_path, task("Slow", "sleep 600 & echo $! > pid; wait"))
-    ) as build:
+    escapes = "(setsid sleep 600 & echo $! > pid); sleep 600"
+    with begin_build(write_plan(tmp_path, task("Slow", escapes))) as build:
         sleeper = psutil.Process(int(pipe.read_text()))
-        build.terminate()
+        getattr(build, ending)()
         build.communicate(timeout=60)
     assert not sleeper.is_running() or sleeper.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.real
+def test_six_thousand_tests_are_all_stored_with_the_last_ones_failing(roomtone, tmp_path):
+    cases = (f'<testcase name="t{n}">{"<failure/>" * (n >= 5997)}</testcase>' for n in range(6000))
+    (tmp_path / "made").write_text(f"<testsuite>{''.join(cases)}</testsuite>")
+    plan = write_plan(tmp_path, task("Test", "cp made report.xml", junit="report.xml"))
+    assert "5997 passed, 3 failed" in roomtone("build", "run", plan).stdout
+    with closing(sqlite3.connect(tmp_path / "home/roomtone.db")) as database:
+        tests = json.loads(database.execute("SELECT body FROM builds").fetchone()[0])["tests"]
+    assert Counter(test["status"] for test in tests) == {"passed": 5997, "failed": 3}
+
+
+@pytest.mark.parametrize(
+    ("piece", "count", "limit"), [("<testcase/>", 50_001, "50,000"), ("<a>", 500_001, "500,000")]
+)
+def test_an_oversized_report_is_refused_whole(tmp_path, piece, count, limit):
+    (file := tmp_path / "report.xml").write_text(f"<testsuite>{piece * count}</testsuite>")
+    with pytest.raises(RoomtoneError, match=f"over the limit of {limit}"):
+        junit.read(file)
+
+
+def test_a_pass_in_one_report_hides_no_failure_of_the_same_name_in_another(tmp_path):
+    for name, result in {"a": "<failure/>", "b": ""}.items():
+        case = f'<testcase name="{"x" * 600}">{result}</testcase>'
+        (tmp_path / name).write_text(f"<testsuite>{case}</testsuite>")
+    tests = junit.read(tmp_path / "a", tmp_path / "b")
+    assert list({test.name[:500]: test.status for test in tests}.values()) == ["failed", "passed"]
+
+
+def test_saved_files_and_their_folders_are_owner_only(tmp_path):
+    workspace.save(tmp_path / "work", {"docs/rules.md": "Two dice"}, {}, replace=False)
+    made = [tmp_path / name for name in ("work", "work/docs", "work/docs/rules.md")]
+    assert [path.stat().st_mode & 0o777 for path in made] == [0o700, 0o700, 0o600]

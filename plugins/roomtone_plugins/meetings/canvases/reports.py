@@ -66,7 +66,10 @@ def health(build: Briefing) -> Health:
 
 
 def _worst_first(build: Briefing) -> list[TestResult]:
-    return sorted(build.tests, key=lambda test: _WORST_FIRST.index(test.status))[:MOST_TESTS_SHOWN]
+    """Every failure, and then as many of the others as there is room for."""
+    failures = sum(test.status in {"failed", "error"} for test in build.tests)
+    tests = sorted(build.tests, key=lambda test: _WORST_FIRST.index(test.status))
+    return tests[: max(failures, MOST_TESTS_SHOWN)]
 
 
 async def _fill_blueprint(data: Blueprint, build: Briefing) -> Blueprint:

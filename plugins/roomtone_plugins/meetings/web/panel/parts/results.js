@@ -36,12 +36,13 @@ export function testList(tests) {
       mark(status),
       h("div.grow", name, status !== "passed" && message && h("p.muted", message)),
     );
-  const more =
-    tests.length > TESTS_SHOWN && h("li.muted", `And ${tests.length - TESTS_SHOWN} more.`);
+  const failures = tests.filter(({ status }) => status === "failed" || status === "error");
+  const shown = Math.max(TESTS_SHOWN, failures.length);
+  const more = tests.length > shown && h("li.muted", `And ${tests.length - shown} more.`);
   return h(
     "ul.results.tests",
     { "aria-label": "Tests", tabindex: 0 },
-    tests.slice(0, TESTS_SHOWN).map(row),
+    tests.slice(0, shown).map(row),
     more,
   );
 }
