@@ -4,8 +4,6 @@ import time
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Literal
 
-from roomtone.errors import without_secrets
-
 __all__ = [
     "Asked",
     "BargeIn",
@@ -208,9 +206,6 @@ class Resumed(TurnEvent):
 @dataclass(frozen=True)
 class _Words(TurnEvent):
     text: str
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "text", without_secrets(self.text))
 
 
 class Heard(_Words):

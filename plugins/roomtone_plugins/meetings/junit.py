@@ -34,13 +34,11 @@ def find(workspace: Path, pattern: str) -> dict[Path, int]:
 
 def read(*reports: Path) -> list[ReportedTest]:
     """All of their tests, or a refusal."""
-    tests, seen = list[ReportedTest](), Counter[str]()
+    cases = list[ElementTree.Element]()
     for report in reports:
         # At any depth: Node's runner puts tests outside every suite.
-        cases = list(_parse(report).iter("testcase"))
-        if len(tests) + len(cases) > MOST_TESTS:
-            raise RoomtoneError(f"{report} takes the tests over the limit of {MOST_TESTS:,}.")
-        tests += map(_result, cases)
+        cases += _parse(report, room=MOST_TESTS - len(cases)).iter("testcase")
+    tests, seen = list(map(_result, cases)), Counter[str]()
     for test in tests:  # A later result would otherwise replace its namesake.
         test.name = test.name[: LONGEST_DETAIL - len(f" ({MOST_TESTS})")]
         seen[test.name] += 1
@@ -48,11 +46,13 @@ def read(*reports: Path) -> list[ReportedTest]:
     return tests
 
 
-def _parse(report: Path) -> ElementTree.Element:
+def _parse(report: Path, room: int) -> ElementTree.Element:
     if report.stat().st_size > LARGEST_REPORT:
         raise RoomtoneError(f"{report} is over the limit of 50 MB.")
     if (content := report.read_bytes()).count(b"<") > MOST_TAGS:
         raise RoomtoneError(f"{report} is over the limit of {MOST_TAGS:,} tags.")
+    if content.replace(b"\0", b"").count(b"<testcase") > room:  # Without the zeros of UTF-16.
+        raise RoomtoneError(f"{report} takes the tests over the limit of {MOST_TESTS:,}.")
     try:
         root = ElementTree.fromstring(content)
     except (SyntaxError, ValueError, LookupError) as error:

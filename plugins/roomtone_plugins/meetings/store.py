@@ -34,7 +34,7 @@ class MeetingStore:
     async def together(self) -> AsyncIterator[None]:
         """As `locked`, and the changes are stored whole or not at all. These do not nest."""
         async with self.locked():
-            self._unannounced = news = []
+            self._unannounced = news = list[Event]()
             try:
                 async with self._host.transaction():
                     yield

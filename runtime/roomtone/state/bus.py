@@ -3,15 +3,26 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 
 import trio
 
+from roomtone import events
+from roomtone.errors import without_secrets
 from roomtone.events import Event
 
 log = logging.getLogger(__name__)
 
 BACKLOG = 1000
+_WITH_WORDS = (
+    events.Heard,
+    events.Reply,
+    events.Spoken,
+    events.NarrationDropped,
+    events.ConfirmationAsked,
+    events.Asked,
+)
 
 
 class EventBus:
@@ -24,6 +35,8 @@ class EventBus:
         return next(self._turns)
 
     def emit(self, event: Event) -> None:
+        if isinstance(event, _WITH_WORDS):
+            event = replace(event, text=without_secrets(event.text))
         for observer in list(self._observers):
             observer(event)
 
