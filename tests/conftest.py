@@ -13,7 +13,7 @@ from roomtone.running.child import QUIET_LIBRARIES
 
 pytest_plugins = ["tests.rigs.board", "tests.rigs.browser", "tests.rigs.engines"]
 
-os.environ.update(QUIET_LIBRARIES)
+os.environ.update(QUIET_LIBRARIES, DBUS_SESSION_BUS_ADDRESS="disabled:")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=80)
 settings.load_profile("seeded")
 gc.set_threshold(50_000)  # At the default, collecting takes a fifth of the time.

@@ -66,6 +66,7 @@ from .protocols import AudioDevice as AudioDevice
 from .protocols import Controls as Controls
 from .protocols import EchoCanceller as EchoCanceller
 from .protocols import Encoder as Encoder
+from .protocols import MixCanceller as MixCanceller
 from .protocols import Model as Model
 from .protocols import Providers as Providers
 from .protocols import Recogniser as Recogniser

@@ -195,6 +195,13 @@ class App:
         if self.journal:
             await trio.to_thread.run_sync(self.journal.rewrite, change)
 
+    def _is_busy(self) -> bool:
+        return (
+            any(channel.output and channel.output.busy for channel in self._channels)
+            or any(conversation.busy for conversation in self._conversations)
+            or any("Stop" in card.choices for card in self.board.cards.current.values())
+        )
+
     def _questions(self) -> dict[str, str]:
         pending = (conversation.history.confirmation for conversation in self._conversations)
         return {asked.id: asked.question for asked in pending if asked and not asked.expired}
@@ -254,6 +261,7 @@ class App:
                 filters,
                 context,
                 self.stop,
+                self._is_busy,
             ),
             synthesiser=Synthesiser(
                 engines.voice, engines.stand_in_voice, pronunciations, bus, cache=cache

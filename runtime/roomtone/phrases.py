@@ -63,6 +63,12 @@ def asks_to_stop(text: str) -> bool:
     return bool(re.fullmatch(f"(?:{_PADDING} )*{stop}(?: {stop}| {_PADDING})*", plain(text)))
 
 
+def stop_word(text: str) -> str:
+    """Of a request to stop, the words that say so: "pause" in "okay, pause it please"."""
+    found = re.search(rf"\b(?:{_STOP_WHEN_ADDRESSED}|{_CANCEL})\b", plain(text))
+    return found[0] if found else ""
+
+
 def agrees(text: str, action: str = "") -> bool:
     """After a yes, it may say the action again: "yes, delete them all"."""
     echoed = "|".join(map(re.escape, sorted({*plain(action).split(), *_ECHOED.split()})))

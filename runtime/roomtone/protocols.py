@@ -59,6 +59,15 @@ class VoiceDetector(Protocol):
 
 
 @runtime_checkable
+class MixCanceller(Protocol):
+    """An echo canceller that knows other programs' sound from its own. One that does not is given
+    `Capture.mixed` in place of `played`."""
+
+    def cancel_mix(self, heard: "Samples", mixed: "Samples") -> tuple["Samples", "Samples"]:
+        """In place of `cancel`, while the speaker is shared. `mixed` has a delay of its own."""
+
+
+@runtime_checkable
 class RoomLearner(Protocol):
     """An echo canceller may also be this, to start each run with what it knew of its room."""
 

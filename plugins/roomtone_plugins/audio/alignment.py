@@ -20,6 +20,9 @@ SLIP_WHILE_PLAYING = SAMPLE_RATE * 40 // 1000
 """How far the pairing may be out before it is corrected, which makes the canceller learn again."""
 LONGEST_WAIT = SAMPLE_RATE // 10
 REFERENCE_KEPT = 2 * SAMPLE_RATE
+MIX_LEAD = SAMPLE_RATE * 64 // 1000
+"""A monitor gives a sound only as it is played, and a reference must come before its echo."""
+LONGEST_WAIT_FOR_MIX = SAMPLE_RATE // 2
 
 
 class _PromptResampler:
@@ -51,6 +54,8 @@ class _Track:
     def __init__(self, stream: Format, mix: Callable[[Samples], Samples]) -> None:
         self.samples: Samples = np.zeros(0, np.float32)
         self.start = 0
+        self.shift: int | None = None
+        """How far its samples are numbered ahead of the microphone's."""
         self._format = stream
         self._mix = mix
         self._frames = 0
@@ -97,7 +102,15 @@ class Aligner:
     def __init__(self, microphone: Format, speaker: Format | None) -> None:
         self._heard = _Track(microphone, MonoMixer(microphone.rate).mix)
         self._played = _Track(speaker, lambda channels: channels[0]) if speaker else None
-        self._shift: int | None = None
+        self._mixed: _Track | None = None
+
+    def add_mix(self, at: float, data: bytes) -> None:
+        """From the speaker's monitor: mono, at `SAMPLE_RATE`."""
+        self._mixed = self._mixed or _Track(Format("", SAMPLE_RATE, 1), lambda only: only[0])
+        self._mixed.add(at, data)
+
+    def end_mix(self) -> None:
+        self._mixed = None
 
     def feed(
         self, heard: list[tuple[float, bytes]], played: list[tuple[float, bytes]]
@@ -105,7 +118,11 @@ class Aligner:
         for block in heard:
             self._heard.add(*block)
         start, length = self._heard.start, len(self._heard.samples)
-        reference = np.zeros(length, np.float32)
+        mix_start = None
+        if self._mixed and (shift := self._current_shift(self._mixed, playing=True)) is not None:
+            mix_start = start + shift + MIX_LEAD
+            length = min(length, max(self._mixed.end - mix_start, length - LONGEST_WAIT_FOR_MIX, 0))
+        reference, mixed = np.zeros(length, np.float32), None
         if self._played and (played or len(self._played.samples)):
             for block in played:
                 self._played.add(*block)
@@ -118,15 +135,18 @@ class Aligner:
                 reference = self._played.read(start + shift, length)
                 self._played.drop_before(start + shift - LONGEST_WAIT)
             self._played.drop_before(self._played.end - REFERENCE_KEPT)
-        capture = Capture(self._heard.read(start, length), reference)
+        if self._mixed:
+            mixed = None if mix_start is None else self._mixed.read(mix_start, length)
+            self._mixed.drop_before(self._mixed.end - REFERENCE_KEPT)
+        capture = Capture(self._heard.read(start, length), reference, mixed)
         self._heard.drop_before(start + length)
         return capture if length else None
 
-    def _current_shift(self, played: _Track, playing: bool) -> int | None:
-        if (ours := self._heard.origin) is None or (theirs := played.origin) is None:
+    def _current_shift(self, track: _Track, playing: bool) -> int | None:
+        if (ours := self._heard.origin) is None or (theirs := track.origin) is None:
             return None
         measured = round((ours - theirs) * SAMPLE_RATE)
         tolerance = SLIP_WHILE_PLAYING if playing else SLIP_WHEN_QUIET
-        if self._shift is None or abs(measured - self._shift) > tolerance:
-            self._shift = measured
-        return self._shift
+        if track.shift is None or abs(measured - track.shift) > tolerance:
+            track.shift = measured
+        return track.shift

@@ -8,6 +8,7 @@ import trio
 from roomtone import Audio, Capture, RoomtoneError, events
 from roomtone_plugins.audio import sound_server
 from roomtone_plugins.audio.link import Link, StalledError, open_link
+from roomtone_plugins.audio.monitor import SpeakerMonitor
 from roomtone_plugins.audio.sound_server import Route
 from roomtone_plugins.audio.streams import Format, Opened
 
@@ -118,7 +119,9 @@ class PortAudioDevice:
                     nursery.cancel_scope.cancel()
 
             nursery.start_soon(link.watch)
-            nursery.start_soon(sound_server.watch, check_route)
+            monitor = SpeakerMonitor(route.env.get("PULSE_SINK", ""), link)
+            nursery.start_soon(monitor.run)
+            nursery.start_soon(sound_server.watch, check_route, monitor.look)
             if _working(opened) < 2:
                 await self._await_missing_device(opened)
                 await link.finished()

@@ -1,5 +1,6 @@
 """One child process with its streams open, from its start until something goes wrong."""
 
+import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -47,6 +48,7 @@ class Link:
         self._rate = 0
         self._writes = 0
         self._ends_at = 0.0
+        self._sounded_at = -math.inf
         self._drained = trio.Event()
         self._drained.set()
         self._first_heard = trio.Event()
@@ -139,10 +141,28 @@ class Link:
             self._heard_at = trio.current_time()
         if batch.played:
             self._played_at = trio.current_time()
+        if not self._drained.is_set():
+            self._sounded_at = trio.current_time()
         if batch.writes == self._writes and not batch.unplayed:
             self._drained.set()
         if self._aligner and (capture := self._aligner.feed(batch.heard, batch.played)):
             self._deliver(capture)
+
+    def receive_mix(self, at: float, data: bytes) -> None:
+        """A block of all that the speaker gives out, from every program."""
+        if self._aligner:
+            self._aligner.add_mix(at, data)
+            if capture := self._aligner.feed([], []):
+                self._deliver(capture)
+
+    def end_mix(self) -> None:
+        if self._aligner:
+            self._aligner.end_mix()
+
+    @property
+    def silent_for(self) -> float:
+        """Seconds since its own last sound."""
+        return trio.current_time() - self._sounded_at
 
     def close(self) -> None:
         self._closed = True

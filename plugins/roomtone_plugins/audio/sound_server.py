@@ -75,8 +75,21 @@ async def in_use(pid: int, kind: str) -> Device | None:
     return next((Device(d["name"], d["description"]) for d in devices if d["index"] in ours), None)
 
 
-async def watch(on_change: Callable[[], Awaitable[None]]) -> None:
-    """Call back whenever devices or routes may have changed."""
+async def others_playing(pid: int, sink: str) -> frozenset[int]:
+    """The streams of other programs that are running on the sink, if our own is not elsewhere."""
+    streams = await _ask("list", "sink-inputs") or []
+    ours = [s for s in streams if s["properties"].get("application.process.id") == str(pid)]
+    if not (others := [s for s in streams if s not in ours and not s["corked"]]):
+        return frozenset()
+    index = next((d["index"] for d in await _ask("list", "sinks") or [] if d["name"] == sink), None)
+    is_shared = all(stream["sink"] == index for stream in ours)
+    return frozenset(s["index"] for s in others if is_shared and s["sink"] == index)
+
+
+async def watch(
+    on_change: Callable[[], Awaitable[None]], on_playback: Callable[[], Awaitable[None]]
+) -> None:
+    """Call back whenever devices or routes may have changed, or what programs are playing."""
     while shutil.which("pactl"):
         process = await trio.lowlevel.open_process(
             ["pactl", "subscribe"], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=_env()
@@ -86,7 +99,10 @@ async def watch(on_change: Callable[[], Awaitable[None]]) -> None:
             async with process.stdout as lines:
                 await _subscribed(lines)
                 await on_change()  # What changed before now was never announced.
+                await on_playback()
                 async for text in lines:
+                    if b" on sink-input " in text:
+                        await on_playback()
                     if _ROUTING_EVENT.search(text):
                         await on_change()
         finally:

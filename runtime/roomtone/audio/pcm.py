@@ -63,6 +63,8 @@ class Capture:
 
     heard: Samples
     played: Samples
+    mixed: Samples | None = None
+    """While other programs use the speaker too: all that it gives out, `played` included."""
 
 
 def decibels(samples: Samples) -> float:

@@ -1,7 +1,7 @@
 """Who answers a request: whatever was pending, the skills that it asks for, or the responder."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -88,6 +88,9 @@ class Answerer:
             state.context = history.context_for_request
             history.context = Context(subject=state.context.subject)
         found = await interpret(request.text, state.context)
+        is_open = not history.pending and all(each.doubt for each in found)
+        if is_open and await self._shared.tools.settled():  # A skill that was on its way may fit.
+            found = await interpret(request.text, state.context)
         for other in request.alternatives:
             rivals = await interpret(other, state.context)
             state.misheard |= asks_otherwise(request.text, found, other, rivals)
@@ -181,6 +184,7 @@ class Answerer:
                 else None
             )
             doubtful = bool(found.doubt) and not found.skill.only_tells
+            call = call if found.by == "model" else await self._taken_over(call)
             outcome = await self._call(call, composed=found.by == "model", doubtful=doubtful)
             if outcome.declined and len(calls) == 1:
                 del self._state.messages[-2:]  # The call and its result, which no model needs.
@@ -193,6 +197,15 @@ class Answerer:
         if self._reply.unsaid and not self._state.last_word:
             await self._reply.interject(GO_ON)
         return True
+
+    async def _taken_over(self, call: ToolCall) -> ToolCall:
+        """While music plays, "turn it up" is for the tool that plays it."""
+        assert isinstance(call.arguments, Mapping)
+        for tool in self._shared.tools.offered():
+            take = tool.instead_of.get(call.name)
+            if take and (arguments := await take(call.arguments, self._turn)) is not None:
+                return ToolCall(tool.name, arguments)
+        return call
 
     async def _call(
         self, call: ToolCall, *, composed: bool = False, doubtful: bool = False

@@ -48,6 +48,10 @@ class DialogueManager:
     def expectation(self) -> Expectation:
         return self._expect(Awaited.NOTHING)
 
+    @property
+    def busy(self) -> bool:
+        return self._reply is not None or self.history.awaits_answer
+
     async def ask(self, request: Request) -> str:
         """Take a turn, ending any that is under way. Returns the answer as far as it got."""
         return (await self._take_turn(request)).reply.text
@@ -128,9 +132,13 @@ class DialogueManager:
             self._shared.bus.emit(events.Heard(self.channel, state.number, request.text))
         try:
             if self._is_stop(request):
-                state.outcome = "answered"
+                passes_on = self._is_for_a_skill(request)
                 self._obey_stop(request)
-            elif output := self._output:
+                if not passes_on:
+                    state.outcome = "answered"
+                    return state
+                state.request = replace(request, text=phrases.stop_word(request.text))
+            if output := self._output:
                 with output.reserve(state.number, Priority.REPLY, rank=self._venue.rank) as slot:
                     if not slot.outranked or await output.reach_front(slot):
                         await self._converse(state, slot.scope, slot)
@@ -151,6 +159,13 @@ class DialogueManager:
         if isinstance(history.pending, Detail | Question) and phrases.retracts(request.text):
             return False
         return not (history.context.subject and phrases.names_an_object(request.text))
+
+    def _is_for_a_skill(self, request: Request) -> bool:
+        """With nothing of its own to stop, a skill that takes the word gets it, as music does."""
+        if request.guest or self._venue.public or self._shared.is_busy():
+            return False
+        found = self._shared.interpreter.exact(phrases.stop_word(request.text))
+        return found is not None and found.by == "intent"
 
     def _obey_stop(self, request: Request) -> None:
         if request.guest:

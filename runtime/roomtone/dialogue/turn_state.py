@@ -39,6 +39,8 @@ class DialogueResources:
     filters: Sequence[Callable[[], SpeechFilter]]
     context: Sequence[ContextSource]
     stop_everything: Callable[[str], None]
+    is_busy: Callable[[], bool]
+    """On some channel it is speaking, ringing, working on a turn or awaiting an answer."""
 
 
 @dataclass(kw_only=True)

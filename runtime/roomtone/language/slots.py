@@ -34,8 +34,9 @@ class SlotType:
     """The value after a correction or an answer, given the earlier one or None."""
     refers_to: str = ""
     """It names a record of one of these kinds, so that "it" can stand for it. See `Subject`."""
-    exists: Callable[[str], Awaitable[bool]] | None = None
-    """Do these words name one of the user's records? Then a sentence need not say what kind."""
+    exists: Callable[[str], Awaitable[bool | None]] | None = None
+    """Do these words name one of the user's records? Then a sentence need not say what kind.
+    None, unlike False, does not count against the sentence."""
     names: Callable[[], Awaitable[Sequence[str]]] | None = None
     """What the user's records are called, the newest last. The recogniser leans toward these."""
     choices: tuple[str, ...] = ()

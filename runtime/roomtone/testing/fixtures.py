@@ -81,6 +81,7 @@ def home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     """An empty folder for the settings and the database, in place of the developer's own."""
     (folder := tmp_path / "home").mkdir()
     monkeypatch.setenv("ROOMTONE_HOME", str(folder))
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")  # Or it would pause their music.
     return folder
 
 

@@ -17,6 +17,7 @@ from roomtone.tools.results import Records, Returned
 
 Function = Callable[..., Awaitable[Returned]]
 Arguments = dict[str, Any]
+TakeOver = Callable[[Mapping[str, Any], Any], Awaitable[Mapping[str, Any] | None]]
 
 
 class Effect(Enum):
@@ -62,6 +63,7 @@ class Tool:
     examples: Sequence[Examples] = field(default=(), repr=False)
     counter_examples: Sequence[str] = field(default=(), repr=False)
     last_resort: str = ""
+    instead_of: Mapping[str, TakeOver] = field(default_factory=dict, repr=False)
     secrets: Callable[[Any, Mapping[str, Any]], Awaitable[Iterable[str]]] | None = None
     """Given the turn and a call's unchecked arguments, it names those that must not be shown."""
     implementation: Implementation = field(repr=False)
@@ -128,6 +130,7 @@ def tool(
     examples: Iterable[str | Examples] = (),
     counter_examples: Iterable[str] = (),
     last_resort: str = "",
+    instead_of: Mapping[str, TakeOver] | None = None,
 ) -> Callable[[Function], Tool]:
     """Make a tool of an async function with type hints and a docstring.
 
@@ -140,6 +143,9 @@ def tool(
     `ability` is for "what can you do?", in place of the docstring's first sentence. One that
     `deletes` needs a closer match. `last_resort` names a parameter that is given any question which
     nothing else takes, when there is no model.
+
+    `instead_of` lets it take sentences that another skill, by name, has understood. Each function
+    gets that call's arguments and the `Turn`, and returns this tool's own, or None to leave it.
 
     `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
     guests never get it. `risky`: every call is confirmed first. `read_only`: it only looks
@@ -216,6 +222,7 @@ def tool(
             examples=groups,
             counter_examples=tuple(counter_examples),
             last_resort=last_resort,
+            instead_of=instead_of or {},
             implementation=Implementation(validate, run, in_words if phrase else None, slots),
         )
 

@@ -136,6 +136,10 @@ class Interpreter:
             and (resolved := await references.resolved(self.matcher, text, subject))
         ):
             return resolved
+        if subject and found and len(words := split_words(without_padding(text)).words) == 1:
+            # After "pause the timer", a bare "resume" is not about the music.
+            about_it = await references.resolved(self.matcher, f"{words[0]} it", subject)
+            found = about_it if about_it and about_it.skill.tool is not found.skill.tool else found
         found = found or await self._follow_up(text, context)
         if not found and (context.by_meaning or self.matcher.templates(text)):
             found = await self.matcher.best(text)

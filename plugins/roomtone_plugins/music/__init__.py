@@ -1,0 +1,1 @@
+"""Music: through MPD, the desktop's player, and Home Assistant's media players."""
