@@ -1,6 +1,6 @@
 """`roomtone setup`: asks the plugins' questions, and tries each answer before saving it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 
@@ -22,15 +22,26 @@ SAMPLE_SECONDS = 20
 
 async def setup(invocation: Invocation) -> None:
     invocation.report("setup", "Press Enter to keep what is in brackets.")
-    steps = _steps(App(invocation.configuration, Mode.COMMAND, Host))
     try:
-        for setting in steps:
+        for setting in _settings(invocation):
             while not await _settle(invocation, setting):
                 pass
     except EOFError:
         invocation.report("setup_done", "\nThere were no more answers. The rest is as it was.")
     else:
         invocation.report("setup_done", "\nDone. Start it, or restart it, with `roomtone`.")
+
+
+def _settings(invocation: Invocation) -> Iterator[str]:
+    """An answer can bring up further questions, as an address does one about its key."""
+    asked: set[str] = set()
+    while True:
+        configuration = Configuration.load(invocation.paths, invocation.overrides)
+        steps = _steps(App(configuration, Mode.COMMAND, Host))
+        if not (setting := next((step for step in steps if step not in asked), "")):
+            return
+        asked.add(setting)
+        yield setting
 
 
 def _steps(app: App) -> dict[str, SetupStep]:

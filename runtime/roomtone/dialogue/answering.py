@@ -95,6 +95,9 @@ class Answerer:
             pending = history.expect(None)
         if pending and (step := advance(pending, request, found)):
             state.answered = pending if isinstance(pending, Detail) else None
+            state.answers_named = history.pending_was_named and isinstance(
+                pending, Consent | Detail
+            )
             await self._take(step)
         elif self._may_act_on(found):
             if not await self._run([self._unless_overheard(each) for each in found]):

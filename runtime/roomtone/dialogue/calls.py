@@ -38,6 +38,7 @@ async def run_calls(
         composed=composed,
         tainted=state.tainted,
         guest=state.request.guest,
+        named=state.request.addressed or state.answers_named,
         agreed=agreed,
         doubtful=doubtful,
         misheard=state.misheard and not agreed,

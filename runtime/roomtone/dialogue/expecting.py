@@ -53,6 +53,7 @@ class DialogueExpectation:
         words = set(split_words(text).words)
         return any(
             skill.tool.effect is Effect.OUTSIDE
+            and not skill.tool.undoable
             and (found := self._interpreter.matcher.reading(skill, text))
             and (found.by == "example" or found.values.keys() - skill.free)
             and skill.slots.keys() - found.values.keys()

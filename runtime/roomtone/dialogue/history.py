@@ -16,6 +16,8 @@ CONTEXT_SECONDS = 300
 class History:
     def __init__(self, idle_seconds: float = math.inf) -> None:
         self.pending: Pending | None = None
+        self.pending_was_named = False
+        """The request that led to it had the name."""
         self.announced: Message | None = None
         """What was said outside any turn, if no turn has come since."""
         self._context, self._context_at = Context(), 0.0

@@ -57,6 +57,8 @@ class TurnState:
     """What its request was understood against."""
     answered: Detail | None = None
     """The question that was open then, if it asked for a value."""
+    answers_named: bool = False
+    """It answers a question about a request that had the name."""
     found: Sequence[Interpretation] = ()
     """The skills that it asked for."""
     declined: Tool | None = None
@@ -93,6 +95,7 @@ class TurnState:
         ours, emit = (self.channel, self.number), self.shared.bus.emit
         if not self.request.guest:
             self.history.expect(pending)
+            self.history.pending_was_named = self.request.addressed or self.answers_named
         if isinstance(pending, Consent):
             self.end_with(question := pending.confirmation.question)
             emit(events.ConfirmationAsked(*ours, question, pending.confirmation.id))

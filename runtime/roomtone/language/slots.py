@@ -36,6 +36,8 @@ class SlotType:
     """It names a record of one of these kinds, so that "it" can stand for it. See `Subject`."""
     exists: Callable[[str], Awaitable[bool]] | None = None
     """Do these words name one of the user's records? Then a sentence need not say what kind."""
+    recognises: Callable[[str], bool] | None = None
+    """These words of free text are plainly a value, so a template needs no more proof. Be quick."""
     names: Callable[[], Awaitable[Sequence[str]]] | None = None
     """What the user's records are called, the newest last. The recogniser leans toward these."""
     choices: tuple[str, ...] = ()

@@ -21,6 +21,8 @@ class Caller:
     tainted: bool
     """The conversation holds foreign text."""
     guest: bool
+    named: bool = True
+    """The request had the name, or answers a question about one that had."""
     agreed: Confirmation | None
     """The owner has just said yes to this."""
     doubtful: bool

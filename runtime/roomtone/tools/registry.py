@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 CALL_SECONDS = 30
 LATE_TOOLS_SECONDS = 8
 LONGEST_RESULT = 20_000
+NEEDS_THE_NAME = "For that, say my name first, and ask again."
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,11 @@ class ToolRegistry:
                 return unapproved
         returned = await _attempt(work, tool)
         if isinstance(returned, Confirm):
+            if returned.always and not caller.named:
+                return Outcome(False, NEEDS_THE_NAME, last_word=True)
             needless = (caller.scripted and not caller.composed) or self._policy.trusts(tool)
             needless |= bool(caller.agreed) and tool.deletes and not returned.risky  # Asked once.
+            needless &= not returned.always
             asked = replace(asked, action=returned.action, risky=returned.risky, then=returned.then)
             if not needless and (unapproved := await _approval(asked, caller, returned.risky)):
                 return unapproved

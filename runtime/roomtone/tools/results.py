@@ -49,6 +49,8 @@ class Confirm:
     then: Callable[[], Awaitable["str | Result"]]
     risky: bool = False
     """It cannot be undone, so a lone spoken "yes" is not enough."""
+    always: bool = False
+    """No trust or script spares it, and it is refused unless the request had the name."""
 
 
 Returned: TypeAlias = str | Result | Confirm

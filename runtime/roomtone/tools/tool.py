@@ -59,6 +59,8 @@ class Tool:
     """What a model needs to know to use the tools of its group."""
     ability: str = ""
     deletes: bool = False
+    cautious: bool = False
+    undoable: bool = False
     examples: Sequence[Examples] = field(default=(), repr=False)
     counter_examples: Sequence[str] = field(default=(), repr=False)
     last_resort: str = ""
@@ -125,6 +127,8 @@ def tool(
     phrase: Callable[..., str] | None = None,
     ability: str = "",
     deletes: bool = False,
+    cautious: bool = False,
+    undoable: bool = False,
     examples: Iterable[str | Examples] = (),
     counter_examples: Iterable[str] = (),
     last_resort: str = "",
@@ -139,7 +143,9 @@ def tool(
     types find their values. See `Examples`. `counter_examples` sound like it, and are not for it.
     `ability` is for "what can you do?", in place of the docstring's first sentence. One that
     `deletes` needs a closer match. `last_resort` names a parameter that is given any question which
-    nothing else takes, when there is no model.
+    nothing else takes, when there is no model. A `cautious` one acts unasked only on a sentence
+    that fits an example. An `undoable` one gives an undo for what it does outside, so it need not
+    wait to hear whether the sentence goes on.
 
     `foreign`: the result may hold someone else's words. `private`: it reads the owner's data, so
     guests never get it. `risky`: every call is confirmed first. `read_only`: it only looks
@@ -213,6 +219,8 @@ def tool(
             for_model=for_model,
             ability=ability or summary[0].lower() + summary[1:].rstrip("."),
             deletes=deletes,
+            cautious=cautious,
+            undoable=undoable,
             examples=groups,
             counter_examples=tuple(counter_examples),
             last_resort=last_resort,

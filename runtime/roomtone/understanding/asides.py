@@ -21,6 +21,14 @@ _REMARK = re.compile(
     r"|(?:because|since|cos|cause|cuz|while you|seeing as) .*"
     r"|obviously|of course|honestly|hon|honey|love|dear|mate|buddy|pal|man|so|like|i guess|i think|"
 )
+_REASON = re.compile(
+    r"(?:(?:because|since|cos|cause|cuz) )?"
+    r"(?:(?:it is|i am|we are|(?:i|we) can not|i (?:want|need|have) to) .+|good ?(?:night|morning))"
+)
+_UNMEANT = re.compile(
+    r"\b(?:say|said|tell|told|ask|shout|yell|quot|read(?:ing)? (?:out|aloud)|jok|kidd|test|think"
+    r"|wonder|imagin|pretend|suppos|dream|about to|not (?:going|sure|want)|never|like$|to$|going$)"
+)
 
 
 class Core(NamedTuple):
@@ -45,6 +53,14 @@ def cores(text: str) -> Iterator[Core]:
     spans = [(i, j) for i in range(first + 1) for j in range(max(i, last), len(clauses))]
     for i, j in sorted(spans, key=lambda span: span[0] - span[1])[1:]:
         yield Core(text[starts[i] : ends[j]], " ".join([*clauses[:i], *clauses[j + 1 :]]))
+
+
+def is_reason(core: Core, text: str) -> bool:
+    """It is plainly why the request is made, as in "it's dark, so turn on the lights"."""
+    words = " ".join(split_words(without_padding(core.aside)).words)
+    goes_on_from_it = re.search(r"(?i)\b(?:and|then),? $", text.partition(core.words)[0])
+    is_plain = _REASON.fullmatch(words) and not (_UNMEANT.search(words) or goes_on_from_it)
+    return not words or bool(is_plain)
 
 
 def without_trailing(text: str) -> str:

@@ -18,9 +18,10 @@ from roomtone.language.words import (
 from roomtone.understanding import mood
 from roomtone.understanding.alignment import Alignment, align_fragment
 from roomtone.understanding.interpretation import Interpretation
-from roomtone.understanding.templates import BEGIN
+from roomtone.understanding.templates import BEGIN, is_slot
 
 _UNCHANGED = re.compile(r"(?i)(?:\binstead|(?:\bat )?(?:\bthe )?\bsame (?:time|day))\W*$")
+_BEFORE_A_VALUE = {"to", "in", "by", "at"}
 _CONTRAST = re.compile(
     r"not (?P<old>[^,]+),(?: but)? (?P<new>.+)"
     r"|(?P<first>.+?),? (?:not|instead of|rather than) (?P<second>.+)",
@@ -44,8 +45,13 @@ def read_fragment(earlier: Interpretation, text: str, asked: str = "") -> Alignm
         and (BEGIN, found.symbols[0]) not in skill.templates.steps
     ):
         return None
+    only_values = all(is_slot(symbol) or symbol in _BEFORE_A_VALUE for symbol in found.symbols)
+    if skill.tool.cautious and not (only_values or asked):
+        return None
     for name, words in found.texts.items():
         slot = skill.slots[name]
+        if slot.recognises and name != asked and not slot.recognises(words):
+            return None
         is_unmarked = name != asked and len(skill.free) > 1 and slot.refers_to
         if (
             is_unmarked
@@ -110,7 +116,13 @@ def followed_up(earlier: Interpretation, text: str) -> Interpretation | None:
         or name not in skill.free
         or skill.slots[name].refers_to
     }
-    return _again(earlier, {**kept, **fragment.values}, fragment)
+    # After "close the kitchen blinds", the words "and the hall" mean its blinds.
+    filled_out = {
+        name: skill.slots[name].amended(kept.get(name), words)
+        for name, words in fragment.texts.items()
+        if skill.slots[name].recognises
+    }
+    return _again(earlier, {**kept, **fragment.values, **filled_out}, fragment)
 
 
 def _is_about_time(words: str) -> bool:

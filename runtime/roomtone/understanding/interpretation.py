@@ -54,11 +54,16 @@ class Interpretation:
         return chosen or not skill.topic.isdisjoint(self.alignment.symbols)
 
     @property
+    def open_texts(self) -> dict[str, str]:
+        """Its free text, less what a slot recognises."""
+        return self.skill.unrecognised(self.alignment.texts)
+
+    @property
     def is_evident(self) -> bool:
         """Any words fit free text, so "add {items}" alone does not show that it is about a list."""
         if self.by != "example":
             return self.by == "intent"
-        texts, skill = self.alignment.texts.keys(), self.skill
+        texts, skill = self.open_texts.keys(), self.skill
         own = skill.templates.words.intersection(self.alignment.symbols) - FUNCTION_WORDS - COMMANDS
         return not texts or self.names_topic or bool(own and texts <= skill.dictated)
 

@@ -73,6 +73,9 @@ class Interpreter:
                 inner := await self._whole(core.words, replace(context, by_meaning=False))
             ):
                 continue
+            if not asides.is_reason(core, text):
+                doubt = f'"{core.aside}" may say more of it'
+                inner = [replace(i, doubt=doubt) if i.skill.tool.cautious else i for i in inner]
             return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
         is_sure = found and not found[0].doubt and (found[1:] or found[0].by != "meaning")
         return found if is_sure else self._possible_part(text) or found
@@ -132,8 +135,10 @@ class Interpreter:
         )
         if (
             subject
-            and (not found or unnamed)
+            and (not found or unnamed or references.has_pronoun(text))
             and (resolved := await references.resolved(self.matcher, text, subject))
+            # After a lamp, "turn it up" is not about the volume.
+            and (not found or unnamed or (resolved.skill.tool.cautious and resolved.call))
         ):
             return resolved
         found = found or await self._follow_up(text, context)
@@ -336,6 +341,7 @@ def _amended(first: Interpretation, words: str) -> Interpretation | None:
 def _restates(second: Interpretation, first: Interpretation, text: str) -> bool:
     """There is but one request in "we're out of rice, so put it on the list"."""
     same = second.skill.tool is first.skill.tool and references.has_pronoun(text)
+    same &= second.skill is first.skill or not first.skill.tool.cautious  # "...and dim them."
     required = first.skill.required
     return (
         same

@@ -187,6 +187,8 @@ def _read(skill: Skill, wording: str, whole: str, by: Source) -> Interpretation 
     except Exception:
         log.exception("The examples of %s crashed", skill.tool.name)
         return None
+    if skill.tool.cautious and not found.doubt:
+        found = replace(found, doubt=mood.caution(alignment, whole, is_template=by == "example"))
     if by == "example":
         # Any words fit a name, but one that is mostly small words is more likely a longer request.
         return (
@@ -205,12 +207,13 @@ def _is_rambling(name: str) -> bool:
     )
 
 
-def _fit(text: str, found: Interpretation) -> tuple[int, bool, int, bool]:
+def _fit(text: str, found: Interpretation) -> tuple[int, int, bool, int, bool]:
     """The template that leaves least to chance. "Make the gym alarm six" makes no new one."""
     is_definite = not {"the", "my", "our", "that"}.isdisjoint(split_words(text).words[:3])
     looks_up = any(slot.exists for slot in found.skill.slots.values())
     alignment = found.alignment
     return (
+        sum(len(words.split()) for words in found.open_texts.values()),
         alignment.text_words,
         bool(found.missing),
         -len(alignment.symbols),

@@ -134,6 +134,14 @@ def reservation(skill: Skill, alignment: Alignment) -> str:
     return f'it has no place for "{words[0]}"' if words else ""
 
 
+def caution(alignment: Alignment, text: str, *, is_template: bool) -> str:
+    """Why a cautious tool asks first."""
+    if not is_template:
+        return "it is not worded like any example"
+    has_no_verb = is_slot(alignment.symbols[0])  # "Kitchen lights on?"
+    return "it may be a question" if has_no_verb and text.rstrip().endswith("?") else ""
+
+
 def stray_talk(skill: Skill, alignment: Alignment) -> str:
     """A name or an item that sounds like talk to the assistant is not stored without asking."""
     for name, text in alignment.texts.items():

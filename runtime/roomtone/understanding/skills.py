@@ -104,6 +104,13 @@ class Skill:
         """Its examples have one of these words just before the slot, and so outside its value."""
         return _comes_before(words, name, " . ".join(self._sentences))
 
+    def unrecognised(self, texts: Mapping[str, str]) -> dict[str, str]:
+        return {
+            name: words
+            for name, words in texts.items()
+            if not ((recognises := self.slots[name].recognises) and recognises(words))
+        }
+
     def sample_of(self, name: str) -> str:
         return next(iter(self._values[name]), name)
 

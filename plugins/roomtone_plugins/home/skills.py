@@ -1,0 +1,216 @@
+"""The two tools, and how the words of a sentence become their arguments."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from roomtone import (
+    Choices,
+    Confirm,
+    Effect,
+    Examples,
+    MissingError,
+    Result,
+    RoomtoneError,
+    SlotType,
+    Tool,
+    Turn,
+    tool,
+)
+from roomtone_plugins.home import answers, examples, phrases, values
+from roomtone_plugins.home.commands import Action
+from roomtone_plugins.home.control import control, in_words, order_of, purpose_of
+from roomtone_plugins.home.house import Home
+from roomtone_plugins.home.targets import Purpose, choose
+
+Words = Annotated[str, Field(max_length=1000)]
+
+_HERE = Choices({"here": ["in here", "here", "in this room", "inside", "indoors"]})
+_ARMING = Choices({"away": ["away"], "home": ["home", "stay"], "night": ["night"]})
+_STATES = Choices(
+    {
+        "on": ["on", "running"],
+        "off": ["off"],
+        "open": ["open", "opened"],
+        "closed": ["closed", "close", "shut"],
+        "locked": ["locked", "lock"],
+        "unlocked": ["unlocked", "unlock"],
+        "armed": ["armed", "arm"],
+        "disarmed": ["disarmed", "disarm"],
+    }
+)
+
+
+class Hearing:
+    """What the interpreter asks about a sentence. None of it has any effect."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self.area = SlotType(
+            recognises=self._is_place, exists=self._place_exists, names=self._place_names
+        )
+        self.target = SlotType(
+            ask="Which device?",
+            refers_to="device",
+            recognises=self._is_known,
+            exists=self._exists,
+            names=self._device_names,
+            amend=lambda earlier, text: phrases.amended(home.catalogue, earlier, text),
+        )
+
+    def examples(self, groups: Sequence[examples.Group]) -> list[Examples]:
+        return [
+            Examples(
+                group.sentences, partial(self._arguments, group), _slots(group), group.requires
+            )
+            for group in groups
+        ]
+
+    def _arguments(self, group: examples.Group, said: dict[str, Any]) -> Mapping[str, Any] | None:
+        """None for words that name nothing in a house, so that no stray word is ever dropped."""
+        home, fixed = self._home, group.fixed
+        if "here" in said:
+            said["area"] = said.pop("here")
+        if group.unit and (amount := values.parse_amount(said.get("value", ""))):
+            said["value"] = str(amount) if amount.unit else f"{amount} {group.unit}"
+        arguments = {**fixed, **said}
+        target = str(arguments.get("target", "")).removeprefix("record:")
+        if fixed.get("which"):
+            arguments["target"] = f"all {target}"
+        if not home.is_known or target.lower() in {"the alarm", "my alarm"}:
+            is_security = arguments.get("about") in {"armed", "disarmed"}
+            return arguments if not home.is_known or is_security else None
+        if target and not self._is_known(target):
+            return None
+        if not target and not self._is_known(said.get("area", "here")):
+            return None
+        if target and "area" in said and not self._is_place(said["area"]):
+            return None
+        if "action" not in fixed:
+            return arguments if self._is_question(arguments, target) else None
+        if "target" in fixed and target in home.catalogue.devices:
+            # A bare "brighter" is about the last device only if that is a light.
+            is_apt = fixed["action"] != "lock" and "area" not in said and self._can(arguments)
+            return arguments if is_apt else {**arguments, "target": fixed["target"]}
+        is_vague = fixed["action"] in {"up", "down", "start", "stop", "set"}
+        has_noun = any(p.noun for p in phrases.describe(home.catalogue, target).wanted)
+        return None if is_vague and not (has_noun or self._can(arguments)) else arguments
+
+    def _is_question(self, arguments: Mapping[str, Any], target: str) -> bool:
+        """ "What is the ...?" and "is the ... open?" are mostly not about the house."""
+        wanted = phrases.describe(self._home.catalogue, target).wanted
+        if arguments["about"] == "state":
+            found = (c for p in wanted for c in phrases.candidates(self._home.catalogue, p))
+            return all(p.others for p in wanted) and any(
+                device.domain in {"sensor", "climate"}
+                and not (each.is_place and not wanted[0].noun)
+                for each in found
+                for device in each.devices
+            )
+        if arguments["about"] in {"temperature", "humidity"} or any(p.noun for p in wanted):
+            return True
+        return self._finds(arguments, answers.purpose_of(self._home, arguments["about"]))
+
+    def _can(self, arguments: Mapping[str, Any]) -> bool:
+        try:
+            order = order_of(arguments["action"], arguments.get("value", ""))
+        except RoomtoneError:
+            return True
+        return self._finds(arguments, purpose_of(self._home, order))
+
+    def _finds(self, arguments: Mapping[str, Any], purpose: Purpose) -> bool:
+        target, area = arguments.get("target", ""), arguments.get("area", "")
+        try:
+            return bool(
+                choose(self._home.catalogue, target, area, self._home.area_of(None), purpose)
+            )
+        except RoomtoneError as error:
+            return isinstance(error, MissingError)
+
+    def _is_known(self, text: str) -> bool:
+        return phrases.is_known(self._home.catalogue, text)
+
+    def _is_place(self, text: str) -> bool:
+        catalogue = self._home.catalogue
+        wanted = phrases.describe(catalogue, text).wanted
+        return text.lower() in {"all of them", "all rooms", "every room"} or (
+            bool(wanted) and self._is_known(text)
+        )
+
+    async def _exists(self, text: str) -> bool:
+        await self._home.first_sight()
+        return self._is_known(text)
+
+    async def _place_exists(self, text: str) -> bool:
+        await self._home.first_sight()
+        return self._is_place(text)
+
+    async def _place_names(self) -> Sequence[str]:
+        return self._home.catalogue.place_names
+
+    async def _device_names(self) -> Sequence[str]:
+        """Only so many are used, the last first. So this room's come last, and sensors first."""
+        here, devices = self._home.area_of(None), self._home.catalogue.devices.values()
+        ranked = sorted(devices, key=lambda d: (not d.domain.endswith("sensor"), d.area == here))
+        return [name for device in ranked for name in device.names]
+
+
+def _slots(group: examples.Group) -> dict[str, SlotType]:
+    value = {"colour": values.COLOUR, "arm": _ARMING}.get(str(group.fixed.get("action")))
+    return {"here": _HERE, "value": value or values.AMOUNT, "about": _STATES}
+
+
+def make_tools(home: Home) -> list[Tool]:
+    hearing = Hearing(home)
+
+    def phrase(action: Action, target: str, area: str, value: str) -> str:
+        entity = home.state_of(target.removeprefix("record:"))
+        return in_words(action, f"the {entity.name}" if entity else target, area, value)
+
+    @tool(
+        foreign=False,
+        cautious=True,
+        undoable=True,
+        ability="control the lights, heating and locks",
+        phrase=phrase,
+        examples=hearing.examples(examples.CONTROL),
+        counter_examples=examples.NOT_ORDERS,
+    )
+    async def control_home(
+        turn: Turn,
+        action: Action,
+        target: Annotated[Words, hearing.target] = "",
+        area: Annotated[Words, hearing.area] = "",
+        value: Words = "",
+    ) -> Result | Confirm:
+        """Control the smart home's lights, switches, fans, blinds, heating, locks and scenes.
+
+        `target` is in the user's words: "kitchen lights", "front door". `area` is a room or floor.
+        `value` is as "50 percent", "21 degrees" or "red". Scenes, scripts and vacuums "start".
+        """
+        return await control(home, turn, action, target, area, value)
+
+    @tool(
+        effect=Effect.NONE,
+        foreign=False,
+        read_only=True,
+        ability="check on the house",
+        examples=hearing.examples(examples.QUESTIONS),
+    )
+    async def ask_home(
+        turn: Turn,
+        target: Annotated[Words, hearing.target] = "",
+        area: Annotated[Words, hearing.area] = "",
+        about: answers.About = "state",
+        which: bool = False,
+    ) -> Result:
+        """Tell the state of the smart home's lights, doors, locks, heating and sensors.
+
+        `target` is in the user's words: "front door", "all lights". `area` is a room or floor.
+        With `which`, it lists only those that are as `about` says.
+        """
+        return await answers.answer(home, turn, about, target, area, which)
+
+    return [control_home, ask_home]
