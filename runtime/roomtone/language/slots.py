@@ -37,6 +37,8 @@ class SlotType:
     exists: Callable[[str], Awaitable[bool | None]] | None = None
     """Do these words name one of the user's records? Then a sentence need not say what kind.
     None, unlike False, does not count against the sentence."""
+    recognises: Callable[[str], bool] | None = None
+    """These words of free text are plainly a value, so a template needs no more proof. Be quick."""
     names: Callable[[], Awaitable[Sequence[str]]] | None = None
     """What the user's records are called, the newest last. The recogniser leans toward these."""
     choices: tuple[str, ...] = ()

@@ -60,6 +60,8 @@ class Tool:
     """What a model needs to know to use the tools of its group."""
     ability: str = ""
     deletes: bool = False
+    cautious: bool = False
+    undoable: bool = False
     examples: Sequence[Examples] = field(default=(), repr=False)
     counter_examples: Sequence[str] = field(default=(), repr=False)
     last_resort: str = ""
@@ -127,6 +129,8 @@ def tool(
     phrase: Callable[..., str] | None = None,
     ability: str = "",
     deletes: bool = False,
+    cautious: bool = False,
+    undoable: bool = False,
     examples: Iterable[str | Examples] = (),
     counter_examples: Iterable[str] = (),
     last_resort: str = "",
@@ -142,7 +146,9 @@ def tool(
     types find their values. See `Examples`. `counter_examples` sound like it, and are not for it.
     `ability` is for "what can you do?", in place of the docstring's first sentence. One that
     `deletes` needs a closer match. `last_resort` names a parameter that is given any question which
-    nothing else takes, when there is no model.
+    nothing else takes, when there is no model. A `cautious` one acts unasked only on a sentence
+    that fits an example. An `undoable` one gives an undo for what it does outside, so it need not
+    wait to hear whether the sentence goes on.
 
     `instead_of` lets it take sentences that another skill, by name, has understood. Each function
     gets that call's arguments and the `Turn`, and returns this tool's own, or None to leave it.
@@ -219,6 +225,8 @@ def tool(
             for_model=for_model,
             ability=ability or summary[0].lower() + summary[1:].rstrip("."),
             deletes=deletes,
+            cautious=cautious,
+            undoable=undoable,
             examples=groups,
             counter_examples=tuple(counter_examples),
             last_resort=last_resort,
