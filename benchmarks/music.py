@@ -20,6 +20,7 @@ from benchmarks.recordings import (
 )
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
+from roomtone.audio.pcm import decibels
 from roomtone.testing import Assistant, VirtualRoom
 from roomtone.testing.process import RunningAssistant
 from roomtone.understanding.interpretation import Context
@@ -45,11 +46,22 @@ def playing(room, samples):
                 player.kill()
 
 
+def as_loud_as_speech(song, response):
+    """The gain for that at the microphone. A room passes music's bass less well than a voice."""
+    size = 1 << (len(song) + len(response)).bit_length()
+    path = np.fft.rfft(response / np.linalg.norm(response), size)
+    echo = np.fft.irfft(np.fft.rfft(acoustics.at_level(song, PLAYED_DB), size) * path)
+    return SPEECH_DB - decibels(echo[: len(song)])
+
+
 def songs(recordings, seconds):
     """Jazz alone, and then under a voice that is as loud, in place of a singer's."""
     jazz = np.resize(recordings.clips("noise/music*")[0], seconds * SAMPLE_RATE)
     voice = np.resize(np.concatenate(recordings.clips("background/libri*")[:30:3]), len(jazz))
-    return {"jazz": jazz, "jazz with a voice": sum(acoustics.at_level(x, -20) for x in (jazz, voice))}
+    return {
+        "jazz": jazz,
+        "jazz with a voice": sum(acoustics.at_level(x, -20) for x in (jazz, voice)),
+    }
 
 
 def over_music(recordings):
@@ -58,12 +70,13 @@ def over_music(recordings):
     response = Audio(recordings.half(recordings.clips("rooms/*")[1:6])[0])
     woken, false = [], 0
     with (
-        VirtualRoom(echo_db=SPEECH_DB - PLAYED_DB, response=response, drift_ppm=50) as room,
+        VirtualRoom(response=response, drift_ppm=50) as room,
         RunningAssistant("llm.provider=none", "log.overheard=true", env=room.env) as assistant,
     ):
         assistant.expect("ready", timeout=300)
         await_second_recogniser(assistant)
         for title, song in songs(recordings, 10 * REQUESTS + 10).items():
+            room.set_echo(as_loud_as_speech(song, response.samples))
             with playing(room, song):
                 since = assistant.skip()
                 time.sleep(4)

@@ -1,4 +1,4 @@
-"""A real MPD on loopback with a library of silent tracks, and a real MPRIS player in front of it."""
+"""A real MPD on loopback with a library of silent tracks, and a real MPRIS player before it."""
 
 import io
 import os
@@ -142,3 +142,19 @@ def mpris_player(bus, server):
     env = {"PATH": os.environ["PATH"], "HOME": folder, "DBUS_SESSION_BUS_ADDRESS": bus}
     env |= {"MPD_HOST": "127.0.0.1", "MPD_PORT": str(server.port)}
     return _running("mpDris2", f"--music-dir={folder}/music", env=env)
+
+
+def band(seconds):
+    """A loud bass line under chords and a cymbal, at 16 kHz."""
+    chance, moment = np.random.default_rng(0), np.arange(8000) / 16_000
+
+    def note(pitch):
+        overtones = (np.sin(2 * np.pi * pitch * n * moment) / n**2 for n in range(1, 9))
+        return sum(overtones) * np.exp(-4 * moment) * np.minimum(1, 200 * moment)
+
+    def beat():
+        root, *chord = 55 * 2 ** (chance.choice([0, 3, 5, 7, 10], 4) / 12)
+        cymbal = 0.03 * chance.standard_normal(len(moment)) * np.exp(-20 * moment)
+        return note(root) + 0.1 * sum(note(8 * pitch) for pitch in chord) + cymbal
+
+    return np.concatenate([beat() for _ in range(2 * seconds)]).astype(np.float32)

@@ -16,7 +16,7 @@ BLOCK_MS = 20
 ENDS_AFTER_SILENCE = 5
 """Longer than the gap between two tracks."""
 PROBE_RATE, PROBE_MS = 4000, 400
-"""Some programs play silence all day. Meanwhile it listens coarsely, which costs next to nothing."""
+"""Some programs play silence all day. Meanwhile it listens coarsely, which costs very little."""
 RETRY_SECONDS = 2
 
 
@@ -25,32 +25,34 @@ class SpeakerMonitor:
         self._sink = sink
         self._link = link
         self._others = frozenset[int]()
-        self._started = trio.Event()
+        self._is_due = False
         self._waiting = trio.CancelScope()
 
     async def look(self) -> None:
         """Call this when a program may have begun or ceased to play."""
         before = self._others
         self._others = await sound_server.others_playing(self._link.opened.pid, self._sink)
-        if self._others - before:
-            self._started.set()
+        self._is_due |= bool(self._others - before)
         if self._others != before:
             self._waiting.cancel()
 
     async def run(self) -> None:
         while shutil.which("parec"):
             with trio.CancelScope() as self._waiting:
-                if not self._started.is_set():
-                    await (self._await_sound() if self._others else trio.sleep_forever())
-            if self._started.is_set():
+                if not self._others:
+                    await trio.sleep_forever()
+                elif not self._is_due:
+                    await self._await_sound()
+            if self._is_due and self._others:
                 await self._follow()
 
     async def _await_sound(self) -> None:
         async with self._recording(PROBE_RATE, PROBE_MS) as blocks:
             async for data in blocks:
                 if any(data) and self._link.silent_for > 3 * PROBE_MS / 1000:
-                    return self._started.set()
-        return await trio.sleep(RETRY_SECONDS)
+                    self._is_due = True
+                    return
+        await trio.sleep(RETRY_SECONDS)
 
     async def _follow(self) -> None:
         """Its own voice is in this too, so the reference never changes back in mid-sentence."""
@@ -67,7 +69,7 @@ class SpeakerMonitor:
                             silence.relative_deadline = ENDS_AFTER_SILENCE
         finally:
             self._link.end_mix()
-            self._started = trio.Event()
+            self._is_due = False
 
     @asynccontextmanager
     async def _recording(self, rate: int, block_ms: int) -> AsyncIterator[trio.abc.ReceiveStream]:

@@ -47,7 +47,6 @@ class AcousticCanceller:
         self._late = LateEcho()
         self._quiet_blocks = KEPT_BLOCKS
         self._played_blocks = 0
-        self._for_mix: AcousticCanceller | None = None
 
     def learnt(self) -> str:
         if self._played_blocks < LEARNING_BLOCKS // 2:
@@ -60,11 +59,6 @@ class AcousticCanceller:
         if not np.isfinite(room).all():
             raise ValueError("it holds what is no number")
         self._linear.resume(room)
-
-    def cancel_mix(self, heard: Samples, mixed: Samples) -> tuple[Samples, Samples]:
-        """By another canceller, so that music never disturbs what this one knows of its voice."""
-        self._for_mix = self._for_mix or AcousticCanceller()
-        return self._for_mix.cancel(heard, mixed)
 
     def cancel(self, heard: Samples, played: Samples) -> tuple[Samples, Samples]:
         if played.any() and self._quiet_blocks >= RESTS_AFTER_BLOCKS:

@@ -17,9 +17,9 @@ def register_settings() -> type[Settings]:
 @hookimpl
 def register_echo_canceller() -> Providers[EchoCanceller]:
     def webrtc() -> AbstractAsyncContextManager[EchoCanceller]:
-        from roomtone_plugins.echo.acoustic import AcousticCanceller
+        from roomtone_plugins.echo.mix import SharedSpeakerCanceller
 
-        return nullcontext(AcousticCanceller())
+        return nullcontext(SharedSpeakerCanceller())
 
     return {"webrtc": webrtc}
 

@@ -32,8 +32,8 @@ class Ducker:
         self._host = host
         self._players = players
         self._dips: dict[str, Dip] = {}
-        self._tried: set[str] = set()
-        """Each player is turned down once at most, so a user who turns it up again is obeyed."""
+        self._tried: dict[str, str] = {}
+        """Each player's song. It is turned down only once, so a user who turns it up is obeyed."""
         self._guard = Guard(players.mpd.key_file if players.mpd else "")
         self._lock = trio.Lock()
 
@@ -79,13 +79,15 @@ class Ducker:
 
     async def _duck(self) -> None:
         async with self._lock:
-            # All are read before any is changed, because two may be faces of one player.
             seen, _ = await read_all([p for p in self._players.here() if p.key not in self._tried])
             for player, state in seen:
                 if state.playing and (usual := self.usual_volume(player, state)):
-                    self._tried.add(player.key)
-                    with suppress(RoomtoneError):
-                        await self._lower(player, usual)
+                    # Home Assistant may show this machine's player as one of its own.
+                    is_twin = state.song and state.song in self._tried.values()
+                    self._tried[player.key] = state.song
+                    if not is_twin:
+                        with suppress(RoomtoneError):
+                            await self._lower(player, usual)
 
     async def _lower(self, player: Player, usual: int) -> int:
         lowered = round(usual * SHARE)

@@ -49,6 +49,8 @@ PLAY: list[str | Examples] = [
     f"({_PLAY}|start) my {{kind:playlist}}",
     f"put [some] {_GENRE} [music] on",
     f"(i am in the mood for|i feel like|i fancy|how about|i want|i would like) some {_GENRE} music",
+    f"(i am in the mood|it is time) to (hear|listen to) [some] {_ARTIST}",
+    f"(find|get|look up) the {{kind:song|album}} {_SONG} and play it",
     f"find [and play] [some] {_MUSIC} by {_ARTIST}",
     Examples(
         [
@@ -63,7 +65,7 @@ PLAY: list[str | Examples] = [
         [
             f"({_PLAY}|turn on|switch on|start|open) the radio",
             "(put|turn|switch) the radio on",
-            f"({_PLAY}|tune in to|tune to|tune into|turn on|start) [the] [radio] station {_STATION}",
+            f"({_PLAY}|tune in to|tune to|turn on|start) [the] [radio] station {_STATION}",
             f"(tune in to|tune to|tune into) {_STATION}",
             f"({_PLAY}|turn on|start) {{name:jazz|talk|Capital|local}} radio [station]",
             f"{_PLAY} {_STATION} on the radio",
@@ -82,6 +84,12 @@ NOT_PLAY = [
     "play my voicemail",
     "play the news",
     "play a film",
+    "play my video game",
+    "carry on playing my racing game where I left off",
+    "let's play tetris",
+    "can you play cards",
+    "add some Madonna to the playlist",
+    "make a new playlist of dance songs",
     "when do the Yankees play",
     "who plays the lead in that film",
     "how do you play poker",
@@ -213,6 +221,8 @@ NOW_PLAYING = [
     f"what [{_TRACK}|music] (am i|are we) (listening to|hearing)",
     f"what [{_TRACK}|music] are you playing",
     f"(name|identify|tell me about) this {_TRACK}",
+    f"(nice|great|good|i like this|i love this) {_TRACK} (what|who) is it",
+    f"do you know (this {_TRACK}|the {_TRACK} that is playing|what {_TRACK} this is)",
     f"[what is the] current {_TRACK}",
     "is (anything|any music) playing",
 ]
@@ -226,5 +236,6 @@ NOT_NOW_PLAYING = [
     "what is the number one song this week",
     "what is your name",
     "what is this word",
+    "let's play guess the song",
     "what songs are on my playlist",
 ]

@@ -66,16 +66,18 @@ class Library:
         with trio.move_on_after(CHECK_EVERY_SECONDS):
             await self._mpd.ask(["idle", "database", "stored_playlist"], within=math.inf)
 
-    def _find(self, words: str, kind: Kind | None = None) -> list[Match]:
+    def _find(self, words: str, kind: Kind | None = None, *, exactly: bool = False) -> list[Match]:
         """All that fit best, and equally well. They are of one kind."""
+        if self.names is None:
+            return []
+        if not exactly and (exact := self._find(words, kind, exactly=True)):
+            return exact
         best: list[Match] = []
-        for name, of_kind, artist in _readings(words.strip(), kind):
-            found = self.names.find(name, of_kind, artist) if self.names else []
+        for reading in dict.fromkeys(_readings(words.strip(), kind)):
+            found = self.names.find(*reading, exactly=exactly)
             if found and (not best or found[0].score > best[0].score):
-                top = found[0]
-                best = [m for m in found if m.score == top.score and m.entry.kind == top.entry.kind]
-            if best and best[0].score == 1:
-                break
+                score, top = found[0]
+                best = [m for m in found if m.score == score and m.entry.kind == top.kind]
         return best
 
     def has(self, words: str) -> bool:

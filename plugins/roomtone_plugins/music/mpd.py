@@ -1,9 +1,9 @@
 """The Music Player Daemon. Its own client library cannot run under Trio."""
 
+import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
 import trio
 
@@ -27,10 +27,10 @@ _COMMANDS: dict[Command, Sequence[str]] = {
 
 def split_address(address: str) -> tuple[str, int]:
     """Raises `ValueError` unless it is HOST or HOST:PORT."""
-    parts = urlsplit(f"//{address}")
-    if not parts.hostname or parts.netloc != address or "@" in address or " " in address:
-        raise ValueError("it must be HOST:PORT, such as localhost:6600")
-    return parts.hostname, parts.port or DEFAULT_PORT
+    found = re.fullmatch(r"(?:([\w.-]+)|\[([\da-fA-F:]+)\])(?::([0-9]{1,5}))?", address)
+    if not found or int(found[3] or 0) >= 2**16:
+        raise ValueError("must be HOST:PORT, such as localhost:6600")
+    return found[1] or found[2], int(found[3] or DEFAULT_PORT)
 
 
 def fields(answer: str) -> Iterator[tuple[str, str]]:

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from array import array
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import cache, partial
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from roomtone import sound_distance, sound_of, spell_number
 
@@ -17,9 +20,10 @@ SURE = 0.72
 POSSIBLE = 0.6
 """Between the two, it asks first."""
 LONGEST_NAME = 200
-MOST_COMPARED = 150
+MOST_COMPARED = 100
 SHORTEST_LOOSE_SOUND = 3
 """With fewer consonants than this, a change of one makes another word altogether."""
+LONGEST_LOOSE_SOUND = 30
 
 _CONSONANTS = "FHKLNRSTWXYP0AEIOU"
 _LETTERS = str.maketrans(
@@ -62,9 +66,9 @@ def _spelt(number: re.Match[str]) -> str:
     value, ending = int(number[1]), number[2]
     if ending == "s":  # "The 1980s" are the eighties.
         return f" {spell_number(value % 100 or value).removesuffix('y')}ies "
-    return (
-        f" {spell_number(value, 'ordinal' if ending else 'year' if value > 1099 else 'cardinal')} "
-    )
+    if ending:
+        return f" {spell_number(value, 'ordinal')} "
+    return f" {spell_number(value, 'year' if value > 1099 else 'cardinal')} "
 
 
 def likeness(said: list[str], name: str) -> float:
@@ -90,60 +94,60 @@ def _likeness(said: list[str], words: list[str]) -> float:
 
 
 class Names:
+    """It holds no object that the garbage collector must walk, which would hold the event loop."""
+
     def __init__(self, entries: Iterable[Entry]) -> None:
         """It takes seconds for a large library, so make it off the event loop."""
-        self.entries = sorted(dict.fromkeys(entries), key=lambda entry: KINDS.index(entry.kind))
-        index = defaultdict[str, list[int]](list)
-        for number, entry in enumerate(self.entries):
+        unique = {(entry.kind, entry.name, entry.artist, entry.file): None for entry in entries}
+        self._entries = [entry for kind in KINDS for entry in unique if entry[0] == kind]
+        self._first_album = sum(entry[0] in KINDS[:3] for entry in self._entries)
+        hashes, numbers = array("q"), array("q")
+        for number, (_, name, _, _) in enumerate(self._entries):
             keys = set[str]()
-            for words in _forms(entry.name):
+            for words in _forms(name):
                 letters = "".join(words)
                 keys |= {f"={letters}", f"~{sound_of(letters)}", *words}
-            for key in keys:
-                index[key].append(number)
-        # Tuples of numbers, which the garbage collector does not have to walk.
-        self._index = {key: tuple(numbers) for key, numbers in index.items()}
+            hashes.extend(map(hash, keys))
+            numbers.extend([number] * len(keys))
+        order = np.argsort(hashes, kind="stable")
+        self._hashes, self._numbers = np.asarray(hashes)[order], np.asarray(numbers)[order]
 
-    def find(self, name: str, kind: Kind | None = None, artist: str = "") -> list[Match]:
-        """The best first."""
+    def __iter__(self) -> Iterator[Entry]:
+        """In the order of `KINDS`."""
+        return map(Entry._make, self._entries)
+
+    def find(self, name: str, kind: Kind | None, artist: str, *, exactly: bool) -> list[Match]:
+        """The best first. It is much quicker to look only for the same letters."""
         if not (said := words_of(name)):
             return []
         by, matches = words_of(artist), list[Match]()
-        fits_artist: dict[str, float] = {}
-        scores: dict[str, float] = {}
-        for entry in self._candidates(said):
-            if kind not in {None, entry.kind} or (by and not entry.artist):
-                continue
-            if entry.name not in scores:
-                if len(scores) == MOST_COMPARED:
-                    break
-                scores[entry.name] = likeness(said, entry.name)
-            if (score := scores[entry.name]) < POSSIBLE:
-                continue
-            if by and entry.artist not in fits_artist:
-                fits_artist[entry.artist] = likeness(by, entry.artist)
-            if not by or fits_artist[entry.artist] >= POSSIBLE:
-                matches.append(Match(score, entry))
+        fit_of_name, fit_of_artist = cache(partial(likeness, said)), cache(partial(likeness, by))
+        for number in self._under(f"={''.join(said)}") if exactly else self._candidates(said):
+            entry = Entry._make(self._entries[number])
+            if fit_of_name.cache_info().misses > MOST_COMPARED:
+                break
+            is_possible = kind in {None, entry.kind} and fit_of_name(entry.name) >= POSSIBLE
+            if is_possible and (not by or fit_of_artist(entry.artist) >= POSSIBLE):
+                matches.append(Match(fit_of_name(entry.name), entry))
         return sorted(matches, key=lambda match: (-match.score, KINDS.index(match.entry.kind)))
 
-    def _candidates(self, said: list[str]) -> Iterator[Entry]:
-        """The likeliest first."""
-        letters = "".join(said)
-        sound, index = sound_of(letters), self._index
-        holding = sorted((index.get(word, ()) for word in said), key=len)
-        near = _near(sound) if len(sound) >= SHORTEST_LOOSE_SOUND else []
-        groups = [
-            index.get(f"={letters}", ()),
-            index.get(f"~{sound}", ()) if sound else (),
-            sorted(set(holding[0]).intersection(*holding[1:])),
-            sorted(number for each in near for number in index.get(f"~{each}", ())),
+    def _under(self, *keys: str) -> list[int]:
+        hashes = [hash(key) for key in keys]
+        starts = np.searchsorted(self._hashes, hashes, "left").tolist()
+        ends = np.searchsorted(self._hashes, hashes, "right").tolist()
+        spans = (span for span in zip(starts, ends, strict=True) if span[0] < span[1])
+        return [number for start, end in spans for number in self._numbers[start:end].tolist()]
+
+    def _candidates(self, said: list[str]) -> list[int]:
+        """Artists and the like come first, because a short sound may fit thousands of songs."""
+        sound = sound_of("".join(said))
+        near = _near(sound) if SHORTEST_LOOSE_SOUND <= len(sound) <= LONGEST_LOOSE_SOUND else []
+        numbers = [
+            *(self._under(f"~{sound}") if sound else ()),
+            *sorted(set.intersection(*(set(self._under(word)) for word in said))),
+            *sorted(self._under(*(f"~{each}" for each in near))),
         ]
-        # Artists and the like come before songs, of which a short sound may fit thousands.
-        numbers = dict.fromkeys(number for group in groups for number in group)
-        exact = set(groups[0])
-        entries = self.entries
-        ranked = sorted(numbers, key=lambda n: (n not in exact, entries[n].kind in KINDS[3:]))
-        return (entries[number] for number in ranked)
+        return sorted(dict.fromkeys(numbers), key=lambda number: number >= self._first_album)
 
 
 def _near(sound: str) -> set[str]:

@@ -36,7 +36,10 @@ class Players:
     def all(self) -> list[Player]:
         house = self.house
         theirs = [HousePlayer(house, entity) for entity in house.entities(DOMAIN)] if house else []
-        return [*([self.mpd] if self.mpd else []), *self.desktop, *theirs]
+        if not self.mpd:
+            return [*self.desktop, *theirs]
+        # A bridge such as mpDris2 is the same player again, with news that lags.
+        return [self.mpd, *(p for p in self.desktop if p.name != self.mpd.name), *theirs]
 
     def here(self, turn: Turn | None = None) -> list[Player]:
         """This machine's, and Home Assistant's in the same area."""

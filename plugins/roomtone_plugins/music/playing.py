@@ -3,6 +3,7 @@
 import random
 import re
 from functools import partial
+from itertools import islice, takewhile
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -62,7 +63,7 @@ class Jukebox:
         if name in self._offered:
             return await self._start(library, self._offered[name], shuffle)
         if not name and of_kind == "playlist":
-            saved = [entry for entry in names.entries if entry.kind == "playlist"]
+            saved = list(takewhile(lambda entry: entry.kind == "playlist", names))
             if kind == "station":
                 saved = [e for e in saved if "://" in "".join((await library.files(e))[:1])]
             if not saved:
@@ -110,7 +111,7 @@ class Jukebox:
 
     async def names(self) -> list[str]:
         names = self._library and self._library.names
-        entries = names.entries[:MOST_KNOWN] if names else []
+        entries = list(islice(names, MOST_KNOWN)) if names else []
         return [entry.name for entry in reversed(entries) if entry.kind != "song"]
 
     def tool(self) -> Tool:
@@ -151,7 +152,7 @@ class Jukebox:
         def if_known(slots: dict[str, str]) -> dict[str, str] | None:
             name = slots["name"]
             is_other = re.search(_NOT_A_TITLE, name, re.IGNORECASE)
-            found = self._library.find(name) if self._library and not is_other else []
-            return slots if found and found[0].score == 1 else None
+            found = self._library and not is_other and self._library.find(name, exactly=True)
+            return slots if found else None
 
         return Intent(play_media, [_PLAY], if_known)

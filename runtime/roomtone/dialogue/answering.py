@@ -87,9 +87,10 @@ class Answerer:
         if not request.guest:
             state.context = history.context_for_request
             history.context = Context(subject=state.context.subject)
+        was_settled = self._shared.tools.is_settled
         found = await interpret(request.text, state.context)
-        is_open = not history.pending and all(each.doubt for each in found)
-        if is_open and await self._shared.tools.settled():  # A skill that was on its way may fit.
+        if not (was_settled or history.pending) and all(each.doubt for each in found):
+            await self._shared.tools.settled()  # A skill that is on its way may fit.
             found = await interpret(request.text, state.context)
         for other in request.alternatives:
             rivals = await interpret(other, state.context)

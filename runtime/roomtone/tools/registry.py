@@ -81,12 +81,14 @@ class ToolRegistry:
             self._awaited_until.remove(deadline)
             self._changes.announce()
 
-    async def settled(self) -> bool:
-        """Wait a little for tools that are known to be on their way. False if none were."""
-        were_awaited = bool(self._awaited_until)
+    @property
+    def is_settled(self) -> bool:
+        return not self._awaited_until
+
+    async def settled(self) -> None:
+        """Wait a little for tools that are known to be on their way."""
         with trio.move_on_at(max(self._awaited_until, default=0)):
             await self._changes.until(lambda: not self._awaited_until)
-        return were_awaited
 
     def accepts(self, name: str, arguments: Mapping[str, Any]) -> bool:
         try:

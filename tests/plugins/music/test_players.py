@@ -1,5 +1,6 @@
 """Dialogues against a real MPD, and a real MPRIS player on a private bus. Time is real here."""
 
+import random
 import signal
 import subprocess
 import sys
@@ -179,12 +180,13 @@ async def test_stop_goes_to_the_alarm_then_its_speech_then_the_music(playing, op
         assert playing["state"] == "pause"
 
 
+@pytest.mark.parametrize("with_mpd", [True, False])
 async def test_music_ducks_and_comes_back_to_what_the_user_last_chose(
-    playing, desktop, open_assistant
+    playing, desktop, open_assistant, with_mpd
 ):
     """mpDris2 is a second face of the same player, which must not be turned down twice."""
     with desktop():
-        async with open_assistant(playing, Mode.LIVE) as assistant:
+        async with open_assistant(with_mpd and playing, Mode.LIVE) as assistant:
 
             async def volume_becomes(percent):
                 await assistant.until(lambda: playing["volume"] == str(percent), 5)
@@ -263,3 +265,44 @@ async def test_a_dead_server_or_a_wrong_password_gets_one_sentence(
     finally:
         mpd.stop()
         mpd.start()
+
+
+ORDERS = [
+    ("play Queen", "played Queen"),
+    ("play some jazz", "played some jazz"),
+    ("put on the album Lemonade", "put on the album Lemonade"),
+    ("play my road trip playlist", "played my road trip playlist"),
+    ("pause the music", "paused the music"),
+    ("stop the music", "stopped the music"),
+    ("skip this song", "skipped this song"),
+    ("go to the next track", "went to the next track"),
+    ("turn the music up", "turned the music up"),
+    ("turn it down", "turned it down"),
+    ("set the music volume to 20", "set the music volume to 20"),
+    ("turn shuffle on", "turned shuffle on"),
+]
+UNMEANT = [
+    *("don't {0}", "please do not {0}", "never {0}", "I don't want you to {0}"),
+    *("whatever you do, don't {0}", "there's no need to {0}", "you shouldn't {0}"),
+    *("what would happen if I said {0}", "if it rains, {0}", "imagine I asked you to {0}"),
+    *("should I {0}?", "suppose you {1}", "I might {0} later", "{0} if she comes home"),
+    *("did you {0}?", "why did you {0}", "I {1} yesterday", "she said {0}", "who {1}?"),
+    *("he told me to {0}", "my brother {1}", 'Tom shouted, "{0}"', "how do I {0}"),
+]
+
+
+async def test_nothing_negated_hypothetical_or_reported_changes_anything(playing, open_assistant):
+    def state():
+        status = playing.ask("status")
+        return [status.get(name) for name in ("state", "songid", "playlist", "volume", "random")]
+
+    sentences = [frame.format(*order) for frame in UNMEANT for order in ORDERS]
+    acted_on = []
+    async with open_assistant(playing) as assistant:
+        for sentence in random.Random(0).sample(sentences, len(sentences)):
+            before = state()
+            await assistant.ask(sentence)
+            if state() != before:
+                acted_on.append(sentence)
+                playing.ask("play 0", "setvol 60", "random 0")
+    assert not acted_on, "\n".join(acted_on)

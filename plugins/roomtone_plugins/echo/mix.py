@@ -1,0 +1,42 @@
+"""Cancels music as well as the assistant's own voice, while other programs share the speaker.
+
+Most of music's power is in a few bass notes. They leak into every other frequency and pass for a
+chime, so that the filter learns little and loses the clocks' drift. It is therefore given both
+signals with the bass tilted down, which leaves the echo's path as it was.
+"""
+
+import numpy as np
+
+from roomtone import Samples
+from roomtone_plugins.echo.acoustic import AcousticCanceller
+
+_TILT = np.array([2, -2 * 0.97], np.float32)
+_UNTILT = (0.5 * 0.94 ** np.arange(128)).astype(np.float32)
+"""It leaves what is below a voice 6 dB down."""
+
+
+class _Filter:
+    def __init__(self, taps: Samples) -> None:
+        self._taps = taps
+        self._tail = np.zeros(len(taps) - 1, np.float32)
+
+    def feed(self, samples: Samples) -> Samples:
+        joined = np.concatenate((self._tail, samples))
+        self._tail = joined[len(samples) :]
+        filtered: Samples = np.convolve(joined, self._taps, "valid")
+        return filtered if samples.any() else samples  # The detector knows exact silence.
+
+
+class SharedSpeakerCanceller(AcousticCanceller):
+    """Music has a canceller of its own, so it never disturbs what is known of the voice's echo."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._for_mix: AcousticCanceller | None = None
+        self._heard, self._mixed = _Filter(_TILT), _Filter(_TILT)
+        self._for_detector, self._for_recogniser = _Filter(_UNTILT), _Filter(_UNTILT)
+
+    def cancel_mix(self, heard: Samples, mixed: Samples) -> tuple[Samples, Samples]:
+        self._for_mix = self._for_mix or AcousticCanceller()
+        gated, whole = self._for_mix.cancel(self._heard.feed(heard), self._mixed.feed(mixed))
+        return self._for_detector.feed(gated), self._for_recogniser.feed(whole)
