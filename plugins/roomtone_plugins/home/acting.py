@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from roomtone import RoomtoneError
+from roomtone import RoomtoneError, join_with_and
 from roomtone_plugins.home import wording
 from roomtone_plugins.home.api import Entity
 from roomtone_plugins.home.commands import Command
@@ -33,7 +33,12 @@ class Report:
 
     def __str__(self) -> str:
         clauses = [*self.successes.items(), *self.failures.items()]
-        return " ".join(wording.sentence(names, clause) for clause, names in clauses)
+        return " ".join(
+            f"I've started {join_with_and(names)}."
+            if clause == "{is} started"
+            else wording.sentence(names, clause)
+            for clause, names in clauses
+        )
 
 
 def is_needless(command: Command) -> bool:
@@ -100,6 +105,8 @@ async def perform(mirror: "Mirror", commands: Sequence[Command]) -> Report:
             clause = _UNKNOWN if error else _failure(entity)
         into[clause].append(entity.name)
         report.sent += [command] * was_sent
+    if news := {said: names for said, names in report.successes.items() if "already" not in said}:
+        report.successes = defaultdict(list, news)
     return report
 
 

@@ -63,9 +63,7 @@ async def answer(
     if which:
         none = f"{'None of the rest' if silent else 'None'} is {about}."
         text = _said([*matching, *silent], about) + f" {none}" * (not matching)
-        if 0 < len(matching) <= MOST_NAMES:  # "Turn them off."
-            devices = [catalogue.devices[entity.id] for entity in matching]
-            target, area = " and ".join(device.id for device in devices), ""
+        devices = [catalogue.devices[entity.id] for entity in matching] or devices  # For "them".
     elif about in {"state", "temperature", "humidity", "setting"} or silent:
         text = _said(entities, about)
     else:

@@ -22,6 +22,7 @@ _COLOUR_MODES = {"hs", "xy", "rgb", "rgbw", "rgbww"}
 _COVER_OPEN, _COVER_CLOSE, _COVER_POSITION, _COVER_STOP = 1, 2, 4, 8
 _FAN_SPEED = _CLIMATE_TARGET = _ARM_HOME = 1
 _ARM_AWAY, _ARM_NIGHT = 2, 4
+_PLAYER_ON, _PLAYER_OFF = 128, 256
 _VACUUM_STOP, _VACUUM_DOCK, _VACUUM_START = 8, 16, 8192
 
 
@@ -96,18 +97,20 @@ def _switch(entity: Entity, order: Order, kind: str = "") -> Command | None:
 
 
 def _player(entity: Entity, order: Order, kind: str) -> Command | None:
-    if order.action == "on":
+    if order.action == "on" and _has(entity, _PLAYER_ON):
         return _to_state(entity, "turn_on", "on", "idle", "playing", "paused", "buffering")
-    return _to_state(entity, "turn_off", "off", "standby") if order.action == "off" else None
+    if order.action == "off" and _has(entity, _PLAYER_OFF):
+        return _to_state(entity, "turn_off", "off", "standby")
+    return None
 
 
 def _light(entity: Entity, order: Order, kind: str) -> Command | None:
     modes = set(entity.attributes.get("supported_color_modes") or ())
     match order.action:
+        case "brighter" | "up" if entity.state != "on" and not order.amount:
+            return _to_state(entity, "turn_on", "on")
         case "set" | "up" | "down" | "brighter" | "dimmer" if modes - {"onoff"}:
             return _brightness(entity, order)
-        case "brighter" | "up" if entity.state != "on":
-            return _to_state(entity, "turn_on", "on")
         case "colour" if order.word in COLOURS and modes & _COLOUR_MODES:
             return _hue(entity, order.word, *COLOURS[order.word])
         case "colour" if order.word in WHITES and modes & {"color_temp", *_COLOUR_MODES}:
@@ -275,7 +278,7 @@ def _vacuum(entity: Entity, order: Order, kind: str) -> Command | None:
 def _scene(entity: Entity, order: Order, kind: str) -> Command | None:
     is_script = entity.domain == "script"
     if order.action in {"on", "start"}:
-        return Command(entity, "turn_on", "started" if is_script else "set", None)
+        return Command(entity, "turn_on", "started", None)
     return _switch(entity, order) if is_script else None
 
 

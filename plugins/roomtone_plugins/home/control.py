@@ -31,6 +31,8 @@ VERBS: dict[Action, str] = {
     "cooler": "cool",
 }
 _FOR_LIGHTS = {"on", "off", "colour", "brighter", "dimmer", "up", "down"}
+MOST_IN_A_SUBJECT = 12
+"""More than these are remembered by the words that found them."""
 _STEPS = {"brighter", "dimmer", "up", "down"}
 
 
@@ -75,7 +77,8 @@ def purpose_of(home: Home, order: Order) -> Purpose:
 
 def subject_of(devices: Sequence[Device], target: str, area: str) -> Subject:
     said = f"{target} in {area}" if target and area else target or area
-    return Subject("device", devices[0].id if len(devices) == 1 else said)
+    ids = " and ".join(device.id for device in devices)
+    return Subject("device", said if devices[MOST_IN_A_SUBJECT:] else ids)
 
 
 async def control(

@@ -1,5 +1,6 @@
 """How people ask about the house. Only wording is here. See `skills` for what it calls."""
 
+import re
 from typing import NamedTuple
 
 
@@ -10,6 +11,18 @@ class Group(NamedTuple):
     requires: tuple[str, ...] = ("target",)
     unit: str = ""
     """Of an amount that is said without one."""
+
+    @property
+    def templates(self) -> list[str]:
+        """A room cannot follow "it", or the room alone would be taken for the target."""
+        made = []
+        for sentence in self.sentences:
+            made.append(sentence.replace("|device)", ")") if _WHERE in sentence else sentence)
+            if _WHERE in sentence and "|device)" in sentence:
+                made.append(
+                    re.sub(r"\({target[^}]*}\|device\)", "device", sentence.replace(_WHERE, ""))
+                )
+        return made
 
 
 def _a(samples: str) -> str:
@@ -33,12 +46,15 @@ _SCENE = _a("movie night|the bedtime scene|the vacuum|the good morning routine|t
 _VACUUM = _a("the vacuum|the hoover|the robot vacuum|the vacuum on the first floor")
 _ALARM = _a("the security system|the burglar alarm|the alarm system in the garage")
 _ROOM = "{area:the kitchen|the bedroom|the living room|the office|the room over the garage}"
-_IN = f"[(in|for) {_ROOM}|{{here}}]"
+_IN = f"[(in|for) {_ROOM}|[in] {{here}}]"
+_WHERE = "[in {target:the kitchen|the bedroom|the hall}|[in] {here}]"
+"""The rest of a target, as in "turn the lights off in the kitchen"."""
 _NOW = "[now|right now|again]"
 _BIT = "[a bit|a little [bit]|slightly|a touch|a notch|a tad|some|a lot] [more]"
-_BY = f"({_BIT}|[by] {{value}})"
+_BY = f"({_BIT}|by {{value}}|{{measure}})"
 _WANT = "(i|we) (want|need|would like)"
 _HAVE = "(can|could|may) (i|we) (have|get)"
+_MODE = "[[for|in|to] {value} [mode]]"
 _COLOUR = "(colour|color|colours|colors)"
 
 
@@ -46,17 +62,17 @@ def _switching(state: str, verbs: str) -> list[str]:
     return [
         f"(turn|switch|put|power|flip|flick{verbs}) [back] {state} {_ANY} {_NOW}",
         f"(turn|switch) {state} {_ANY}",
-        f"(turn|switch|put|power|flip|flick|toggle|get{verbs}) {_ANY} [back] {state} {_IN} {_NOW}",
+        f"(turn|switch|put|power|flip|flick|toggle|get{verbs}) {_ANY} [back] {state} {_WHERE} {_NOW}",
         f"(turn|switch) {_ANY} {state}",
-        f"{_ANY} {state} {_IN}",
-        f"({_WANT}|{_HAVE}) {_ANY} [to be] [turned|switched] {state} {_IN}",
+        f"{_ANY} {state} {_WHERE}",
+        f"({_WANT}|{_HAVE}) {_ANY} [to be] [turned|switched] {state} {_WHERE}",
     ]
 
 
 def _stepping(way: str, verbs: str) -> list[str]:
     return [
         f"(turn|put|bring|bump|crank|knock) {way} {_LEVEL} {_BY}",
-        f"(turn|put|bring|bump|crank|knock|roll|pull) {_LEVEL} {way} {_BY} {_IN}",
+        f"(turn|put|bring|bump|crank|knock|roll|pull) {_LEVEL} {way} {_BY} {_WHERE}",
         f"({verbs}) {_LEVEL} {_BY}",
         f"{_LEVEL} {way} {_BIT}",
     ]
@@ -65,7 +81,7 @@ def _stepping(way: str, verbs: str) -> list[str]:
 def _brightening(word: str, verb: str, way: str, verbs: str) -> list[str]:
     return [
         f"({verb}) {_LIGHTS} {_BY}",
-        f"(make|turn|{_WANT}|{_HAVE}) {_LIGHTS} {_BIT} ({word}) {_IN}",
+        f"(make|turn|{_WANT}|{_HAVE}) {_LIGHTS} {_BIT} ({word}) {_WHERE}",
         f"{_LIGHTS} {_BIT} ({word})",
         f"({verbs}|turn {way}) the brightness (of|on|in|for) {_LIGHTS} {_BY}",
         f"({verbs}|turn {way}) {_LIGHTS} brightness {_BY}",
@@ -82,6 +98,16 @@ def _bare_brightening(word: str, way: str, verbs: str, complaints: str) -> list[
     ]
 
 
+def _tempering(action: str, words: str, verbs: str, way: str) -> list[Group]:
+    more = f"({_BIT}|{{value}}) ({words})"
+    named = [f"make {_HEAT} {more}", f"({verbs}) {way} {_HEAT}", f"({verbs}) {_HEAT} {way}"]
+    bare = [f"make it {more} {_IN}", f"({verbs}) it {way} {_IN}"]
+    return [
+        Group({"action": action}, named),
+        Group({"action": action, "target": "the thermostat"}, bare, ()),
+    ]
+
+
 CONTROL = [
     Group(
         {"action": "on"},
@@ -92,21 +118,21 @@ CONTROL = [
         [
             *_switching("off", "|shut|cut"),
             f"(kill|cut|douse|disable|deactivate|shut down|power down|turn out|put out) {_LIGHTS}",
-            f"[turn|put] {_LIGHTS} out {_IN}",
+            f"[turn|put] {_LIGHTS} out {_WHERE}",
         ],
     ),
     Group(
         {"action": "set"},
         [
-            f"(set|put|turn|change|adjust|switch|bring) {_LEVEL} [up|down|on] (to|at|on) {{value}} {_IN}",
+            f"(set|put|turn|change|adjust|switch|bring) {_LEVEL} [up|down|on] (to|at|on) {{value}} {_WHERE}",
             f"(turn|put) (up|down|on) {_LEVEL} (to|at) {{value}}",
             f"(raise|lower|increase|decrease|reduce|drop|heat|cool|warm) {_HEAT} to {{value}}",
             f"(make|set) {_LEVEL} {{value}}",
             f"{_LEVEL} to {{value}}",
-            f"(set|adjust|change) {_HEAT}",
         ],
         ("target", "value"),
     ),
+    Group({"action": "set"}, [f"(set|adjust|change) {_HEAT}"], ("target", "value")),
     Group(
         {"action": "set"},
         [
@@ -126,47 +152,58 @@ CONTROL = [
     ),
     Group(
         {"action": "open"},
-        [f"open {_COVER} [to] {{value}}"],
-        ("target", "value"),
+        [f"open {_COVER} (to {{value}}|{{measure}})"],
+        ("target",),
         "percent",
     ),
     Group(
         {"action": "colour"},
         [
-            f"(turn|make|set|change|switch|put) {_LIGHTS} [to] [a] {{value}} [{_COLOUR}] {_IN}",
+            f"(turn|make|set|change|switch|put) {_LIGHTS} [to] [a] {{value}} [{_COLOUR}] {_WHERE}",
             f"(set|change|switch) the {_COLOUR} (of|in|on) {_LIGHTS} [to {{value}}]",
             f"(set|change|switch) {_LIGHTS} {_COLOUR} [to {{value}}]",
             f"({_WANT}|{_HAVE}) {_LIGHTS} [to be] [changed to|turned|set to] {{value}}",
             f"({_WANT}|{_HAVE}|give me) {{value}} {_LIGHTS}",
             f"can {_LIGHTS} be [changed to|turned|set to] {{value}}",
             f"{_LIGHTS} [to] {{value}}",
+            f"(turn|make|set|change) {_LIGHTS} [to] [some|a|another] [different|random|other|new] {_COLOUR}",
         ],
         ("target", "value"),
     ),
     Group(
         {"action": "colour", "target": "the lights"},
-        [f"(set|change|switch) the {_COLOUR} to {{value}} {_IN}"],
+        [
+            f"(set|change|switch) the {_COLOUR} to {{value}} {_IN}",
+            f"(give|show) (me|us) {{value}} [light|lights|lighting] {_IN}",
+        ],
         ("value",),
     ),
     Group(
         {"action": "brighter"},
-        _brightening("brighter|lighter", "brighten [up]|lighten", "up", "increase|raise|boost"),
+        [
+            *_brightening(
+                "brighter|lighter", "brighten [up]|lighten", "up", "increase|raise|boost"
+            ),
+            f"{_LIGHTS} (is|are) too (dim|dark)",
+        ],
     ),
     Group(
         {"action": "dimmer"},
-        _brightening(
-            "dimmer|darker|softer|less bright",
-            "dim [down]|darken|soften",
-            "down",
-            "decrease|lower|reduce",
-        ),
+        [
+            *_brightening(
+                "dimmer|darker|softer|less bright",
+                "dim [down]|darken|soften",
+                "down",
+                "decrease|lower|reduce",
+            ),
+            f"{_LIGHTS} (is|are) too bright",
+        ],
     ),
     Group(
         {"action": "brighter", "target": "the lights"},
         [
             *_bare_brightening("brighter", "up", "increase|raise", "[too|so|very] dark|too dim"),
             f"[{_WANT}|{_HAVE}|give me] more light {_IN}",
-            f"{_LIGHTS} (is|are) too (dim|dark|low)",
         ],
         (),
     ),
@@ -177,30 +214,13 @@ CONTROL = [
                 "dimmer|darker|less bright", "down", "decrease|lower|reduce", "too bright"
             ),
             f"[{_WANT}|{_HAVE}] less light {_IN}",
-            f"{_LIGHTS} (is|are) too bright",
         ],
         (),
     ),
     Group({"action": "up"}, _stepping("up", "increase|raise|boost|speed up")),
     Group({"action": "down"}, _stepping("down", "decrease|lower|reduce|slow down")),
-    Group(
-        {"action": "warmer", "target": "the thermostat"},
-        [
-            f"make ([it]|{_HEAT}) ({_BIT}|{{value}}) (warmer|hotter) {_IN}",
-            f"(warm|heat) up {_HEAT}",
-            f"warm (it|{_HEAT}) up {_IN}",
-        ],
-        (),
-    ),
-    Group(
-        {"action": "cooler", "target": "the thermostat"},
-        [
-            f"make ([it]|{_HEAT}) ({_BIT}|{{value}}) (cooler|colder) {_IN}",
-            f"cool down {_HEAT}",
-            f"cool (it|{_HEAT}) down {_IN}",
-        ],
-        (),
-    ),
+    *_tempering("warmer", "warmer|hotter", "warm|heat", "up"),
+    *_tempering("cooler", "cooler|colder", "cool", "down"),
     Group(
         {"action": "open"},
         [
@@ -231,22 +251,20 @@ CONTROL = [
         (),
     ),
     Group({"action": "unlock"}, [f"(unlock|unbolt) {_DOOR} {_NOW}", f"{_WANT} {_DOOR} unlocked"]),
+    Group({"action": "arm"}, [f"arm {_ALARM} {_MODE}"]),
     Group(
         {"action": "arm", "target": "the security system"},
-        [
-            f"arm (the alarm|{_ALARM}) [[for|in|to] {{value}} [mode]]",
-            "set the (burglar|house|security) alarm",
-        ],
+        [f"arm the (alarm|house) {_MODE}", "set the (burglar|house|security) alarm"],
         (),
     ),
-    Group(
-        {"action": "disarm", "target": "the security system"}, [f"disarm (the alarm|{_ALARM})"], ()
-    ),
+    Group({"action": "disarm"}, [f"disarm {_ALARM}"]),
+    Group({"action": "disarm", "target": "the security system"}, ["disarm the (alarm|house)"], ()),
     Group(
         {"action": "start"},
         [
             f"(start|run|activate|launch|trigger) {_SCENE}",
             f"(set|switch|change) the scene to {_SCENE}",
+            f"(set|switch to|go into) {_SCENE} (scene|mode)",
         ],
     ),
     Group(
@@ -273,10 +291,10 @@ QUESTIONS = [
     Group(
         {},
         [
-            f"(is|are) {_ANY} {_STILL} [turned|switched] {{about:on|off}} {_IN} [now|right now]",
+            f"(is|are) {_ANY} {_STILL} [turned|switched] {{about:on|off}} {_WHERE} [now|right now]",
             f"(is|are) {_DOOR} {_STILL} {{about:locked|unlocked|open}} [now|right now|yet]",
             f"(is|are) {_COVER} {_STILL} {{about:open|closed|shut}}",
-            f"(did|have) (i|we|you|someone|anyone) (leave|left) {_ANY} {{about:on}} {_IN}",
+            f"(did|have) (i|we|you|someone|anyone) (leave|left) {_ANY} {{about:on}} {_WHERE}",
             f"did (i|we|you) (turn|switch) {{about:off|on}} {_ANY}",
             f"did (i|we|you) (turn|switch) {_ANY} {{about:off|on}}",
             f"(did|have) (i|we|you|someone|anyone) [remember to] {{about:lock|close|shut}} {_DOOR}",
@@ -286,11 +304,16 @@ QUESTIONS = [
         ("target", "about"),
     ),
     Group(
+        {"target": "the security system"},
+        ["is the (alarm|house) [still] {about:armed|disarmed}", "did (i|we) {about:arm} the alarm"],
+        ("about",),
+    ),
+    Group(
         {"which": True},
         [
-            f"(which|what|how many) {_THINGS} (is|are) [still] [turned|switched|left] {{about}} {_IN}",
+            f"(which|what|how many) {_THINGS} (is|are) [still] [turned|switched|left] {{about}} {_WHERE}",
             f"(which|what) {_THINGS} (did|have) (i|we) (leave|left) {{about:on|open}}",
-            f"(is|are) there {_THINGS} [still] [left] {{about:on|open}} {_IN}",
+            f"(is|are) there {_THINGS} [still] [left] {{about:on|open}} {_WHERE}",
         ],
         ("target", "about"),
     ),
@@ -298,10 +321,9 @@ QUESTIONS = [
         {"about": "temperature"},
         [
             f"how (warm|cold|hot|cool) is (it in {_ROOM}|{_HEAT})",
-            "how (warm|cold|hot|cool) is it ({here}|{area:upstairs|downstairs})",
-            f"(what is|tell me|do you know|check) the temperature ((in|of) {_ROOM}|{{here}})",
-            f"what temperature is (it in {_ROOM}|it {{here}}|{_HEAT})",
-            f"what is the temperature {_ROOM}",
+            "how (warm|cold|hot|cool) is it [in] {here}",
+            f"(what is|tell me|do you know|check) the temperature ((in|of) {_ROOM}|[in] {{here}})",
+            f"what temperature is (it in {_ROOM}|it [in] {{here}}|{_HEAT})",
             f"is it (warm|cold|hot) in {_ROOM}",
         ],
         (),
@@ -309,8 +331,8 @@ QUESTIONS = [
     Group(
         {"about": "humidity"},
         [
-            f"how (humid|damp) is (it in {_ROOM}|it {{here}}|{_HEAT})",
-            f"what is the humidity ((in|of) {_ROOM}|{{here}})",
+            f"how (humid|damp) is (it in {_ROOM}|it [in] {{here}}|{_HEAT})",
+            f"what is the humidity ((in|of) {_ROOM}|[in] {{here}})",
         ],
         (),
     ),
@@ -332,6 +354,8 @@ QUESTIONS = [
 
 NOT_ORDERS = [
     "don't turn off the lights",
+    "never unlock the front door",
+    "do not open the garage",
     "who turned the lights off",
     "I turned the heating down",
     "how do I change a light bulb",

@@ -53,7 +53,7 @@ class Description:
 
 @lru_cache(64)
 def describe(catalogue: Catalogue, text: str) -> Description:
-    whole = _phrase(catalogue, text)
+    whole = _phrase(catalogue, text := text.removeprefix("record:"))
     if whole.key in catalogue.by_name or whole.key in catalogue.places:
         return Description([whole])  # A name may have "and" in it.
     wanted, *unwanted = _EXCEPT.split(text, maxsplit=1)
@@ -62,20 +62,21 @@ def describe(catalogue: Catalogue, text: str) -> Description:
 
 def _listed(catalogue: Catalogue, text: str) -> list[Phrase]:
     """In "the hall and kitchen lights", or "the lights in the hall and kitchen", both are lights."""
-    if text.strip() in catalogue.devices:
-        return [Phrase(text.strip(), "", "", (), False, False, False, True)]
     phrases = [_phrase(catalogue, part) for part in _AND.split(text) if part.strip()]
     if not (headed := [phrase for phrase in phrases if phrase.noun]):
         return phrases
     return [
         replace(phrase, noun=headed[-1].noun, plural=headed[-1].plural)
-        if not phrase.noun and (phrase.key in catalogue.places or not _named(catalogue, phrase))
+        if not (phrase.noun or phrase.text in catalogue.devices)
+        and (phrase.key in catalogue.places or not _named(catalogue, phrase))
         else phrase
         for phrase in phrases
     ]
 
 
 def _phrase(catalogue: Catalogue, text: str) -> Phrase:
+    if text in catalogue.devices:
+        return Phrase(text, text, "", (text,), False, False, False, True)
     said = list(_respelt(catalogue, words.split(text[: LONGEST + 1])))
     is_place = words.key(said) in catalogue.places
     nouns = [i for i, word in enumerate(said) if words.singular(word) in words.KIND_OF]
@@ -188,4 +189,4 @@ def amended(catalogue: Catalogue, earlier: str | None, text: str) -> str:
         return text
     is_place = now[-1].key in catalogue.places or not _named(catalogue, now[-1])
     is_plural = before[-1].plural and not noun.endswith(("ing", "ch"))
-    return f"{text} {noun}{'s' * is_plural}" if is_place else text
+    return f"{text.removeprefix('in ')} {noun}{'s' * is_plural}" if is_place else text

@@ -1,5 +1,6 @@
 """The two tools, and how the words of a sentence become their arguments."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any
@@ -19,7 +20,7 @@ from roomtone import (
     Turn,
     tool,
 )
-from roomtone_plugins.home import answers, examples, phrases, values
+from roomtone_plugins.home import answers, examples, phrases, values, wording, words
 from roomtone_plugins.home.commands import Action
 from roomtone_plugins.home.control import control, in_words, order_of, purpose_of
 from roomtone_plugins.home.house import Home
@@ -27,8 +28,19 @@ from roomtone_plugins.home.targets import Purpose, choose
 
 Words = Annotated[str, Field(max_length=1000)]
 
-_HERE = Choices({"here": ["in here", "here", "in this room", "inside", "indoors"]})
+_ADJUSTMENTS = {"brighter", "dimmer", "colour", "set", "warmer", "cooler"}
+_HERE = Choices(
+    {
+        "here": ["here", "this room", "inside", "indoors"],
+        **{floor: [floor] for floor in ("upstairs", "downstairs")},
+    }
+)
+_JOINT = re.compile(
+    r"(?i)(?<=\w)(?<!\b(?:in|of|on))(?<!\b(?:and|all|but|for|not))(?<!except)(?<!from|than|both) (?=(?:the|my|our) )"
+)
+"""Where the two parts of a target meet, in "turn the lights off in the kitchen"."""
 _ARMING = Choices({"away": ["away"], "home": ["home", "stay"], "night": ["night"]})
+_ARMED = Choices({"armed": ["armed", "arm"], "disarmed": ["disarmed", "disarm"]})
 _STATES = Choices(
     {
         "on": ["on", "running"],
@@ -37,8 +49,8 @@ _STATES = Choices(
         "closed": ["closed", "close", "shut"],
         "locked": ["locked", "lock"],
         "unlocked": ["unlocked", "unlock"],
-        "armed": ["armed", "arm"],
-        "disarmed": ["disarmed", "disarm"],
+        "armed": ["armed"],
+        "disarmed": ["disarmed"],
     }
 )
 
@@ -49,7 +61,7 @@ class Hearing:
     def __init__(self, home: Home) -> None:
         self._home = home
         self.area = SlotType(
-            recognises=self._is_place, exists=self._place_exists, names=self._place_names
+            recognises=self._is_known, exists=self._exists, names=self._place_names
         )
         self.target = SlotType(
             ask="Which device?",
@@ -60,43 +72,47 @@ class Hearing:
             amend=lambda earlier, text: phrases.amended(home.catalogue, earlier, text),
         )
 
-    def examples(self, groups: Sequence[examples.Group]) -> list[Examples]:
+    def groups(self, groups: Sequence[examples.Group]) -> list[Examples]:
         return [
             Examples(
-                group.sentences, partial(self._arguments, group), _slots(group), group.requires
+                group.templates, partial(self._arguments, group), _slots(group), group.requires
             )
             for group in groups
         ]
 
     def _arguments(self, group: examples.Group, said: dict[str, Any]) -> Mapping[str, Any] | None:
         """None for words that name nothing in a house, so that no stray word is ever dropped."""
-        home, fixed = self._home, group.fixed
         if "here" in said:
             said["area"] = said.pop("here")
+        if "measure" in said:
+            said["value"] = said.pop("measure")
         if group.unit and (amount := values.parse_amount(said.get("value", ""))):
             said["value"] = str(amount) if amount.unit else f"{amount} {group.unit}"
-        arguments = {**fixed, **said}
-        target = str(arguments.get("target", "")).removeprefix("record:")
-        if fixed.get("which"):
-            arguments["target"] = f"all {target}"
-        if not home.is_known or target.lower() in {"the alarm", "my alarm"}:
-            is_security = arguments.get("about") in {"armed", "disarmed"}
-            return arguments if not home.is_known or is_security else None
-        if target and not self._is_known(target):
+        if "target" in said and not self._is_name(said["target"]):
+            said["target"] = _JOINT.sub(" in ", said["target"])
+        arguments = {**group.fixed, **said}
+        if "target" in group.fixed and not self._is_about_subject(arguments):
+            arguments["target"] = group.fixed["target"]
+        if not self._home.is_known:  # The tool says why, or looks the words up once it can.
+            return arguments
+        target, area = str(arguments.get("target", "")), str(arguments.get("area", ""))
+        if not all(self._is_known(part) for part in (target, area) if part):
             return None
-        if not target and not self._is_known(said.get("area", "here")):
-            return None
-        if target and "area" in said and not self._is_place(said["area"]):
-            return None
-        if "action" not in fixed:
+        wanted = phrases.describe(self._home.catalogue, target).wanted
+        if [phrase.key for phrase in wanted] == ["alarm"]:
+            return None  # That is one that wakes someone. Arming has examples of its own.
+        if "action" not in arguments:
+            if arguments.get("which"):
+                arguments["target"] = f"all {target}"
             return arguments if self._is_question(arguments, target) else None
-        if "target" in fixed and target in home.catalogue.devices:
-            # A bare "brighter" is about the last device only if that is a light.
-            is_apt = fixed["action"] != "lock" and "area" not in said and self._can(arguments)
-            return arguments if is_apt else {**arguments, "target": fixed["target"]}
-        is_vague = fixed["action"] in {"up", "down", "start", "stop", "set"}
-        has_noun = any(p.noun for p in phrases.describe(home.catalogue, target).wanted)
+        is_vague = arguments["action"] in {"up", "down", "start", "stop", "set"}
+        has_noun = any(phrase.noun for phrase in wanted)
         return None if is_vague and not (has_noun or self._can(arguments)) else arguments
+
+    def _is_about_subject(self, arguments: Mapping[str, Any]) -> bool:
+        """A bare "brighter" is about the last device, if that is a light. "Lock up" never is."""
+        is_adjustment = arguments.get("action") in _ADJUSTMENTS
+        return is_adjustment and "area" not in arguments and self._can(arguments)
 
     def _is_question(self, arguments: Mapping[str, Any], target: str) -> bool:
         """ "What is the ...?" and "is the ... open?" are mostly not about the house."""
@@ -132,20 +148,12 @@ class Hearing:
     def _is_known(self, text: str) -> bool:
         return phrases.is_known(self._home.catalogue, text)
 
-    def _is_place(self, text: str) -> bool:
-        catalogue = self._home.catalogue
-        wanted = phrases.describe(catalogue, text).wanted
-        return text.lower() in {"all of them", "all rooms", "every room"} or (
-            bool(wanted) and self._is_known(text)
-        )
+    def _is_name(self, text: str) -> bool:
+        return words.key(words.split(text)) in self._home.catalogue.by_name
 
     async def _exists(self, text: str) -> bool:
         await self._home.first_sight()
         return self._is_known(text)
-
-    async def _place_exists(self, text: str) -> bool:
-        await self._home.first_sight()
-        return self._is_place(text)
 
     async def _place_names(self) -> Sequence[str]:
         return self._home.catalogue.place_names
@@ -158,16 +166,24 @@ class Hearing:
 
 
 def _slots(group: examples.Group) -> dict[str, SlotType]:
+    if "target" in group.fixed and "action" not in group.fixed:
+        return {"about": _ARMED}
     value = {"colour": values.COLOUR, "arm": _ARMING}.get(str(group.fixed.get("action")))
-    return {"here": _HERE, "value": value or values.AMOUNT, "about": _STATES}
+    return {
+        "here": _HERE,
+        "value": value or values.AMOUNT,
+        "measure": values.MEASURE,
+        "about": _STATES,
+    }
 
 
 def make_tools(home: Home) -> list[Tool]:
     hearing = Hearing(home)
 
     def phrase(action: Action, target: str, area: str, value: str) -> str:
-        entity = home.state_of(target.removeprefix("record:"))
-        return in_words(action, f"the {entity.name}" if entity else target, area, value)
+        known = [home.state_of(id) for id in target.removeprefix("record:").split(" and ")]
+        names = wording.names([entity.name for entity in known if entity], len(known))
+        return in_words(action, names if all(known) else target, area, value)
 
     @tool(
         foreign=False,
@@ -175,7 +191,7 @@ def make_tools(home: Home) -> list[Tool]:
         undoable=True,
         ability="control the lights, heating and locks",
         phrase=phrase,
-        examples=hearing.examples(examples.CONTROL),
+        examples=hearing.groups(examples.CONTROL),
         counter_examples=examples.NOT_ORDERS,
     )
     async def control_home(
@@ -197,7 +213,7 @@ def make_tools(home: Home) -> list[Tool]:
         foreign=False,
         read_only=True,
         ability="check on the house",
-        examples=hearing.examples(examples.QUESTIONS),
+        examples=hearing.groups(examples.QUESTIONS),
     )
     async def ask_home(
         turn: Turn,

@@ -13,7 +13,7 @@ from roomtone_plugins.home.phrases import Candidates, Phrase, candidates, descri
 MOST_OPTIONS = 6
 _OF_THE_WHOLE_HOUSE = {"door", "lock", "window", "gate"}
 """"Lock the doors" never means only this room's."""
-_IN_EVERYTHING = {"light", "fan", "switch", "media_player", "cover", "lock", "binary_sensor"}
+_IN_EVERYTHING = {"light", "fan", "switch", "cover", "lock", "binary_sensor"}
 
 
 class UnableError(RoomtoneError):
@@ -36,12 +36,8 @@ def choose(
     catalogue: Catalogue, target: str, area: str, here: str, purpose: Purpose
 ) -> dict[Device, str]:
     """Each device with the kind of thing that it was called. `here` is this room's area."""
-    target = target.removeprefix("record:")
-    if area and target not in catalogue.devices:
-        is_all = re.fullmatch(r"(?i)(?:all|both)(?: of them| rooms)?|every room", area)
-        area = "the house" if is_all else area
-        is_said = describe(catalogue, target).wanted[-1:] == describe(catalogue, area).wanted
-        target = target if is_said else f"{target} in {area}" if target else area
+    if area and not target.startswith("record:"):
+        target = f"{target} in {area}" if target else area
     description = describe(catalogue, target)
     if not description.wanted:
         raise MissingError("target", "Which device?")
@@ -68,7 +64,7 @@ def _meant(catalogue: Catalogue, phrase: Phrase, here: str, purpose: Purpose) ->
     for found in candidates(catalogue, phrase):
         devices = found.devices
         if not found.is_name and phrase.kind == "everything":
-            devices = {d for d in devices if d.domain in _IN_EVERYTHING}
+            devices = {d for d in devices if d.domain in _IN_EVERYTHING or "tv" in d.kinds}
         elif (
             not (found.is_name or phrase.kind)
             and purpose.usual
@@ -82,7 +78,7 @@ def _meant(catalogue: Catalogue, phrase: Phrase, here: str, purpose: Purpose) ->
     if unable:
         names = wording.names([device.names[0] for device in unable])
         raise UnableError(f"I can't {purpose.verb} {names}.")
-    raise _not_found(phrase, purpose.verb)
+    raise _not_found(phrase)
 
 
 def _among(
@@ -98,7 +94,7 @@ def _among(
         if not here:
             raise RoomtoneError("I don't know which room I'm in. Set home.area, or name the room.")
         if not near:
-            raise _not_found(phrase, purpose.verb)
+            raise _not_found(phrase)
         able = near
     elif phrase.every or (phrase.plural and phrase.kind in _OF_THE_WHOLE_HOUSE):
         return able
@@ -139,8 +135,9 @@ def _in_order(devices: Iterable[Device]) -> list[Device]:
     return sorted(devices, key=lambda device: (device.names[0], device.id))
 
 
-def _not_found(phrase: Phrase, verb: str = "") -> NotFoundError:
+def _not_found(phrase: Phrase) -> NotFoundError:
     text = re.sub(r"(?i)^(?:(?:the|my|our|an?|all|of|any) )+", "", phrase.text.strip())[:80]
-    if verb and not phrase.noun and phrase.is_plausible:
-        return NotFoundError(f'I can\'t find anything to {verb} for "{text}".')
+    if not phrase.noun and (phrase.here or words.ROOMS.issuperset(phrase.others)):
+        place = f"the {text}" if not phrase.here else "this room"
+        return NotFoundError(f"I can't find anything in {place} for that.")
     return NotFoundError(f'I can\'t find "{text}" among the devices that Home Assistant shares.')

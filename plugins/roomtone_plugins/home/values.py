@@ -1,7 +1,7 @@
 """Amounts and colours, as people say them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from roomtone import Choices, SlotType, is_number_word, parse_number, plain, word_set
@@ -44,10 +44,8 @@ COLOURS = {
 """Hue and saturation."""
 _LEVELS = {"full": 100, "max": 100, "maximum": 100, "half": 50, "halfway": 50, "half way": 50}
 _LEVELS |= {"minimum": 1, "low": 25, "medium": 50, "high": 100}
-_UNIT = re.compile(
-    r" ?(?:(?P<percent>%|per ?cent)"
-    r"|(?P<degrees>(?:°|degrees?)? ?(?P<scale>celsius|centigrade|fahrenheit|(?<![a-z])[cf])|°|degrees?))$"
-)
+_SCALE = r"(?P<scale>celsius|centigrade|fahrenheit|(?<![a-z])[cf])"
+_UNIT = re.compile(rf" ?(?:(?P<percent>%|per ?cent)|(?:°|degrees?)? ?{_SCALE}|°|degrees?)$")
 _UNIT_WORDS = word_set("percent per cent degree degrees celsius centigrade fahrenheit a and way")
 
 
@@ -93,6 +91,10 @@ def _amount(text: str) -> str | None:
     return str(amount) if (amount := parse_amount(text)) else None
 
 
+def _measure(text: str) -> str | None:
+    return str(amount) if (amount := parse_amount(text)) and amount.unit else None
+
+
 def _amend_amount(earlier: Any, text: str) -> str | None:
     """After "20 degrees", the number "21" is degrees too. After "20", "degrees" is its unit."""
     before, now = parse_amount(earlier or ""), parse_amount(text)
@@ -110,6 +112,8 @@ AMOUNT = SlotType(
     ask="To what?",
     samples=("50 percent", "twenty percent", "21 degrees", "70%", "nineteen", "half"),
 )
+MEASURE = replace(AMOUNT, parse=_measure, amend=None, samples=("20 percent", "two degrees"))
+"""With its unit, since the number in "dim lamp 2" is part of a name."""
 COLOUR = SlotType(
     parse=parse_colour,
     takes=Choices({name: [name] for name in (*COLOURS, *WHITES)}).takes,

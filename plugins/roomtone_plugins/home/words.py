@@ -59,7 +59,7 @@ _SAME = {
     "heating": r"central heating",
     "plug": r"plug sockets?",
     "here": r"(?<=in )th(?:is|e) room$|^th(?:is|e) room",
-    "home": r"at home",
+    "everywhere": r"at home|(?:all|both)(?: of them| (?:the )?rooms)|every room",
 }
 _SYNONYM = re.compile("|".join(rf"\b(?P<{word}>{others})\b" for word, others in _SAME.items()))
 

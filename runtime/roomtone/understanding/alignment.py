@@ -81,7 +81,8 @@ def align_exactly(skill: Skill, text: str) -> Alignment | None:
     Free text fits anything, so a reading that has some must be about as good as any other.
     """
     exact = _Search(skill, text, None, "").best(START)
-    forced = exact and exact.texts and exact.cost > align(skill, text).cost + TEMPLATE_ADVANTAGE
+    is_open = exact and any(not skill.slots[name].recognises for name in exact.texts)
+    forced = exact and is_open and exact.cost > align(skill, text).cost + TEMPLATE_ADVANTAGE
     return None if forced else exact
 
 

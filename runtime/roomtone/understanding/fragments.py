@@ -55,6 +55,7 @@ def read_fragment(earlier: Interpretation, text: str, asked: str = "") -> Alignm
         is_unmarked = name != asked and len(skill.free) > 1 and slot.refers_to
         if (
             is_unmarked
+            and not slot.recognises
             and skill.topic.isdisjoint(found.symbols)
             and found.symbols[0] == f"{{{name}}}"
         ):

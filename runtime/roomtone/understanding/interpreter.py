@@ -11,13 +11,14 @@ from roomtone.language.words import (
     COMMANDS,
     FUNCTION_WORDS,
     asks_something,
+    is_request,
     is_statement,
     split_words,
     without_fillers,
     without_padding,
 )
 from roomtone.tools.registry import ToolRegistry
-from roomtone.understanding import asides, fragments, markers, references
+from roomtone.understanding import asides, fragments, markers, mood, references
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.matching import SkillMatcher
@@ -73,9 +74,10 @@ class Interpreter:
                 inner := await self._whole(core.words, replace(context, by_meaning=False))
             ):
                 continue
-            if not asides.is_reason(core, text):
+            if any(each.skill.tool.cautious for each in inner):
                 doubt = f'"{core.aside}" may say more of it'
-                inner = [replace(i, doubt=doubt) if i.skill.tool.cautious else i for i in inner]
+                doubtful = [replace(each, doubt=doubt, corrects=False) for each in inner]
+                return inner if asides.is_reason(core, text) else doubtful
             return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
         is_sure = found and not found[0].doubt and (found[1:] or found[0].by != "meaning")
         return found if is_sure else self._possible_part(text) or found
@@ -93,6 +95,8 @@ class Interpreter:
     async def _whole(self, text: str, context: Context) -> list[Interpretation]:
         if context.changed and phrases.retracts(asides.without_trailing(text)):
             return [Interpretation.of_call(self._tools.find(UNDO), {}, "context")]
+        if found := await self._reset(text, context):
+            return [found]
         opening = markers.correction(text)
         # After "when is my alarm?", "move it to six" corrects nothing, and is a request of its own.
         stands_alone = opening and (exact := self.exact(text)) and not exact.skill.slots
@@ -109,12 +113,23 @@ class Interpreter:
                 else None
             )
             if last and len(requests) == 1 and requests[0].skill.tool is last.skill.tool:
-                return [replace(requests[0], corrects=True)]
+                is_unsure = requests[0].doubt and last.skill.tool.cautious
+                return [replace(requests[0], corrects=not is_unsure)]
             requests = requests or await self._requests(text, context)
             # "Sorry, May, not April" is a correction that was not understood, and no question.
             is_lost = last and not asks_something(opening.words)
             return [each for each in requests if not (is_lost and each.alignment.unexplained)]
         return await self._requests(text, context)
+
+    async def _reset(self, text: str, context: Context) -> Interpretation | None:
+        """After "turn on the lamp", the words "make it red" take nothing back."""
+        said = re.fullmatch(r"(?i)(?:no\W+)?(make (?:it|that|them) .+)", without_padding(text))
+        found = (
+            said
+            and context.subject
+            and await references.resolved(self.matcher, said[1], context.subject)
+        )
+        return found if found and found.skill.tool.cautious and found.call else None
 
     async def _requests(self, text: str, context: Context) -> list[Interpretation]:
         exact = self.matcher.exact(text)
@@ -144,11 +159,25 @@ class Interpreter:
         found = found or await self._follow_up(text, context)
         if not found and (context.by_meaning or self.matcher.templates(text)):
             found = await self.matcher.best(text)
+        found = found or self._after_stray_word(text)
         found = found and references.with_subject(found, text, subject)
         if found and set(found.missing) & set(found.skill.free) and references.points_back(text):
             # "Add that to the list" may mean what a model has just said.
             found = replace(found, doubt=references.UNKNOWN_THAT)
         return found
+
+    def _after_stray_word(self, text: str) -> Interpretation | None:
+        """A cautious tool can offer what follows a word that means nothing, such as a wrong name."""
+        first, _, rest = without_padding(text).partition(" ")
+        words = split_words(first).words
+        if (
+            not mood.could_be_stray(words)
+            or not is_request(rest)
+            or not (found := self.exact(rest))
+        ):
+            return None
+        doubt = f'it has no place for "{first}"'
+        return replace(found, doubt=doubt) if found.skill.tool.cautious else None
 
     async def _correction(self, text: str, context: Context) -> Interpretation | None:
         """As in "no, make that ten". After a change, a bare "at eight" is one too."""
@@ -258,6 +287,8 @@ class Interpreter:
                 continue
             if _is_within_a_value(first, text, before):
                 continue
+            if first.skill.tool.cautious and asides.is_reason(asides.Core(after, before), text):
+                continue  # "It's too bright, dim the lights" dims them once.
             if is_plain and not first.skill.dictated:
                 after = self._with_verb(before, after)
             if self._may_open_request(after):

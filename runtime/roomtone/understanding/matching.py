@@ -187,6 +187,8 @@ def _read(skill: Skill, wording: str, whole: str, by: Source) -> Interpretation 
     except Exception:
         log.exception("The examples of %s crashed", skill.tool.name)
         return None
+    if skill.tool.cautious and found.missing and found.open_texts:
+        return None
     if skill.tool.cautious and not found.doubt:
         found = replace(found, doubt=mood.caution(alignment, whole, is_template=by == "example"))
     if by == "example":

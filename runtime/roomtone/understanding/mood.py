@@ -165,6 +165,10 @@ def hides_verb(skill: Skill, alignment: Alignment) -> bool:
     return is_name and is_verb(split_words(text).words[0])
 
 
+def could_be_stray(words: Iterable[str]) -> bool:
+    return (FUNCTION_WORDS | _NEGATIONS | _CONDITIONS | _VERBS).isdisjoint(words)
+
+
 def is_verb(word: str) -> bool:
     return word in _VERBS
 

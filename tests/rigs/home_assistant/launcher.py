@@ -119,7 +119,9 @@ async def furnish(hass, extra_lights):
     aliases = [*entities.async_get("light.bed_light").aliases, "Reading lamp"]
     entities.async_update_entity("light.bed_light", aliases=aliases)
     code = {"default_code": "1234"}
-    entities.async_update_entity_options("alarm_control_panel.security", "alarm_control_panel", code)
+    entities.async_update_entity_options(
+        "alarm_control_panel.security", "alarm_control_panel", code
+    )
     for entity in [*EXPOSED, *HIDDEN]:
         exposed_entities.async_expose_entity(hass, "conversation", entity, entity in EXPOSED)
 
