@@ -56,7 +56,7 @@ class Answer:
     async def make(self) -> None:
         turn = self._turn
         if self._need.subject and not (self._basis.is_told or Record.of(turn).calls):
-            if not self._need.is_served and not offer(self._model, self._need):
+            if not self._need.is_served and not await offer(self._model, self._need, turn):
                 return await turn.say(LACKS[self._need.subject])
             if not self._model.calls_tools:
                 return await turn.say(NO_TOOLS)
@@ -64,7 +64,7 @@ class Answer:
             record = Record.of(turn)
             if self._is_settled(record):
                 return await turn.say(record.report())
-            tools = self._tools(record)
+            tools = await self._tools(record)
             if not (calls := await self._round(tools, record)):
                 return await self._conclude(record)
             self._draft.drop()
@@ -79,11 +79,15 @@ class Answer:
         last = record.calls[-1] if record.calls and self._model.embedded else None
         return bool(last and (last.acts or last.speaks_for_itself or last.result.failed))
 
-    def _tools(self, record: Record) -> list[Tool]:
+    async def _tools(self, record: Record) -> list[Tool]:
         has_looked = record.calls and self._model.embedded
         if has_looked and not self._need.is_order:
             return []
-        return [t for t in offer(self._model, self._need) if not (has_looked and t.read_only)]
+        return [
+            t
+            for t in await offer(self._model, self._need, self._turn)
+            if not (has_looked and t.read_only)
+        ]
 
     async def _round(self, tools: Sequence[Tool], record: Record) -> list[ToolCall]:
         turn, model = self._turn, self._model

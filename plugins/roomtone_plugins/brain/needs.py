@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from roomtone import Host, Samples, Tool, Turn, keywords, split_sentences
+from roomtone import Host, Tool, Turn, keywords, split_sentences
+from roomtone_plugins.brain.descriptions import FOR_ONE_OF_ITS_OBJECTS, Description
 from roomtone_plugins.brain.labels import REQUESTS, Scores, embed
 from roomtone_plugins.brain.record import Record
 
@@ -23,15 +24,14 @@ LACKS = {
 # By how much "general" outscores the likeliest subject.
 NEEDS_A_TOOL = 0.03
 MAY_NEED_ONE = 0.3
+# That subject's own score. A vague request is like none of the examples.
 LEAST_SUBJECT = 0.25
-"""A vague request is like none of the examples, and so has no subject."""
 LEAST_BY_WORDS_ALONE = 0.45
 PLAINLY = 0.5
+# A tool's relevance.
 RELEVANT = 0.3
+WORTH_A_TRY = 0.18
 LIKE_A_SKILL = 0.4
-SERVES = 0.45
-"""A tool whose description has this score for a subject makes its whole group relevant."""
-ELSEWHERE = 0.55
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
 
@@ -41,7 +41,7 @@ class Need:
     subject: str
     """The key in `LACKS` of what a tool must tell or do. Empty if a model can know the answer."""
     is_suspect: bool
-    """It came close to having a subject."""
+    """It has a subject, or came close to having one."""
     is_order: bool
     is_skill: bool
     """It is more like a skill's examples than anything else."""
@@ -50,82 +50,64 @@ class Need:
     is_served: bool
     """Some tool is for its subject."""
     possible: Collection[Tool]
-    """The relevant ones, and any whose description leaves open what it is for."""
+    """Those whose result could answer it."""
 
     @property
-    def tools(self) -> list[Tool]:
-        return [tool for tool, score in self.relevance.items() if score >= RELEVANT]
-
-
-@dataclass(frozen=True)
-class _Description:
-    meaning: Samples
-    subjects: Scores
-
-    def serves(self, subject: str) -> bool:
-        return max(self.subjects[subject], self.subjects["anything"]) > SERVES
-
-    def is_elsewhere(self, subject: str) -> bool:
-        """A browser's tools never are, since a page can be about anything."""
-        others = (self.subjects[other] for other in {*LACKS, "general"} - {subject, "page"})
-        return (
-            bool(subject)
-            and not self.serves(subject)
-            and min(max(others), self.subjects["tools"]) > ELSEWHERE
+    def shortlist(self) -> list[Tool]:
+        """A skill's own examples are a surer guide than any description, so it gets no leeway."""
+        close = (
+            tool
+            for tool, score in self.relevance.items()
+            if score >= (WORTH_A_TRY if self.is_suspect and not tool.examples else RELEVANT)
         )
+        return [tool for tool in close if tool in self.possible or not self.subject]
 
 
 class Assessor:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._known: dict[Tool, _Description] = {}
+        self._known: dict[Tool, Description] = {}
         self._encoder = host.encoder
 
     async def assess(self, turn: Turn, text: str, record: Record) -> Need:
         likeness = await turn.likeness(text)
-        (scores,) = await REQUESTS.scores([text], self._host.encoder)
-        subject = max(LACKS, key=scores.__getitem__)
-        margin = scores["general"] - scores[subject]
-        abilities = _by_ability(likeness)
-        closest = max(abilities.values(), default=0)
-        is_skill = closest >= max(LIKE_A_SKILL, scores[subject])
+        scores, subject = await self._label(text)
+        score, margin = scores[subject], scores["general"] - scores[subject]
         least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
-        if margin >= NEEDS_A_TOOL or scores[subject] < least:
-            subject = ""
+        subject = subject if margin < NEEDS_A_TOOL and score >= least else ""
+        is_order = bool(subject) and scores["order"] > score / 2
 
-        known = await self._study(tools := turn.tools)
-        (meaning,) = await embed([text], self._encoder)
-        serving = {_family(tool) for tool in tools if subject and known[tool].serves(subject)}
-        lately = {_family(call.tool) for call in (*record.earlier, *record.calls) if call.tool}
-
-        def relevance(tool: Tool) -> float:
-            described = float(meaning @ known[tool].meaning)
-            own = described
+        known, abilities = await self._describe(turn.tools), _by_ability(likeness)
+        (meaning,), words = await embed([text], self._encoder), keywords(text)
+        serving = {_family(tool) for tool in turn.tools if known[tool].serves(subject)}
+        called = (call.tool for call in (*record.earlier, *record.calls) if call.tool)
+        favoured = serving | {_family(tool) for tool in called if not tool.examples}
+        relevance = {}
+        for tool in turn.tools:
+            own = known[tool].likeness(meaning, words)
             if tool in likeness:  # Which of a skill's tools is meant is for the model to say.
-                own = max((likeness[tool] + 2 * abilities[tool.ability]) / 3, described - 0.2)
-            is_lately = _family(tool) in lately and not tool.examples
-            return (
-                own
-                + RELEVANT * (_family(tool) in serving or is_lately)
-                - 0.2 * known[tool].is_elsewhere(subject)
-            )
+                own = max((likeness[tool] + 2 * abilities[tool.ability]) / 3, own - 0.2)
+            elif margin < PLAINLY and await known[tool].names_an_object(turn, words):
+                own += FOR_ONE_OF_ITS_OBJECTS
+            relevance[tool] = own + RELEVANT * (_family(tool) in favoured)
 
-        ranked = sorted(((t, relevance(t)) for t in tools), key=lambda pair: -pair[1])
-        is_order = bool(subject) and scores["order"] > scores[subject] / 2
-        is_served = bool(serving) or any(s >= RELEVANT and not t.examples for t, s in ranked)
-        # A large model may see that "see to the pets" is for the skill that feeds the fish.
-        is_vague_order = is_order and scores[subject] < PLAINLY
-        possible = {
-            tool
-            for tool, score in ranked
-            if score >= RELEVANT
-            or (
-                not known[tool].is_elsewhere(subject)
-                and (not tool.examples or (is_vague_order and not tool.read_only))
-            )
-        }
+        def is_possible(tool: Tool) -> bool:
+            if known[tool].is_elsewhere(subject):
+                return relevance[tool] >= (LEAST_SUBJECT if score < PLAINLY else PLAINLY)
+            # A large model may see that "see to the pets" is for the skill that feeds the fish.
+            is_leap = is_order and score < PLAINLY and not tool.read_only
+            return relevance[tool] >= RELEVANT or not tool.examples or is_leap
+
+        possible = set(filter(is_possible, relevance))
         return Need(
-            subject, margin < MAY_NEED_ONE, is_order, is_skill, dict(ranked), is_served, possible
+            subject,
+            is_suspect=margin < MAY_NEED_ONE,
+            is_order=is_order,
+            is_skill=max(abilities.values(), default=0) >= max(LIKE_A_SKILL, score),
+            relevance=dict(sorted(relevance.items(), key=lambda pair: -pair[1])),
+            is_served=bool(serving)
+            or any(relevance[tool] >= RELEVANT and not tool.examples for tool in possible),
+            possible=possible,
         )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:
@@ -142,33 +124,32 @@ class Assessor:
     async def ability_in(self, turn: Turn, clause: str) -> str:
         """That of the skill which the clause is about, if there is one."""
         abilities = _by_ability(await turn.likeness(clause))
-        (scores,) = await REQUESTS.scores([clause], self._host.encoder)
+        scores, subject = await self._label(clause)
         ability = max(abilities, key=abilities.__getitem__, default="")
-        bar = max(LIKE_A_SKILL, *(scores[subject] for subject in LACKS))
-        return ability if ability and abilities[ability] > bar else ""
+        return (
+            ability if ability and abilities[ability] > max(LIKE_A_SKILL, scores[subject]) else ""
+        )
 
     async def could_have_done(self, turn: Turn, tools: Sequence[Tool], claim: str) -> bool:
         """False if the claim is plainly about something that none of these tools is for."""
-        (scores,) = await REQUESTS.scores([claim], self._host.encoder)
-        subject, known = max(LACKS, key=scores.__getitem__), await self._study(turn.tools)
+        if any(not tool.examples for tool in tools):
+            return True
         if ability := await self.ability_in(turn, claim):
-            return any(tool.ability == ability or not tool.examples for tool in tools)
+            return any(tool.ability == ability for tool in tools)
+        (scores, subject), known = await self._label(claim), await self._describe(turn.tools)
         is_plain = scores[subject] - scores["general"] > MAY_NEED_ONE
-        return not is_plain or any(
-            tool not in known or not tool.examples or known[tool].serves(subject) for tool in tools
-        )
+        return not is_plain or any(known[tool].serves(subject) for tool in tools if tool in known)
 
-    async def _study(self, tools: Sequence[Tool]) -> dict[Tool, _Description]:
-        encoder, known = (
-            self._host.encoder,
-            self._known if self._encoder is self._host.encoder else {},
-        )
-        new = [tool for tool in tools if tool not in known]
-        if texts := [f"{tool.title}. {split_sentences(tool.description)[0]}" for tool in new]:
-            meanings, subjects = await embed(texts, encoder), await REQUESTS.scores(texts, encoder)
-            known = known | dict(zip(new, map(_Description, meanings, subjects), strict=True))
-        self._encoder, self._known = encoder, {tool: known[tool] for tool in tools or known}
-        return self._known
+    async def _label(self, text: str) -> tuple[Scores, str]:
+        (scores,) = await REQUESTS.scores([text], self._host.encoder)
+        return scores, max(LACKS, key=scores.__getitem__)
+
+    async def _describe(self, tools: Sequence[Tool]) -> dict[Tool, Description]:
+        encoder = self._host.encoder
+        known = self._known if self._encoder is encoder else {}
+        described = {tool: known.get(tool) or await Description.of(tool, encoder) for tool in tools}
+        self._encoder, self._known = encoder, described or known
+        return described
 
 
 def _by_ability(likeness: Mapping[Tool, float]) -> dict[str, float]:

@@ -1,23 +1,32 @@
 """Which tools a model is offered. A small one is slow to read many, and chooses badly."""
 
 import json
+import re
 
-from roomtone import Model, SizedModel, Tool
+from roomtone import Effect, Model, SizedModel, Tool, Turn
 from roomtone_plugins.brain.needs import Need
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 
 SMALL_BILLIONS = 1
 LARGE_BILLIONS = 6
 FOR_SMALL = 3
-FOR_EMBEDDED = 5
+FOR_EMBEDDED = 4
 MOST = 100
+# A small model acts on these as if they were orders.
+_NO_ORDER = re.compile(
+    r"(?i)(?:^|[,.;!?] )(?:(?:please|no|oh|and|but|so) )*"
+    r"(?:(?:do ?n.?t|do not|never) (?!forget|let|mind)|suppose|imagine|did (?:you|i|we)\b"
+    r"|what if|if (?:i|you|we) (?:\w+ed|were|said|told)\b)"
+)
 
 
-def offer(model: Model, need: Need) -> list[Tool]:
+async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
     if not model.calls_tools:
         return []
     if model.embedded or _is_under(model, SMALL_BILLIONS):
-        return need.tools[: FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED]
+        listed = (t for t in need.shortlist if t.read_only or not _NO_ORDER.search(turn.request))
+        usable = list(filter(None, [await turn.narrowed(tool) for tool in listed]))
+        return usable[: FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED]
     # A third of the context at most, which leaves room for their results.
     room, chosen = CHARACTERS_A_TOKEN * model.context_tokens // 3, list[Tool]()
     for tool in list(need.relevance)[:MOST]:
@@ -30,8 +39,8 @@ def offer(model: Model, need: Need) -> list[Tool]:
 
 def is_unsure(model: Model, tools: list[Tool]) -> bool:
     """Whether its calls of these should be confirmed, because it is too small to rely on."""
-    deletes = any(tool.deletes for tool in tools)
-    return _is_under(model, LARGE_BILLIONS if deletes else SMALL_BILLIONS)
+    is_grave = any(tool.deletes or tool.effect is Effect.OUTSIDE for tool in tools)
+    return _is_under(model, LARGE_BILLIONS if is_grave else SMALL_BILLIONS)
 
 
 def _is_under(model: Model, billions: float) -> bool:

@@ -1,6 +1,7 @@
 """The sixteen actions as tools. The extension's actions.js carries them out."""
 
 import base64
+import re
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 GROUP = "browser"
 _CHECK = "I don't know whether that happened. Please check."
+_CONTROL = re.compile(r'^@\S+ (\w+) "([^"]*)"', re.MULTILINE)
+_CLICKED = {"button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "option"}
 
 Selector = Annotated[str, Field(min_length=1, max_length=4000)]
 OptionalSelector = Annotated[str, Field(max_length=4000)]
@@ -109,7 +112,7 @@ def _acting_tools(browser: "Browser", host: Host) -> list[Tool]:
 
     @tool(phrase=lambda selector: f"click {selector} on the page")
     async def click(turn: Turn, selector: Selector) -> str:
-        """Click a link or button on the page, by @reference or CSS selector."""
+        """Click a link, button or checkbox on the page. Give its words, @reference or CSS."""
         return await act(turn, "click", selector=selector)
 
     @tool(phrase=lambda selector: f"point at {selector} on the page")
@@ -121,7 +124,7 @@ def _acting_tools(browser: "Browser", host: Host) -> list[Tool]:
     async def fill(
         turn: Turn, selector: Selector, value: Annotated[str, Field(max_length=20_000)]
     ) -> str:
-        """Set a form field, by @reference or CSS selector."""
+        """Put a value in a field of the form on the page. Give its label, @reference or CSS."""
         return await act(turn, "fill", selector=selector, value=value)
 
     @tool(phrase=lambda text, selector: f'type "{text}" into {selector or "the page"}')
@@ -144,7 +147,15 @@ def _acting_tools(browser: "Browser", host: Host) -> list[Tool]:
         return await act(turn, "close")
 
     guarded = partial(replace, secrets=partial(secret_arguments, browser, host))
+    fields, others = (partial(_labels, browser, fillable=each) for each in (True, False))
+    click, fill = replace(click, objects=others), replace(fill, objects=fields)
     return [open, click, hover, guarded(fill), guarded(type), press, close]
+
+
+async def _labels(browser: "Browser", turn: Turn, *, fillable: bool) -> list[str]:
+    """So that "send the claim" is known to be about a page with such a button."""
+    controls = _CONTROL.findall(await browser.peek(turn, "snapshot"))
+    return [label for role, label in controls if (role in _CLICKED) != fillable]
 
 
 def _keep(picture: str, folder: Path) -> Path:

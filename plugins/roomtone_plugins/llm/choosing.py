@@ -15,6 +15,7 @@ from roomtone_plugins.llm.schemas import for_grammar
 NO_TOOL = "none"
 MOST_TOKENS = 200
 LONGEST_DESCRIPTION = 140
+LONGEST_HINT = 50
 LONGEST_RESULT = 1500
 
 _SYSTEM = "Choose the function that does what the user asks, and fill in its arguments."
@@ -31,9 +32,14 @@ _EXAMPLES = (
         {"name": NO_TOOL},
     ),
     (
-        "start_oven(seconds: integer): Bake for a time.\nread_label(box): Read a box's label.",
-        "The rolls need two minutes of baking.",
-        {"name": "start_oven", "arguments": {"seconds": 120}},
+        "compare_tides(first_port, second_port): Compare two ports.\nget_tide(port): Get the tide.",
+        "Tide at Dover?",
+        {"name": "get_tide", "arguments": {"port": "Dover"}},
+    ),
+    (
+        "get_oven_heat(): Tell how hot the oven is.",
+        "Oven hot yet?",
+        {"name": "get_oven_heat", "arguments": {}},
     ),
 )
 
@@ -101,10 +107,9 @@ def _kind(shape: Mapping[str, Any], original: object) -> str:
     """What the name alone would not tell."""
     shape = next(iter(shape.get("anyOf", ())), shape)
     hint = original.get("description", "") if isinstance(original, dict) else ""
-    if example := re.search(
-        r"""(?:e\.g\.|such as|like)[,:]? *(['"][^'"]+['"])|\([A-Z:-]+\)""", hint
-    ):
-        return f": like {(example[1] or example[0]).strip('()')}"
+    # A small model copies any example into its call, so the hint stops before one.
+    if hint := re.split(r"(?i)\W+(?:e\.g|such as|like|for example)\b|\. |['\"]", hint)[0]:
+        return f": {hint[:LONGEST_HINT]}"
     if "enum" in shape:
         return f": {'|'.join(map(str, shape['enum'][:8]))}"
     return "" if (kind := shape.get("type", "string")) == "string" else f": {kind}"

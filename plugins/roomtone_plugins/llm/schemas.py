@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 DEEPEST = 6
+_PLAIN_TEXT = r'^[^"\\{}]+$'
+"""A small model otherwise writes a second call inside a string."""
 _COMBINING = ("anyOf", "oneOf", "allOf")
 _KEPT = ("type", "enum", "const", "$ref")
 _UNSAID = {"title", "default", "required", "additionalProperties", "$schema"}
@@ -53,7 +55,7 @@ def _with_items(part: Any) -> Any:
 
 
 def for_grammar(schema: Mapping[str, Any]) -> dict[str, Any]:
-    """A tool's parameters without references, patterns or lengths, which can fail to compile."""
+    """A tool's parameters without references, or patterns of its own, which can fail to compile."""
 
     def simple(part: Any, depth: int) -> dict[str, Any]:
         if not isinstance(part, Mapping) or depth > DEEPEST:
@@ -65,6 +67,8 @@ def for_grammar(schema: Mapping[str, Any]) -> dict[str, Any]:
             shapes = [simple(choice, depth + 1) for choice in choices]
             return {"anyOf": [shape for shape in shapes if shape != {"type": "null"}] or shapes}
         kept = {key: part[key] for key in ("type", "enum", "const") if key in part}
+        if kept == {"type": "string"}:
+            kept["pattern"] = _PLAIN_TEXT
         if "items" in part:
             kept["items"] = simple(part["items"], depth + 1)
         if "properties" in part:

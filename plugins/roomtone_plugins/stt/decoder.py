@@ -23,7 +23,7 @@ from roomtone_plugins.stt.mending import mended
 from roomtone_plugins.stt.spotting import (
     CERTAIN,
     LEAST_EVIDENCE,
-    SURE,
+    SURE_EVIDENCE,
     NameSpotter,
     Spot,
     stop_evidence,
@@ -84,14 +84,16 @@ class _Hearing:
     def draft(self) -> None:
         if not self._is_settled:
             self._words = (
-                self._decode_with_name() if self._spot.evidence >= SURE else self._decode([])
+                self._decode_with_name()
+                if self._spot.evidence >= SURE_EVIDENCE
+                else self._decode([])
             )
 
     def finish(self) -> Hypotheses:
         spotter, words, stop = self._spotter, self._words, self._stop
         if self._is_settled:
             return Hypotheses(Transcript("Stop." * (stop >= SURE_STOP)), stop_evidence=stop)
-        is_forced = self._spot.evidence >= SURE
+        is_forced = self._spot.evidence >= SURE_EVIDENCE
         if spotter and not is_forced:
             self._spot = spotter.reconsidered(self._spot, self._sound, words)
         evidence, lead = self._spot
@@ -156,7 +158,7 @@ class _Hearing:
 
 
 def _with_rival(word: Word) -> Word:
-    return replace(word, text=word.rival + re.sub(r"^.*\w", "", word.text))
+    return replace(word, text=word.rival + word.closing_mark)
 
 
 def _text(words: list[Word]) -> str:

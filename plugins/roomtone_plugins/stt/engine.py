@@ -1,6 +1,7 @@
 """Whisper itself: the words of some audio, and the chance of given words. Runs in a child."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,6 +46,10 @@ class Word:
     """How likely the next best word was, beside this one."""
     watched: Sequence[float] = field(default_factory=list)
     """The log-probability that each watched token had in its place."""
+
+    @property
+    def closing_mark(self) -> str:
+        return re.sub(r"^.*\w", "", self.text)
 
 
 def tokens_of(words: Sequence[Word]) -> list[int]:

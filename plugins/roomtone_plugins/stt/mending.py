@@ -1,7 +1,6 @@
 """Puts a known phrase in place of unclear words that sound like it, if the audio bears that out."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -12,7 +11,7 @@ import jellyfish
 from roomtone import plain, sound_distance, sound_of
 from roomtone_plugins.stt.engine import Encoded, Whisper, Word, tokens_of
 
-CLEAR = 0.8
+PAST_MENDING = 0.8
 """A word with this chance was heard clearly, and is never changed."""
 FOR_BEING_KNOWN = 2.0
 FOR_EACH_WORD_HEARD = 3.0
@@ -47,7 +46,7 @@ def mended(
             break
         span = words[best.start : best.end]
         tried.add((_said(span), best.phrase))
-        mark = re.sub(r"^.*\w", "", span[-1].text)
+        mark = span[-1].closing_mark
         phrase = best.phrase[0].upper() + best.phrase[1:] if not best.start else best.phrase
         new = Word(f" {phrase}{mark}", whisper.tokens(phrase + mark), 1)
         other = [*words[: best.start], new, *words[best.end :]]
@@ -70,7 +69,7 @@ def _candidates(words: list[Word], known: Sequence[str], first: int) -> Iterator
         for end in range(start + 1, min(start + LONGEST_SPAN, len(words) - 1) + 1):
             span = words[start:end]
             heard = _said(span)
-            if not heard or heard in phrases or min(word.chance for word in span) >= CLEAR:
+            if not heard or heard in phrases or min(word.chance for word in span) >= PAST_MENDING:
                 continue
             for key, phrase in phrases.items():
                 if jellyfish.jaro_similarity(heard, key) < LEAST_LIKENESS or heard == f"{key}s":
@@ -79,7 +78,10 @@ def _candidates(words: list[Word], known: Sequence[str], first: int) -> Iterator
                 distance = sound_distance(heard, key)
                 if distance > len(sound_of(key)) // 3 + len(shared) or f" {key} " in sentence:
                     continue
-                if all(word in shared or word.chance < CLEAR for word in span) and shared != span:
+                if (
+                    all(word in shared or word.chance < PAST_MENDING for word in span)
+                    and shared != span
+                ):
                     lean = FOR_BEING_KNOWN + FOR_EACH_WORD_HEARD * len(shared)
                     yield _Candidate(distance - len(shared), start, end, phrase, lean)
 

@@ -30,7 +30,7 @@ RARELY_LOWER_CASE = 3.0
 
 WORTH_PROMPTING = -1.0
 LEAST_EVIDENCE = -4.0
-SURE = 4.5
+SURE_EVIDENCE = 4.5
 CERTAIN = 6.5
 FOR_A_CLEAR_RIVAL = 3.0
 """Where it mishears the name, it is unsure what it heard. "Harvest" is heard with conviction."""
@@ -66,10 +66,10 @@ class NameSpotter:
         if len(samples) > length > 0 and hash(samples[:length].tobytes()) == fingerprint:
             return Spot(evidence, [])
         evidence = self._evidence(sound, [])
-        if LEAST_EVIDENCE <= evidence < SURE and len(samples) > 1.2 * HEAD_SAMPLES:
+        if LEAST_EVIDENCE <= evidence < SURE_EVIDENCE and len(samples) > 1.2 * HEAD_SAMPLES:
             head = self._evidence(self._whisper.encode(samples[:HEAD_SAMPLES]), [])
             evidence = max(evidence, head - FOR_BEING_CUT)
-        if evidence >= SURE:
+        if evidence >= SURE_EVIDENCE:
             self._last_sure = len(samples), hash(samples.tobytes()), evidence
         return Spot(evidence, [])
 

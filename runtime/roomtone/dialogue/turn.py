@@ -13,6 +13,7 @@ from roomtone.messages import Message, ToolCall
 from roomtone.speech.clauses import Clauses
 from roomtone.tools.results import Result
 from roomtone.tools.tool import Tool
+from roomtone.understanding.narrowing import narrowed
 
 log = logging.getLogger(__name__)
 
@@ -121,6 +122,10 @@ class Turn:
         """How much the text is like each skill's examples: near 1 if very, and near 0 if not."""
         likeness = await self._state.shared.interpreter.matcher.likeness(text)
         return {tool: score for tool, score in likeness.items() if tool is not self._state.declined}
+
+    async def narrowed(self, tool: Tool) -> Tool | None:
+        """For a small model: the tool with only the values that the request allows, if any do."""
+        return await narrowed(tool, self.request)
 
     async def call(self, *calls: ToolCall, unsure: bool = False) -> list[Message]:
         """Run calls that a model composed, side by side, under the kernel's policy.

@@ -41,7 +41,7 @@ WITHOUT_SECOND_OPINION = 1.0
 
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
-SURE = 0.55
+SURE_WORDS = 0.55
 LONGEST_SLIGHT = 3
 SHORTEST_SYLLABLE_MS = 128
 LONGEST_NAME_MS = 1100
@@ -125,9 +125,9 @@ class Addressing:
             return replace(verdict, doubt=Doubt.WORDS)
         if is_slight and heard.second:
             first = (verdict.named and heard.first.with_name) or heard.first.plain
-            if not heard.agree or min(first.confidence, transcript.confidence) < SURE:
+            if not heard.agree or min(first.confidence, transcript.confidence) < SURE_WORDS:
                 return None
-        is_sure = transcript.confidence >= (LEAST_CONFIDENCE if heard.agree else SURE)
+        is_sure = transcript.confidence >= (LEAST_CONFIDENCE if heard.agree else SURE_WORDS)
         return verdict if is_sure else None
 
     def _is_slight(self, verdict: Verdict) -> bool:
@@ -139,7 +139,7 @@ class Addressing:
 
     def _is_doubtful(self, verdict: Verdict, transcript: Transcript) -> bool:
         """What fits a skill word for word is seldom misheard, unless in a value."""
-        if transcript.confidence < SURE:
+        if transcript.confidence < SURE_WORDS:
             return True
         if verdict.kind is not SpeechKind.COMPLETE:
             return bool(transcript.unclear)
@@ -205,7 +205,7 @@ class Addressing:
     def _interrupts(self, heard: Utterance) -> bool:
         """It is a request, surely enough to give up a reply for."""
         sayable_in = max(SHORTEST_REQUEST_MS, SHORTEST_SYLLABLE_MS * len(heard.text.split()))
-        sure = self._job.speech_ms >= sayable_in and heard.confidence >= SURE
+        sure = self._job.speech_ms >= sayable_in and heard.confidence >= SURE_WORDS
         is_likely = sure and phrases.sounds_like_request(heard.text)
         return is_likely or self._expectation.is_complete(heard.text)
 

@@ -199,3 +199,20 @@ async def test_a_plugins_own_tool_answers_for_its_subject(start):
     async with start(**offering(diary)) as assistant:
         assistant.model.will([ToolCall("diary", {})], "You have the dentist at noon.")
         assert "dentist" in await assistant.typed.ask("am I busy tomorrow")
+
+
+async def test_a_small_model_chooses_only_among_the_requests_own_numbers_and_records(assistant):
+    offered, stream = [], assistant.model.stream
+    assistant.model.embedded = True
+    assistant.model.stream = lambda *given: offered.extend(given[1]) or stream(*given)
+    await assistant.typed.ask("the pasta's just gone in and it wants nine minutes, so shout")
+    shapes = {tool.name: tool.parameters["properties"] for tool in offered}
+    assert shapes["set_timer"]["seconds"] == {"enum": [540]}
+    assert "change_timer" not in shapes
+
+
+async def test_a_small_model_cannot_act_on_what_it_is_told_not_to_do(start):
+    async with start(**offering(*house())) as assistant:
+        assistant.model.embedded = True
+        await assistant.typed.ask("whatever you do, don't unlock the front door")
+    assert not {"HassTurnOn", "HassTurnOff"} & set(assistant.model.offers[0])

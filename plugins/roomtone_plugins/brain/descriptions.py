@@ -1,0 +1,78 @@
+"""What a tool is for, as far as its name, description and parameters tell."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+import trio
+
+from roomtone import (
+    Encoder,
+    RoomtoneError,
+    Samples,
+    Tool,
+    Turn,
+    as_words,
+    keywords,
+    split_sentences,
+)
+from roomtone_plugins.brain.labels import REQUESTS, Scores, embed
+
+SERVES = 0.45
+ELSEWHERE = 0.55
+MOST_PARAMETERS = 4
+OBJECTS_SECONDS = 1
+# What is added to the likeness in meaning.
+FOR_A_WORD_OF_ITS_NAME = 0.12
+FOR_EACH_REQUIRED = -0.01
+FOR_ONE_OF_ITS_OBJECTS = 0.4
+
+
+@dataclass(frozen=True)
+class Description:
+    tool: Tool
+    meanings: Samples
+    """Of its summary, and of each parameter that is described."""
+    subjects: Scores
+
+    @classmethod
+    async def of(cls, tool: Tool, encoder: Encoder | None) -> Self:
+        summary = f"{tool.title}. {split_sentences(tool.description)[0]}"
+        parameters = [
+            f"{tool.title}. {part['description']}"
+            for part in _parameters(tool)
+            if "description" in part and not tool.examples
+        ]
+        meanings = await embed([summary, *parameters[:MOST_PARAMETERS]], encoder)
+        return cls(tool, meanings, *await REQUESTS.scores([summary], encoder))
+
+    def serves(self, subject: str) -> bool:
+        return bool(subject) and max(self.subjects[subject], self.subjects["anything"]) > SERVES
+
+    def is_elsewhere(self, subject: str) -> bool:
+        """It is plainly for something else. A browser's never is: a page can be about anything."""
+        others = self.subjects.keys() - {subject, "page", "order", "tools"}
+        plainness = min(max(self.subjects[other] for other in others), self.subjects["tools"])
+        return bool(subject) and not self.serves(subject) and plainness > ELSEWHERE
+
+    def likeness(self, meaning: Samples, words: set[str]) -> float:
+        named = words & (keywords(self.tool.title) - keywords(as_words(self.tool.group)))
+        required = len(self.tool.parameters.get("required") or ())
+        closest = float((self.meanings @ meaning).max())
+        return closest + FOR_A_WORD_OF_ITS_NAME * bool(named) + FOR_EACH_REQUIRED * required
+
+    async def names_an_object(self, turn: Turn, words: set[str]) -> bool:
+        """The request has half the words of one of its choices, or of something it could act on."""
+        names: Sequence[str] = [
+            str(choice) for part in _parameters(self.tool) for choice in part.get("enum", ())
+        ]
+        if self.tool.objects:
+            with suppress(RoomtoneError), trio.move_on_after(OBJECTS_SECONDS):
+                names = [*names, *await self.tool.objects(turn)]
+        return any(own and 2 * len(own & words) >= len(own) for own in map(keywords, names))
+
+
+def _parameters(tool: Tool) -> Iterator[Mapping[str, Sequence[object]]]:
+    listed = tool.parameters.get("properties") or {}
+    return (part for part in listed.values() if isinstance(part, Mapping))
