@@ -100,7 +100,7 @@ async def control(
     if not commands:
         raise RoomtoneError(f"There is nothing there to {VERBS.get(action, action)}.")
     subject = subject_of(list(chosen), target, area)
-    ids = [command.entity.id for command in commands]
+    ids = {command.entity.id for command in commands}
     agreed = _dangers(mirror, commands)
 
     async def act() -> Result:
@@ -155,10 +155,17 @@ async def _act(
     touched = (
         states.get(id, command.entity)
         for command in report.sent
-        for id in guard.members(command.entity) or [command.entity.id]
+        for id in _moved_by(command.entity, mirror)
     )
     before = list({entity.id: entity for entity in touched}.values())
     return Result(str(report), subject, partial(_undo, home, before) if before else None)
+
+
+def _moved_by(entity: Entity, mirror: "Mirror") -> list[str]:
+    """A group's members may have differed, so each is put back, if each is within reach."""
+    members = guard.members(entity)
+    is_whole = entity.domain == "scene" or all(id in mirror.catalogue.devices for id in members)
+    return members if members and is_whole else [entity.id]
 
 
 async def _undo(home: Home, before: Sequence[Entity]) -> str:
@@ -184,7 +191,7 @@ async def _undo(home: Home, before: Sequence[Entity]) -> str:
     if lost:
         said.append(f"I can't undo {wording.names(lost)}.")
     if refusals:
-        said.append(f"Undoing that would {join_with_and(refusals)}. Ask for that in so many words.")
+        said.append(f"Undoing that would {join_with_and(refusals)}. Ask me for that directly.")
     if not done:
         raise RoomtoneError(" ".join(said))
     return " ".join(said)

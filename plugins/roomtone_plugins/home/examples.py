@@ -62,7 +62,8 @@ def _switching(state: str, verbs: str) -> list[str]:
     return [
         f"(turn|switch|put|power|flip|flick{verbs}) [back] {state} {_ANY} {_NOW}",
         f"(turn|switch) {state} {_ANY}",
-        f"(turn|switch|put|power|flip|flick|toggle|get{verbs}) {_ANY} [back] {state} {_WHERE} {_NOW}",
+        f"(turn|switch|put|power|flip|flick|toggle|get{verbs}) {_ANY} [back] {state}"
+        f" {_WHERE} {_NOW}",
         f"(turn|switch) {_ANY} {state}",
         f"{_ANY} {state} {_WHERE}",
         f"({_WANT}|{_HAVE}) {_ANY} [to be] [turned|switched] {state} {_WHERE}",
@@ -124,7 +125,8 @@ CONTROL = [
     Group(
         {"action": "set"},
         [
-            f"(set|put|turn|change|adjust|switch|bring) {_LEVEL} [up|down|on] (to|at|on) {{value}} {_WHERE}",
+            f"(set|put|turn|change|adjust|switch|bring) {_LEVEL} [up|down|on]"
+            f" (to|at|on) {{value}} {_WHERE}",
             f"(turn|put) (up|down|on) {_LEVEL} (to|at) {{value}}",
             f"(raise|lower|increase|decrease|reduce|drop|heat|cool|warm) {_HEAT} to {{value}}",
             f"(make|set) {_LEVEL} {{value}}",
@@ -166,7 +168,8 @@ CONTROL = [
             f"({_WANT}|{_HAVE}|give me) {{value}} {_LIGHTS}",
             f"can {_LIGHTS} be [changed to|turned|set to] {{value}}",
             f"{_LIGHTS} [to] {{value}}",
-            f"(turn|make|set|change) {_LIGHTS} [to] [some|a|another] [different|random|other|new] {_COLOUR}",
+            f"(turn|make|set|change) {_LIGHTS} [to]"
+            f" [some|a|another] [different|random|other|new] {_COLOUR}",
         ],
         ("target", "value"),
     ),
@@ -311,7 +314,8 @@ QUESTIONS = [
     Group(
         {"which": True},
         [
-            f"(which|what|how many) {_THINGS} (is|are) [still] [turned|switched|left] {{about}} {_WHERE}",
+            f"(which|what|how many) {_THINGS} (is|are) [still]"
+            f" [turned|switched|left] {{about}} {_WHERE}",
             f"(which|what) {_THINGS} (did|have) (i|we) (leave|left) {{about:on|open}}",
             f"(is|are) there {_THINGS} [still] [left] {{about:on|open}} {_WHERE}",
         ],

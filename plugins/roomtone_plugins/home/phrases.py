@@ -61,7 +61,7 @@ def describe(catalogue: Catalogue, text: str) -> Description:
 
 
 def _listed(catalogue: Catalogue, text: str) -> list[Phrase]:
-    """In "the hall and kitchen lights", or "the lights in the hall and kitchen", both are lights."""
+    """In "the hall and kitchen lights", the noun serves both."""
     phrases = [_phrase(catalogue, part) for part in _AND.split(text) if part.strip()]
     if not (headed := [phrase for phrase in phrases if phrase.noun]):
         return phrases

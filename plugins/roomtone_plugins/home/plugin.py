@@ -97,8 +97,9 @@ def register_setup(host: Host) -> list[SetupStep]:
     )
     token = SetupStep(
         key="key_file",
-        question="Make a long-lived access token on your Home Assistant profile's Security page, and"
-        " save it in a file that only you can read. Which file? With none, HASS_TOKEN is used.",
+        question="Make a long-lived access token on your Home Assistant profile's Security page,"
+        " and save it in a file that only you can read. Which file?"
+        " With none, HASS_TOKEN is used.",
         trial=partial(_check_connection, host),
     )
     area = SetupStep(

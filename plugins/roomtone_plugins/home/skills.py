@@ -36,7 +36,7 @@ _HERE = Choices(
     }
 )
 _JOINT = re.compile(
-    r"(?i)(?<=\w)(?<!\b(?:in|of|on))(?<!\b(?:and|all|but|for|not))(?<!except)(?<!from|than|both) (?=(?:the|my|our) )"
+    r"(?i)\b(?!(?:in|of|on|and|all|but|for|not|except|from|than|both) )(\w+) (?=(?:the|my|our) )"
 )
 """Where the two parts of a target meet, in "turn the lights off in the kitchen"."""
 _ARMING = Choices({"away": ["away"], "home": ["home", "stay"], "night": ["night"]})
@@ -89,7 +89,7 @@ class Hearing:
         if group.unit and (amount := values.parse_amount(said.get("value", ""))):
             said["value"] = str(amount) if amount.unit else f"{amount} {group.unit}"
         if "target" in said and not self._is_name(said["target"]):
-            said["target"] = _JOINT.sub(" in ", said["target"])
+            said["target"] = _JOINT.sub(r"\1 in ", said["target"])
         arguments = {**group.fixed, **said}
         if "target" in group.fixed and not self._is_about_subject(arguments):
             arguments["target"] = group.fixed["target"]

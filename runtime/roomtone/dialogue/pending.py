@@ -197,6 +197,9 @@ def _answered(pending: Detail, text: str, others: Sequence[Interpretation]) -> l
         return [asked.with_values(other.values), *others[1:]]
     if (other and other.is_evident) or phrases.agrees(text) or is_question(split_words(text).words):
         return []
+    if slot.recognises:
+        words = without_padding(words).strip(" .!?")
+        return [asked.with_values({name: words})] if slot.recognises(words) else []
     if mood.stray_talk(asked.skill, Alignment(texts={name: without_padding(text)})):
         return []
     if (fragment := fragments.read_fragment(asked, text, name)) and name in fragment.values:

@@ -167,7 +167,7 @@ class Interpreter:
         return found
 
     def _after_stray_word(self, text: str) -> Interpretation | None:
-        """A cautious tool can offer what follows a word that means nothing, such as a wrong name."""
+        """A cautious tool can offer what follows a meaningless word, such as a wrong name."""
         first, _, rest = without_padding(text).partition(" ")
         words = split_words(first).words
         if (

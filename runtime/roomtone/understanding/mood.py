@@ -145,7 +145,7 @@ def caution(alignment: Alignment, text: str, *, is_template: bool) -> str:
 def stray_talk(skill: Skill, alignment: Alignment) -> str:
     """A name or an item that sounds like talk to the assistant is not stored without asking."""
     for name, text in alignment.texts.items():
-        is_stored = not (skill.only_tells or skill.slots[name].exists or name in skill.dictated)
+        is_stored = not (skill.only_tells or skill.types[name].exists or name in skill.dictated)
         talk = _TALK if is_stored else _SECOND_THOUGHTS if skill.tool.deletes else None
         if name in skill.dictated and any(slot.takes for slot in skill.slots.values()):
             talk = _PART_OF_A_TIME

@@ -166,8 +166,8 @@ async def test_the_token_does_not_follow_a_redirect(start, monkeypatch):
         with serve_http(moved) as server:
             async with start(f"home.url={server.url}") as assistant:
                 assert "Check home.url" in await assistant.typed.ask("lights off")
-        assert server.requests
-        assert not elsewhere.requests
+        assert server.asked
+        assert not elsewhere.asked
 
 
 async def test_a_whole_order_needs_no_wait_for_more_words(start):

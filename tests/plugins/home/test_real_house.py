@@ -109,6 +109,7 @@ async def test_lights_are_found_by_this_room_an_area_a_floor_and_an_exception(ho
 async def test_with_no_area_set_the_lights_get_a_question(house, listening):
     async with listening("home.area=") as assistant:
         assert await assistant.ask("turn off the lights") == "In which room?"
+        assert await assistant.ask("hmm, purple") == "In which room?"
         await assistant.ask("the office")
         assert (house.state(OFFICE), house.state(KITCHEN)) == ("off", "on")
 
