@@ -37,6 +37,7 @@ from .language.days import say_day as say_day
 from .language.durations import parse_duration as parse_duration
 from .language.durations import say_duration as say_duration
 from .language.moments import Moment as Moment
+from .language.moments import is_moment_word as is_moment_word
 from .language.moments import local_now as local_now
 from .language.moments import say_clock as say_clock
 from .language.moments import say_moment as say_moment

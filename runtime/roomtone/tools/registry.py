@@ -123,10 +123,13 @@ class ToolRegistry:
         returned = await _attempt(work, tool)
         if isinstance(returned, Confirm):
             needless = (caller.scripted and not caller.composed) or self._policy.trusts(tool)
-            needless |= bool(caller.agreed) and tool.deletes and not returned.risky  # Asked once.
+            # It has asked once. What lies outside is still read back as the tool found it.
+            is_own = tool.deletes and tool.effect is not Effect.OUTSIDE
+            needless |= bool(caller.agreed) and is_own and not returned.risky
             asked = replace(asked, action=returned.action, risky=returned.risky, then=returned.then)
             if not needless and (unapproved := await _approval(asked, caller, returned.risky)):
-                return unapproved
+                # The question quotes what the tool has found.
+                return replace(unapproved, foreign=tool.foreign, private=tool.private)
             returned = await _attempt(returned.then, tool)
         return _outcome(returned, tool)
 
@@ -176,7 +179,10 @@ async def _attempt(
     except Exception as error:
         match root_cause(error):
             case MissingError() as lack:
-                return Outcome(False, lack.question, private=bool(tool and tool.private), lack=lack)
+                foreign, private = (tool.foreign, tool.private) if tool else (False, False)
+                return Outcome(
+                    False, lack.question, foreign and bool(lack.options), private, lack=lack
+                )
             case RoomtoneError() as cause:
                 return replace(
                     _outcome(str(cause), tool),

@@ -1,0 +1,1 @@
+"""The calendar: files, feeds, CalDAV and Home Assistant, and the morning briefing."""
