@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 CALL_SECONDS = 30
 LATE_TOOLS_SECONDS = 8
 LONGEST_RESULT = 20_000
+NEEDS_THE_NAME = "For that, say my name first, and ask again."
 
 
 @dataclass(frozen=True)
@@ -122,10 +123,13 @@ class ToolRegistry:
                 return unapproved
         returned = await _attempt(work, tool)
         if isinstance(returned, Confirm):
+            if returned.always and not caller.named:
+                return Outcome(False, NEEDS_THE_NAME, last_word=True)
             needless = (caller.scripted and not caller.composed) or self._policy.trusts(tool)
             # It has asked once. What lies outside is still read back as the tool found it.
             is_own = tool.deletes and tool.effect is not Effect.OUTSIDE
             needless |= bool(caller.agreed) and is_own and not returned.risky
+            needless &= not returned.always
             asked = replace(asked, action=returned.action, risky=returned.risky, then=returned.then)
             if not needless and (unapproved := await _approval(asked, caller, returned.risky)):
                 # The question quotes what the tool has found.
