@@ -1,13 +1,15 @@
 """How people ask about their calendar."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
-from roomtone import Examples, SlotType
+from roomtone import Choices, Examples, SlotType
 
 ABILITY = "keep your calendar"
 
-_BOOK = "(calendar|calendar|diary|schedule|agenda)"
+_BOOK = "(calendar|{book})"
+# Any of these words shows that a sentence is about the calendar.
+_A_BOOK = {"book": Choices({"calendar": ["calendar", "diary", "schedule", "agenda", "planner"]})}
 _MINE = f"my {_BOOK}"
 _IN = f"(on|in) {_MINE}"
 _WHEN = "[for] {when}"
@@ -29,12 +31,16 @@ _CANCEL = "(cancel|delete|remove|clear|erase|scrap|drop|get rid of)"
 _FROM = f"(from|off|off of|out of|on|in) {_DAYS}"
 
 
-def _with(**fixed: Any) -> Callable[[dict[str, Any]], dict[str, Any]]:
-    return lambda values: {**values, **fixed}
+def _group(sentences: list[str], slots: Mapping[str, SlotType] = {}, **fixed: object) -> Examples:
+    def arguments(values: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in values.items() if name != "book"} | fixed
+
+    return Examples(sentences, arguments, {**_A_BOOK, **slots})
 
 
 def _of_a_kind(values: dict[str, Any]) -> dict[str, Any]:
     """ "A meeting with Tom" is called that, and "a dentist appointment" keeps its last word."""
+    values.pop("book", None)
     kind, guest, title = (values.pop(name, "") for name in ("kind", "guest", "title"))
     return {**values, "title": " ".join(filter(None, [title, kind, guest and f"with {guest}"]))}
 
@@ -47,30 +53,35 @@ _OF_A_KIND = {
         samples=("meeting", "appointment", "meeting"),
     ),
     "guest": SlotType(),
+    **_A_BOOK,
 }
 
-READ: list[str | Examples] = [
-    f"what is [{_BOOKED}] (on|in) {_DAYS} [{_WHEN}]",
-    f"what is ({_DAYS} like|{{when}} like {_IN})",
-    f"what (is|events are|meetings are|appointments are) {_BOOKED} {_WHEN} [{_IN}]",
-    f"what [else|{_THINGS}] {_HAVE} [{_BOOKED}] ({_IN} [{_WHEN}]|{_WHEN} [{_IN}])",
-    f"what (else|{_THINGS}) {_HAVE} [{_BOOKED}]",
-    f"(what|which|how many) {_THINGS} (are|are there|{_HAVE}) [{_BOOKED}] [{_IN}] [{_WHEN}]",
-    "what (am i|are we) (doing|up to) {when}",
-    f"(what|how) (does|is) (my (day|{_BOOK})|{_MINE} {_WHEN}) (look|looking) [like] [{_WHEN}]",
-    "(what|how) (does|is) {when:tomorrow|Friday|next week} (look|looking) [like]",
-    f"what (is|are) my ({_BOOK}|{_THINGS}) [like] [{_WHEN}]",
-    f"what does {_MINE} (say|show|have) [{_WHEN}]",
-    f"{_TELL} [all] my ({_BOOK}|[calendar] {_THINGS}) [{_WHEN}]",
-    f"{_TELL} {{when:today's|tomorrow's|this week's}} ({_BOOK}|{_THINGS})",
-    f"(tell me|show me|know|see|check) what (is|i have) [{_BOOKED}] {_IN} [{_WHEN}]",
-    f"({_HAVE}|is there) (anything|something) [{_BOOKED}] {_IN} [{_WHEN}]",
-    f"{_HAVE} (anything|something) [{_BOOKED}] {_WHEN}",
-    f"({_HAVE}|are there|is there) any ({_THINGS}|{_KIND}) [{_BOOKED}] [{_IN}] [{_WHEN}]",
-    f"(is anything|anything) ([{_BOOKED}] {_IN} [{_WHEN}]|{_BOOKED} {_WHEN})",
-    f"(check|see|tell me|know) (if|whether) (i have|there is) anything {_IN} [{_WHEN}]",
-    f"my ({_BOOK}|{_THINGS}) {_WHEN}",
-    Examples(
+READ = [
+    _group(
+        [
+            f"what is [{_BOOKED}] (on|in) {_DAYS} [{_WHEN}]",
+            f"what is ({_DAYS} like|{{when}} like {_IN})",
+            f"what (is|events are|meetings are|appointments are) {_BOOKED} {_WHEN} [{_IN}]",
+            f"what [else|{_THINGS}] {_HAVE} [{_BOOKED}] ({_IN} [{_WHEN}]|{_WHEN} [{_IN}])",
+            f"what (else|{_THINGS}) {_HAVE} [{_BOOKED}]",
+            f"(what|which|how many) {_THINGS} (are|are there|{_HAVE}) [{_BOOKED}] [{_IN}] [{_WHEN}]",
+            "what (am i|are we) (doing|up to) {when}",
+            f"(what|how) (does|is) (my (day|{_BOOK})|{_MINE} {_WHEN}) (look|looking) [like] [{_WHEN}]",
+            "(what|how) (does|is) {when:tomorrow|Friday|next week} (look|looking) [like]",
+            f"what (is|are) my ({_BOOK}|{_THINGS}) [like] [{_WHEN}]",
+            f"what does {_MINE} (say|show|have) [{_WHEN}]",
+            f"{_TELL} [all] my ({_BOOK}|[calendar] {_THINGS}) [{_WHEN}]",
+            f"{_TELL} {{when:today's|tomorrow's|this week's}} ({_BOOK}|{_THINGS})",
+            f"(tell me|show me|know|see|check) what (is|i have) [{_BOOKED}] {_IN} [{_WHEN}]",
+            f"({_HAVE}|is there) (anything|something) [{_BOOKED}] {_IN} [{_WHEN}]",
+            f"{_HAVE} (anything|something) [{_BOOKED}] {_WHEN}",
+            f"({_HAVE}|are there|is there) any ({_THINGS}|{_KIND}) [{_BOOKED}] [{_IN}] [{_WHEN}]",
+            f"(is anything|anything) ([{_BOOKED}] {_IN} [{_WHEN}]|{_BOOKED} {_WHEN})",
+            f"(check|see|tell me|know) (if|whether) (i have|there is) anything {_IN} [{_WHEN}]",
+            f"my ({_BOOK}|{_THINGS}) {_WHEN}",
+        ]
+    ),
+    _group(
         [
             f"(when|what time|what day|what date) is my [next] {_NAMED} [appointment|meeting] [{{when}}]",
             f"(when|what time|what day) is my {_KIND} (with|at|for) the {{title:Sam|bank|doctor}}"
@@ -86,7 +97,7 @@ READ: list[str | Examples] = [
             "(when|what time) is that event",
         ]
     ),
-    Examples(
+    _group(
         [
             f"(am i|are we|will i be) (free|busy|available|booked) [{_WHEN}]",
             "is my {when:Friday evening|afternoon|weekend|Monday} (free|clear|busy|open)",
@@ -95,9 +106,9 @@ READ: list[str | Examples] = [
             "(when am i free|how busy am i) [{when}]",
             f"(check|see|tell me) (if|whether) i am (free|busy) [{_WHEN}]",
         ],
-        _with(question="free"),
+        question="free",
     ),
-    Examples(
+    _group(
         [
             f"what is (next|up next|coming up) [{_IN}]",
             f"(what|when|what time) is my next ({_KIND}|calendar event|thing {_IN}) [{{when}}]",
@@ -105,42 +116,46 @@ READ: list[str | Examples] = [
             f"(when|what time) is my {_KIND}",
             f"[{_TELL}] my next {_KIND}",
         ],
-        _with(question="next"),
+        question="next",
     ),
-    Examples(
+    _group(
         [f"(what|when|what time) (is|does) my first {_KIND} [start] [{{when}}]"],
-        _with(question="first"),
+        question="first",
     ),
-    Examples(
+    _group(
         [f"(what|when|what time) (is|does) my last {_KIND} [end|finish] [{{when}}]"],
-        _with(question="last"),
+        question="last",
     ),
-    Examples(
+    _group(
         [
             f"where is my [next] ({_KIND}|{_NAMED} (appointment|meeting)) [{{when}}]",
             "where is that event",
         ],
-        _with(question="where"),
+        question="where",
     ),
 ]
 _LONG = "[for {seconds}]"
-ADD: list[str | Examples] = [
-    f"{_ADD} {_NEW} {_TO} [{_WHEN}] {_LONG}",
-    f"{_ADD} {_NEW} {_WHEN} {_LONG} {_TO}",
-    f"{_ADD} {_NEW} {{when}} {_TO} {{when}}",
-    f"{_ADD} {_TO} [that i have] {_NEW} [{_WHEN}] {_LONG}",
-    f"{_ADD} {_TO} {_WHEN} [that i have] {_NEW}",
-    f"{_WHEN} {_ADD} {_NEW} {_TO}",
-    f"(on|in|to) {_MINE} {_ADD} {_NEW} [{_WHEN}]",
-    f"{_MAKE} a [new] [calendar] (event|entry) [{_TO}] [{_WHEN}] {_LONG}",
-    f"{_MAKE} a [new] [calendar] (event|entry) [{_TO}] (called|named|for|titled) {_NEW}"
-    f" [{_WHEN}] {_LONG}",
-    f"{_MAKE} a [new] [calendar] event [{_TO}] {_WHEN} (called|named|for|titled) {_NEW}",
-    f"(mark|block out|block off|block) {{when}} [{_IN}] (as|for) {_NEW} [{_IN}]",
-    f"(mark|update) {_MINE} (for|with) {_NEW} [{_WHEN}]",
-    f"(schedule|pencil in) {_NEW} {_WHEN} {_LONG}",
-    f"{_ADD} (something|an event) {_TO}",
-    f"i (need|want|would like) {_NEW} (added|put) {_TO} [{_WHEN}]",
+ADD = [
+    _group(
+        [
+            f"{_ADD} {_NEW} {_TO} [{_WHEN}] {_LONG}",
+            f"{_ADD} {_NEW} {_WHEN} {_LONG} {_TO}",
+            f"{_ADD} {_NEW} {{when}} {_TO} {{when}}",
+            f"{_ADD} {_TO} [that i have] {_NEW} [{_WHEN}] {_LONG}",
+            f"{_ADD} {_TO} {_WHEN} [that i have] {_NEW}",
+            f"{_WHEN} {_ADD} {_NEW} {_TO}",
+            f"(on|in|to) {_MINE} {_ADD} {_NEW} [{_WHEN}]",
+            f"{_MAKE} a [new] [calendar] (event|entry) [{_TO}] [{_WHEN}] {_LONG}",
+            f"{_MAKE} a [new] [calendar] (event|entry) [{_TO}] (called|named|for|titled) {_NEW}"
+            f" [{_WHEN}] {_LONG}",
+            f"{_MAKE} a [new] [calendar] event [{_TO}] {_WHEN} (called|named|for|titled) {_NEW}",
+            f"(mark|block out|block off|block) {{when}} [{_IN}] (as|for) {_NEW} [{_IN}]",
+            f"(mark|update) {_MINE} (for|with) {_NEW} [{_WHEN}]",
+            f"(schedule|pencil in) {_NEW} {_WHEN} {_LONG}",
+            f"{_ADD} (something|an event) {_TO}",
+            f"i (need|want|would like) {_NEW} (added|put) {_TO} [{_WHEN}]",
+        ]
+    ),
     Examples(
         [
             f"{_MAKE} a [{{seconds}}] {{kind}} with {{guest:Sam|the bank|Priya and Tom}} [{_TO}]"
@@ -155,43 +170,47 @@ ADD: list[str | Examples] = [
 ]
 # These say which events they mean, so the one under discussion is not filled in.
 _NOT_IT = {"title": SlotType(refers_to="events")}
-CANCEL: list[str | Examples] = [
-    f"({_CANCEL}|take) the {_NAMED} [{_KIND}] [{_WHEN}] {_FROM} [{_WHEN}]",
-    f"{_CANCEL} my {_NAMED} [{_KIND}] [{_WHEN}]",
-    f"{_CANCEL} {{when:tomorrow's|Friday's|three o'clock}} {_NAMED} [{_KIND}] [{_FROM}]",
-    f"{_CANCEL} the {_KIND} (with|called|at|for) {{title:Sam|the bank|yoga}} [{_WHEN}] [{_FROM}]",
-    f"({_CANCEL} the [calendar] {_KIND} [{_FROM}]|take the {_KIND} {_FROM})",
-    f"(call off|skip) the {_NAMED} {{when}}",
-    Examples(
+CANCEL = [
+    _group(
+        [
+            f"({_CANCEL}|take) the {_NAMED} [{_KIND}] [{_WHEN}] {_FROM} [{_WHEN}]",
+            f"{_CANCEL} my {_NAMED} [{_KIND}] [{_WHEN}]",
+            f"{_CANCEL} {{when:tomorrow's|Friday's|three o'clock}} {_NAMED} [{_KIND}] [{_FROM}]",
+            f"{_CANCEL} the {_KIND} (with|called|at|for) {{title:Sam|the bank|yoga}} [{_WHEN}] [{_FROM}]",
+            f"({_CANCEL} the [calendar] {_KIND} [{_FROM}]|take the {_KIND} {_FROM})",
+            f"(call off|skip) the {_NAMED} {{when}}",
+        ]
+    ),
+    _group(
         [
             f"{_CANCEL} the [calendar] {_KIND} ({_WHEN} [{_FROM}]|{_FROM} {_WHEN})",
             f"{_CANCEL} {{when:tomorrow's|Friday's|three o'clock}} {_KIND} [{{when}}] [{_FROM}]",
             f"take the {_KIND} {_WHEN} {_FROM}",
         ],
-        slots=_NOT_IT,
+        _NOT_IT,
     ),
-    Examples(
+    _group(
         [
             f"(clear|empty|wipe|clear out|free up) {_MINE} [{_WHEN}]",
             f"{_CANCEL} (everything|all [of] my {_THINGS}|my {_THINGS}) [{_FROM}] {_WHEN}",
             f"{_CANCEL} (everything|all [of] my {_THINGS}) [{_WHEN}] {_FROM}",
         ],
-        _with(every=True),
         _NOT_IT,
+        every=True,
     ),
-    Examples(
+    _group(
         [
             f"{_CANCEL} (all [of] my|every) {_NAMED} ({_KIND}|{_THINGS}) [{_FROM}]",
             f"{_CANCEL} (all [of] my|every) {_NAMED} {_FROM}",
             f"{_CANCEL} the (whole|entire) ([{_NAMED}] series|series of {_NAMED})",
             f"{_CANCEL} {_NAMED} (for good|permanently)",
         ],
-        _with(repeats="all"),
+        repeats="all",
     ),
-    Examples(
+    _group(
         [f"{_CANCEL} my next ({_KIND}|{_NAMED} [{_KIND}]) [{_FROM}]"],
-        _with(repeats="next"),
         _NOT_IT,
+        repeats="next",
     ),
 ]
 OTHERS = [
