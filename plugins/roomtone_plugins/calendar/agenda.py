@@ -54,7 +54,8 @@ class Agenda:
                 path = host.folder / Path(source).expanduser()
                 sources[str(path)] = File(path)
         self._has_own_sources = bool(sources)
-        sources |= {"home": HomeAssistant(house) for house in host.gather("find_house")}
+        for house in host.gather("find_house"):
+            sources["home"] = HomeAssistant(house)
         self.copies = [f"{digest(name)}.jsonl" for name in sources]
         self.mirrors = [
             Mirror(source, partial(self._path, copy))

@@ -64,9 +64,11 @@ READ = [
             f"what (is|events are|meetings are|appointments are) {_BOOKED} {_WHEN} [{_IN}]",
             f"what [else|{_THINGS}] {_HAVE} [{_BOOKED}] ({_IN} [{_WHEN}]|{_WHEN} [{_IN}])",
             f"what (else|{_THINGS}) {_HAVE} [{_BOOKED}]",
-            f"(what|which|how many) {_THINGS} (are|are there|{_HAVE}) [{_BOOKED}] [{_IN}] [{_WHEN}]",
+            f"(what|which|how many) {_THINGS} (are|are there|{_HAVE}) [{_BOOKED}] [{_IN}]"
+            f" [{_WHEN}]",
             "what (am i|are we) (doing|up to) {when}",
-            f"(what|how) (does|is) (my (day|{_BOOK})|{_MINE} {_WHEN}) (look|looking) [like] [{_WHEN}]",
+            f"(what|how) (does|is) (my (day|{_BOOK})|{_MINE} {_WHEN}) (look|looking) [like]"
+            f" [{_WHEN}]",
             "(what|how) (does|is) {when:tomorrow|Friday|next week} (look|looking) [like]",
             f"what (is|are) my ({_BOOK}|{_THINGS}) [like] [{_WHEN}]",
             f"what does {_MINE} (say|show|have) [{_WHEN}]",
@@ -83,7 +85,8 @@ READ = [
     ),
     _group(
         [
-            f"(when|what time|what day|what date) is my [next] {_NAMED} [appointment|meeting] [{{when}}]",
+            f"(when|what time|what day|what date) is my [next] {_NAMED} [appointment|meeting]"
+            f" [{{when}}]",
             f"(when|what time|what day) is my {_KIND} (with|at|for) the {{title:Sam|bank|doctor}}"
             " [{when}]",
             f"(when|what time|what day) is the {_NAMED} [{_BOOKED}] {_IN}",
@@ -176,7 +179,8 @@ CANCEL = [
             f"({_CANCEL}|take) the {_NAMED} [{_KIND}] [{_WHEN}] {_FROM} [{_WHEN}]",
             f"{_CANCEL} my {_NAMED} [{_KIND}] [{_WHEN}]",
             f"{_CANCEL} {{when:tomorrow's|Friday's|three o'clock}} {_NAMED} [{_KIND}] [{_FROM}]",
-            f"{_CANCEL} the {_KIND} (with|called|at|for) {{title:Sam|the bank|yoga}} [{_WHEN}] [{_FROM}]",
+            f"{_CANCEL} the {_KIND} (with|called|at|for) {{title:Sam|the bank|yoga}} [{_WHEN}]"
+            f" [{_FROM}]",
             f"({_CANCEL} the [calendar] {_KIND} [{_FROM}]|take the {_KIND} {_FROM})",
             f"(call off|skip) the {_NAMED} {{when}}",
         ]
@@ -251,7 +255,6 @@ OTHERS = [
 ]
 BRIEFING = [
     "good morning",
-    "morning",
     "[give me|read me|what is] my (morning|daily) briefing",
     "give me (my|today's) briefing",
     "brief me [on my day|on today]",

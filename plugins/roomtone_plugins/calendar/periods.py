@@ -103,7 +103,8 @@ def period_of(words: str) -> Period | None:
         words = f"from {say_clock(start)} to {say_clock(end)} {said}"
         return Period(begins, ends if ends > begins else ends + timedelta(1), words)
     if start:
-        at = datetime.combine(day, start)
+        at, later = datetime.combine(day, start), datetime.combine(day, first.clocks[-1])
+        at = later if at < now < later else at  # "At 9", said at noon.
         return Period(at, at + timedelta(minutes=1), f"at {say_clock(at)} {said}", is_instant=True)
     if last_day != day:
         return _days(day, last_day, f"from {say_day(day, today)} to {say_day(last_day, today)}")

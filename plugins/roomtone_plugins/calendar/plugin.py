@@ -1,5 +1,6 @@
 """The calendar's hooks. Until it has a source, it loads and sends nothing more."""
 
+import os
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import trio
 
 from roomtone import Host, Settings, SetupStep, Tool, hookimpl
 from roomtone_plugins.calendar.briefing import briefing_tool
-from roomtone_plugins.calendar.settings import CalendarSettings
+from roomtone_plugins.calendar.settings import PASSWORD_VARIABLE, Address, CalendarSettings
 
 if TYPE_CHECKING:
     from roomtone_plugins.calendar.agenda import Agenda
@@ -59,16 +60,29 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
 
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
+    settings = host.settings(CalendarSettings)
+    addresses = [Address.parse(source) for source in settings.sources]
+    needs_password = any(each and each.user and not each.password for each in addresses)
+
+    async def present() -> str:
+        """An address may be a secret."""
+        pairs = zip(settings.sources, addresses, strict=True)
+        return ", ".join(address.host if address else source for source, address in pairs)
+
     async def read() -> str:
         agenda = host.shared(_agenda)
         return await agenda.check() if agenda else "It will read no calendar, and send nothing."
 
-    question = (
+    async def read_unless_locked() -> str:
+        is_locked = needs_password and not (settings.key_file or os.environ.get(PASSWORD_VARIABLE))
+        return "That needs a password, which comes next." if is_locked else await read()
+
+    which = (
         "Which calendars shall it read? Give .ics files, ICS addresses or CalDAV addresses such as"
         " https://USER@HOST/, with commas between them."
     )
-    password = "If you use CalDAV, which file holds its password? Only you may be able to read it."
+    where = "Which file holds the CalDAV password? Nobody else may be able to read it."
     return [
-        SetupStep(key="key_file", question=password),
-        SetupStep(key="sources", question=question, trial=read),
+        SetupStep(key="sources", question=which, present=present, trial=read_unless_locked),
+        *[SetupStep(key="key_file", question=where, trial=read)] * needs_password,
     ]

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import trio
 
-from roomtone import RoomtoneError, describe
+from roomtone import RoomtoneError
 from roomtone_plugins.calendar.caldav import CalDav, Collection, NotCalDavError
 from roomtone_plugins.calendar.documents import LARGEST, Window, digest, line_of, midnight
 from roomtone_plugins.calendar.web import Server
@@ -45,7 +45,9 @@ class File:
         try:
             return await trio.to_thread.run_sync(self._read, known, abandon_on_cancel=True)
         except OSError as error:
-            raise self._failure(f"cannot be read: {error.strerror or describe(error)}.") from None
+            raise self._failure(
+                f"cannot be read: {error.strerror}. Check calendar.sources."
+            ) from None
 
     def _read(self, known: Mapping[str, str]) -> dict[str, Fetched]:
         href, status = digest(str(self._path)), self._path.stat()

@@ -9,6 +9,7 @@ from roomtone.language.moments import Moment
 from roomtone.language.numbers import parse_number
 from roomtone.language.words import COMMANDS, FUNCTION_WORDS, is_question, is_statement, split_words
 from roomtone.text import word_set
+from roomtone.tools.tool import Effect
 from roomtone.understanding.alignment import Alignment
 from roomtone.understanding.skills import Skill
 from roomtone.understanding.templates import BEGIN, is_slot
@@ -48,6 +49,10 @@ _SUBJECT = (
 )
 _PAST = r"\w+[^e]ed|fed|gave|took|made|left|went|drank|ate|bought|put|set|ran|did|had(?! better)"
 _REPORTED = re.compile(rf"(?<!can )(?<!may )(?<!could ){_SUBJECT} (?:\S+$|(?:{_PAST})\b)")
+_UNMEANT = re.compile(
+    r"(?:\w+ ){0,2}(?:might|suppose|imagine|pretend|wish|told|said|says)\b"
+    r"|(?:i|we|he|she|they) (?:have|has|had|did) not\b"
+)
 _TALK = re.compile(
     r"\b(?:sorry|actually|instead|oops|wait|then|please|not|if|because|either|(?:to|on) it|what|oh"
     r"|when|how|i|we|you|remind me|timers?|alarms?)\b"
@@ -79,6 +84,10 @@ def objection(skill: Skill, alignment: Alignment, text: str) -> str:
         (BEGIN, s) for s in symbols if is_slot(s)
     }:
         return "it is a question"
+    spoken = split_words(text).words
+    acts_outside = skill.tool.effect is Effect.OUTSIDE and not skill.tool.read_only
+    if acts_outside and spoken[0] not in COMMANDS and _UNMEANT.match(" ".join(spoken)):
+        return "it supposes or reports something"
     opening = next((s for s in symbols if s in _TELLING or s not in FUNCTION_WORDS), "")
     if opening in _TELLING and (BEGIN, opening) not in steps:
         return "it asks to be told something"

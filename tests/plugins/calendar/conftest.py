@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from roomtone.app import Mode
+from roomtone.loading.discovery import discover
 from roomtone.testing import Assistant
 from tests.plugins.skills.conftest import move_to  # noqa: F401
 from tests.rigs.radicale import PASSWORD
@@ -43,3 +44,9 @@ def connect(home, later, monkeypatch):
             yield assistant
 
     return start
+
+
+@pytest.fixture
+def only_calendar(home):
+    """An option for a command."""
+    return f"--set=plugins.disabled={','.join(set(discover(home / 'plugins')) - {'calendar'})}"

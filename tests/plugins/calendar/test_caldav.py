@@ -1,6 +1,5 @@
 """Dialogues with a real CalDAV server."""
 
-import random
 import re
 
 import icalendar
@@ -76,7 +75,8 @@ async def test_a_new_series_keeps_its_hour_when_the_clocks_change(assistant, acc
 
 async def test_cancelling_one_day_leaves_the_rest_and_can_be_undone(assistant):
     assert await assistant.say("cancel yoga on March 13th") == (
-        "Shall I cancel only the Yoga on Friday, March 13th at 7 PM, and keep the rest of the series?"
+        "Shall I cancel only the Yoga on Friday, March 13th at 7 PM,"
+        " and keep the rest of the series?"
     )
     await assistant.say("yes")
     assert "nothing" in await assistant.say("what's on next week?")
@@ -90,7 +90,9 @@ async def test_one_day_of_an_all_day_series_is_cancelled(assistant, account):
     account.put(vevent("Bins", "20260304", "RRULE:FREQ=WEEKLY"))
     await assistant.say("take the bins off my calendar tomorrow", "yes")
     assert "EXDATE;VALUE=DATE:20260304" in account.export()
-    assert await assistant.say("when is the bins?") == "Bins is next all day on Wednesday, March 11th."
+    assert (
+        await assistant.say("when is the bins?") == "Bins is next all day on Wednesday, March 11th."
+    )
 
 
 async def test_a_whole_series_goes_only_when_that_is_said(assistant, account):
@@ -119,10 +121,10 @@ async def test_it_asks_which_and_cancels_only_that(assistant, account):
 
 
 async def test_a_doubtful_cancellation_is_still_read_back(assistant, account):
-    assert "Shall I" in await assistant.say("cancel the wretched yoga thing on Thursday, maybe")
-    before = account.export()
-    await assistant.say("yes")
-    assert account.export() == before
+    question = await assistant.say("cancel yoga on Thursday in my calendar somehow")
+    assert question == "Shall I cancel the yoga event on Thursday in your calendar?"
+    assert (await assistant.say("yes")).startswith("Shall I cancel only the Yoga on Thursday")
+    assert "EXDATE" not in account.export()
 
 
 async def test_an_event_that_changed_after_it_was_read_back_is_left_alone(assistant, account):
@@ -130,7 +132,9 @@ async def test_an_event_that_changed_after_it_was_read_back_is_left_alone(assist
     uid = stored(account, "Dentist")[0]["UID"]
     account.put(vevent("Dentist", "20260305T090000", uid=uid), name="dentist")
     assert "changed from elsewhere" in await assistant.say("yes")
-    assert await assistant.say("when is the dentist?") == "Dentist is on Thursday from 9 AM to 10 AM."
+    assert (
+        await assistant.say("when is the dentist?") == "Dentist is on Thursday from 9 AM to 10 AM."
+    )
 
 
 async def test_an_event_with_guests_needs_a_firm_yes_and_is_not_undone(assistant, account):
@@ -155,6 +159,14 @@ async def test_every_calendar_is_read_and_an_address_can_name_one(connect, accou
     assert stored(account, "Tea", "work")
 
 
+def test_setup_asks_for_the_passwords_file_and_tries_it(roomtone, account, home, only_calendar):
+    (home / "password").write_text(PASSWORD)
+    (home / "password").chmod(0o600)
+    run = roomtone("setup", only_calendar, stdin=f"{account.root}\npassword\n")
+    assert "New events go in Home." in run.stdout
+    assert PASSWORD not in run.stdout + (home / "settings.toml").read_text()
+
+
 async def test_a_wrong_password_gets_one_sentence(connect, account):
     async with connect(account.root.replace("@", ":mistaken@")) as assistant:
         for request in ("am I free tomorrow?", "add tea to my calendar today at 4"):
@@ -174,7 +186,7 @@ async def test_events_are_foreign_and_private_and_a_call_needs_approval(assistan
     for request in ("what's on tomorrow?", "cancel the dentist", "cancel my event this week"):
         conversation = host.open_conversation("typed")
         assert "Dentist" in await conversation.ask(request)
-        answer = conversation._manager.history.messages[-1]
+        answer = conversation._manager.history.begin_turn(guest=False)[-1]
         assert (answer.foreign, answer.private) == (True, True), request
     call = host.open_conversation("call", venue=Venue(public=True, approve=approve))
     assert await call.ask("what's on tomorrow?", guest=True) == "Only my owner can ask for that."
@@ -194,7 +206,10 @@ ACTS = [
 ]
 FRAMES = [
     *(f"{lead} {{0}} {{2}}" for lead in ("don't", "please do not", "never", "no need to")),
-    *(f"{lead} {{0}} {{2}}" for lead in ("I don't want you to", "did you", "should I", "why did you")),
+    *(
+        f"{lead} {{0}} {{2}}"
+        for lead in ("I don't want you to", "did you", "should I", "why did you")
+    ),
     *(f"{lead} {{0}} {{2}}" for lead in ("what if I", "Sam told me to", "I might", "how do I")),
     *(f"{lead} {{1}} {{2}}" for lead in ("I already", "have you", "she said she", "suppose I")),
     *(f"{lead} {{1}} {{2}}" for lead in ("I wish I had", "who", "I haven't", "imagine you")),
@@ -212,5 +227,4 @@ async def test_no_negated_hypothetical_or_reported_sentence_changes_anything(ass
         if "Shall I" in (answer := await conversation.ask(sentence)):
             offers.append((sentence, answer))
     assert account.export() == before
-    print(*offers,sep='\n')
     assert offers == []

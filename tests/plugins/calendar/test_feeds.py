@@ -7,7 +7,6 @@ import pytest
 
 from roomtone import RoomtoneError, without_secrets
 from roomtone.app import Mode
-from roomtone.loading.discovery import discover
 from roomtone.testing import HttpAnswer, serve_http
 from roomtone_plugins.calendar import web
 from roomtone_plugins.calendar.settings import Address, CalendarSettings
@@ -125,15 +124,16 @@ def test_sources_may_be_typed_as_a_list_and_one_password_serves_one_server():
         CalendarSettings(sources=["ftp://one.test/a.ics"])
 
 
-def test_setup_and_doctor_read_the_calendar_and_never_show_its_address(roomtone, home):
-    others = f"--set=plugins.disabled={','.join(set(discover(home / 'plugins')) - {'calendar'})}"
+def test_setup_and_doctor_read_the_calendar_and_never_show_its_address(
+    roomtone, home, only_calendar
+):
     with serve_http(HttpAnswer(vcalendar().encode())) as server:
         runs = [
-            roomtone("setup", others, stdin=f"\n{server.url}/s3cret.ics\n"),
-            roomtone("setup", others, stdin="\n\n"),
-            roomtone("doctor", others),
+            roomtone("setup", only_calendar, stdin=f"{server.url}/s3cret.ics\n"),
+            roomtone("setup", only_calendar, stdin="\n\n"),
+            roomtone("doctor", only_calendar),
         ]
-    runs.append(roomtone("config", others))
+    runs.append(roomtone("config", only_calendar))
     assert all("Read 0 events from the calendar at 127.0.0.1." in run.stdout for run in runs[:3])
     assert "s3cret" in (home / "settings.toml").read_text()
     assert [run.stdout for run in runs if "s3cret" in run.stdout + run.stderr] == []

@@ -40,7 +40,9 @@ GOOD = [
     vevent("Old time", "20260322T090000", "SEQUENCE:1", uid="revised"),
     vevent("New time", "20260322T110000", "SEQUENCE:2", uid="revised"),
     vevent("Caf\u00e9\\, then\r\n  \x1b[2Jhome", "20260311T120000Z", zone=""),
-    vevent("Lunch", "20260320T120000", "BEGIN:VALARM", "SUMMARY:Beep", "DURATION:P9D", "END:VALARM"),
+    vevent(
+        "Lunch", "20260320T120000", "BEGIN:VALARM", "SUMMARY:Beep", "DURATION:P9D", "END:VALARM"
+    ),
 ]
 DAYS = {
     "a series keeps its hour when the clocks change": ("March 12", "Yoga at 6 PM"),
@@ -92,7 +94,9 @@ async def test_repeats_exceptions_zones_and_whole_days(connect, home):
 
 
 async def test_bad_and_endless_events_lose_no_others_and_nobody_is_called_free(connect, home):
-    unended = vevent("Unended", "20260304T090000", "a line with no colon").removesuffix("END:VEVENT")
+    unended = vevent("Unended", "20260304T090000", "a line with no colon").removesuffix(
+        "END:VEVENT"
+    )
     (home / "a.ics").write_text(vcalendar(*BAD, unended, DENTIST))
     async with connect("a.ics") as assistant:
         assert await listed(assistant, "tomorrow") == "Unended at 9 AM and Dentist at 3 PM"
@@ -131,7 +135,7 @@ async def test_a_file_reads_the_same_however_it_was_saved(connect, home):
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        (None, "cannot be read: No such file or directory."),
+        (None, "cannot be read: No such file or directory. Check calendar.sources."),
         (b"<html>Sign in</html>", "holds no iCalendar text in UTF-8. Check calendar.sources."),
         (vcalendar(DENTIST).encode()[:-30], "is cut off before its end."),
     ],
@@ -150,7 +154,9 @@ async def test_five_thousand_events_are_searched_and_a_long_list_is_cut(connect,
     )
     (home / "a.ics").write_text(vcalendar(*events, DENTIST))
     async with connect("a.ics") as assistant:
-        assert await assistant.say("when is the dentist?") == "Dentist is tomorrow from 3 PM to 4 PM."
+        assert (
+            await assistant.say("when is the dentist?") == "Dentist is tomorrow from 3 PM to 4 PM."
+        )
         april = await assistant.say("what's on my calendar in April?")
     assert april.startswith("You have 625 events in April.")
     assert april.endswith("There are 615 more.")

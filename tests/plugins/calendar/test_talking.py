@@ -1,6 +1,5 @@
 """Which times are meant, which skill is meant, and the briefing."""
 
-
 import sys
 
 import pytest
@@ -32,6 +31,7 @@ REMINDER = "There is a reminder to buy milk at 5 PM today."
         ("between 2 and 4 tomorrow", "03-04 14:00 to 03-04 16:00"),
         ("tomorrow after 3", "03-04 15:00 to 03-05 00:00"),
         ("from Saturday to Monday", "03-07 00:00 to 03-10 00:00"),
+        ("at 9", "03-03 21:00 to 03-03 21:01"),
         ("ten to four", "03-03 15:50 to 03-03 15:51"),
         ("2026-03-09", "03-09 00:00 to 03-10 00:00"),
     ],
@@ -127,7 +127,9 @@ async def test_the_briefing_has_whichever_parts_there_are(connect, home, later, 
         assert await assistant.say("good morning") == f"Good morning. {REMINDER}"
     async with connect("a.ics", settings=["weather.place=Leeds"]) as assistant:
         for _ in range(2):  # The events that it has read out must not make the weather need a yes.
-            assert await assistant.say("Good morning!") == f"Good morning. {sky} {events} {REMINDER}"
+            assert (
+                await assistant.say("Good morning!") == f"Good morning. {sky} {events} {REMINDER}"
+            )
         assert "owner" in await assistant.typed.ask("good morning", guest=True)
     async with connect("a.ics", settings=["plugins.disabled=alarms,weather"]) as assistant:
         assert await assistant.say("good morning") == f"Good morning. {events}"
