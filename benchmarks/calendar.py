@@ -4,6 +4,7 @@ One event in ten repeats weekly. The hold is the longest delay of a task that wa
 """
 
 import argparse
+import gc
 import random
 import tempfile
 import time
@@ -64,6 +65,7 @@ async def main(options):
         async with Assistant(Path(home), *settings, mode=Mode.COMMAND).running() as assistant:
             interpreter = assistant.app.resources.dialogue.interpreter
             await interpreter.matcher.prepare()
+            gc.freeze()  # As the listening assistant does.
             assistant.nursery.start_soon(watch, delays)
             await timed(loading, assistant.typed.call("read_calendar", {}))
             for _ in range(options.trials):

@@ -115,7 +115,7 @@ class Expander:
         self._count += sum(map(len, times.values()))
         for event in events:
             if times[id(event)] and not _is_cancelled(event):
-                start = event["DTSTART"]
+                start: Any = event["DTSTART"]
                 is_floating = isinstance(start.dt, datetime) and not start.dt.tzinfo
                 yield line_of(
                     uid,
