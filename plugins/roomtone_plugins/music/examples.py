@@ -154,9 +154,9 @@ CONTROL = [
         f"[play|skip to|go to|go on to|move on to|jump to|put on|hear] the next {_TRACK} {_ON}",
         f"(skip|skip over|skip past|change) this {_TRACK} {_ON}",
         "(next|skip) [one]",
+        "skip it",
         "(skip|play|go to|skip to) the next one",
         f"(play|put on) (a different {_TRACK}|something else)",
-        f"i do not (like|want to hear) this {_TRACK} (skip it|play the next one|next)",
         f"(go|skip) (forward|ahead) (a|one) {_TRACK}",
     ),
     _to(

@@ -51,9 +51,9 @@ class Guard:
             self._process.stdin.write(f"{json.dumps(dips)}\n".encode())
 
     def dismiss(self) -> None:
-        if process := self._process:
-            with process:
-                process.kill()
+        """It first ends any dip that is left, as when the session bus was closed before it."""
+        if self._process:
+            self._process.communicate()
         self._process = None
 
 

@@ -69,7 +69,7 @@ _CONTRACTIONS: dict[str, tuple[str, ...]] = {
     },
     **{
         f"{verb}nt": (verb, "not")
-        for verb in ("do", "does", "did", "is", "are", "has", "have", "could")
+        for verb in word_set("do does did is are has have could should must need")
     },
     **{
         f"{subject}'{ending}": (subject, verb)

@@ -13,6 +13,7 @@ MOST_CLAUSES = 5
 _RUNS_ON = word_set("to never you will would should might could can must always")
 """A clause that ends so governs the next: "no need to", "I told you"."""
 _SAYING = word_set("said says")
+_QUOTING = word_set("shouted shouts yelled yells whispered wrote writes asked asks replied")
 _QUALIFIES = re.compile(
     r"(?:no|not|nope|wait|but|or|only|except|apart|instead|do not|never|i meant?|i said)\b"
 )
@@ -73,6 +74,8 @@ def _may_lead(clause: str) -> bool:
     if not words or (phrases.retracts(clause) and "cancel" not in words):
         return True
     if mood.is_verb(words[0]) or words[0] in {"do", "not", "never"} or words[-1] in _RUNS_ON:
+        return False
+    if words[-1] in _QUOTING:
         return False
     # "Sam said, cancel it" is a report. "The box says ten, so..." is a reason.
     if mood.has_condition([*(word for word in words if word not in _SAYING), words[-1]]):

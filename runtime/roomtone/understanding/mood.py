@@ -51,6 +51,8 @@ _PAST = r"\w+[^e]ed|fed|gave|took|made|left|went|drank|ate|bought|put|set|ran|di
 _REPORTED = re.compile(rf"(?<!can )(?<!may )(?<!could ){_SUBJECT} (?:\S+$|(?:{_PAST})\b)")
 _UNMEANT = re.compile(
     r"(?:\w+ ){0,2}(?:might|suppose|imagine|pretend|wish|told|said|says)\b"
+    r"|(?:\w+ ){1,2}(?:shouted|yelled|whispered|wrote|asked|replied)\b"
+    rf"|(?:my|our|his|her|their) \w+ (?:just |already )?(?:{_PAST})\b"
     r"|(?:i|we|he|she|they) (?:have|has|had|did) not\b"
 )
 _TALK = re.compile(

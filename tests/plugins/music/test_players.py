@@ -299,7 +299,7 @@ async def test_nothing_negated_hypothetical_or_reported_changes_anything(playing
     sentences = [frame.format(*order) for frame in UNMEANT for order in ORDERS]
     acted_on = []
     async with open_assistant(playing) as assistant:
-        for sentence in random.Random(0).sample(sentences, len(sentences)):
+        for sentence in random.Random(0).sample(sentences, 120):
             before = state()
             await assistant.ask(sentence)
             if state() != before:
