@@ -1,5 +1,6 @@
 """The house, against a real Home Assistant: a spoken order's delay, and a house of 2,000."""
 
+import gc
 import os
 import tempfile
 import time
@@ -58,7 +59,7 @@ def speech(options):
             clip = Audio(joined(names[index * 7 % len(names)], take, 0.05))
             running.skip()
             began = room.say(clip)
-            origin = time.time() - len(room.played().samples) / SAMPLE_RATE
+            origin = time.time() - room.now
             try:
                 running.expect("turn_done", timeout=clip.seconds + 8)
             except TimeoutError:
@@ -96,6 +97,7 @@ async def _measure(house, folder):
         await interpreter.matcher.prepare()
         await assistant.typed.ask("what time is it")
         (shared,) = assistant.app.gather("find_house")
+        gc.freeze()  # As the listening assistant does.
         trio.lowlevel.add_instrument(step)
         await trio.lowlevel.checkpoint()
         step.seconds = 0

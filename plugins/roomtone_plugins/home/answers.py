@@ -134,8 +134,8 @@ def _clause(entity: Entity, about: About) -> str:
         unit = str(attributes.get("unit_of_measurement") or "")
         reading = wording.number(float(state)) if _is_number(state) else state[:100]
         return f"{{is}} {reading} {_UNITS.get(unit, unit)}".strip()
-    if (reading := attributes.get(f"current_{about}")) is not None:
-        return f"reads {wording.number(reading)} {'percent' if about == 'humidity' else 'degrees'}"
+    if (current := attributes.get(f"current_{about}")) is not None:
+        return f"reads {wording.number(current)} {'percent' if about == 'humidity' else 'degrees'}"
     if entity.domain == "climate":
         target = attributes.get("temperature")
         mode = "off" if state == "off" else f"in {as_words(state)} mode"

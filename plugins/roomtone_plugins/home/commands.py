@@ -136,10 +136,10 @@ def _hue(entity: Entity, name: str, hue: float, saturation: float) -> Command:
     def reached(now: Entity) -> bool:
         """A bulb shows the nearest colour that it can."""
         actual = now.attributes.get("hs_color")
-        is_colour = actual and now.attributes.get("color_mode") in _COLOUR_MODES
-        return bool(is_colour and actual) and (
-            abs((actual[0] - hue + 180) % 360 - 180) < 25 and abs(actual[1] - saturation) < 30
-        )
+        if not actual or now.attributes.get("color_mode") not in _COLOUR_MODES:
+            return False
+        off_by = abs((actual[0] - hue + 180) % 360 - 180)
+        return bool(off_by < 25 and abs(actual[1] - saturation) < 30)
 
     return Command(entity, "turn_on", name, reached, {"hs_color": (hue, saturation)})
 

@@ -106,8 +106,8 @@ class Hearing:
                 arguments["target"] = f"all {target}"
             return arguments if self._is_question(arguments, target) else None
         is_vague = arguments["action"] in {"up", "down", "start", "stop", "set"}
-        has_noun = any(phrase.noun for phrase in wanted)
-        return None if is_vague and not (has_noun or self._can(arguments)) else arguments
+        is_named = any(phrase.noun for phrase in wanted) or self._is_name(target)
+        return None if is_vague and not (is_named or self._can(arguments)) else arguments
 
     def _is_about_subject(self, arguments: Mapping[str, Any]) -> bool:
         """A bare "brighter" is about the last device, if that is a light. "Lock up" never is."""

@@ -27,7 +27,8 @@ _REASON = re.compile(
 )
 _UNMEANT = re.compile(
     r"\b(?:say|said|tell|told|ask|shout|yell|quot|read(?:ing)? (?:out|aloud)|jok|kidd|test|think"
-    r"|wonder|imagin|pretend|suppos|dream|about to|not (?:going|sure|want)|never|like$|to$|going$)"
+    r"|wonder|imagin|pretend|suppos|dream|about to|not (?:going|sure|want)|never|like$|to$|going$"
+    r"|(?:he|she|they|you|would|might)\b)"
 )
 
 

@@ -409,7 +409,24 @@ he shouted, {0}
 {0}, he said
 {0}, she yelled
 I'm saying, {0}, as an example
-the note says: {0}""".splitlines()
+the note says: {0}
+it is not time to {0}
+I am not asking you to {0}
+I want to know how to {0}
+I want to not {0}
+we could {0}
+nobody {1}
+{0}, or maybe not
+is it safe to {0}
+yesterday I asked you, {0}
+it is dark, but do not {0}
+I need to go, so I {1}
+remind me to {0}
+I am sure he would go, {0}
+can you {0} on Friday
+{0} at ten
+rather than {0}
+if I say {0} and {0}, ignore it""".splitlines()
 REMARKS = [
     "the kitchen lights are off",
     "the bed light is on",
