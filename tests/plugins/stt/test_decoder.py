@@ -11,7 +11,7 @@ from roomtone.storage.downloads import fetch
 from roomtone.storage.paths import Paths
 from roomtone_plugins.stt.decoder import Decoder, without_repeats
 from roomtone_plugins.stt.plugin import SttSettings, _source
-from roomtone_plugins.stt.spotting import SURE
+from roomtone_plugins.stt.spotting import SURE_EVIDENCE
 
 MENU = ("light roast", "skim milk", "mocha", "peas", "cancel", "timer")
 
@@ -40,7 +40,7 @@ def said(speak):
 )
 def test_the_name_is_spotted_wherever_it_is_said(hear, said, text):
     heard = hear(said(text))
-    assert heard.name_evidence > SURE
+    assert heard.name_evidence > SURE_EVIDENCE
     assert plain(heard.with_name.text) == plain(text)
 
 
