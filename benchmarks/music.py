@@ -1,5 +1,6 @@
 """Music: is it woken over this machine's own, and is a request quick with 50,000 tracks?"""
 
+import gc
 import os
 import random
 import subprocess
@@ -27,7 +28,7 @@ from roomtone.understanding.interpretation import Context
 from tests.rigs import music as rig
 
 PLAYED_DB = -20
-REQUESTS = int(os.environ.get("MUSIC_REQUESTS", 10))
+REQUESTS = 10
 """For each of the two kinds of music."""
 TRACKS = 50_000
 
@@ -135,6 +136,7 @@ async def _ask_for_tracks(mpd, home, tracks):
 
     async with Assistant(home, "llm.provider=none", f"music.mpd={mpd.address}").running() as app:
         await app.typed.ask("play some rock")
+        gc.freeze()  # As the listening assistant does.
         app.nursery.start_soon(watch_loop)
         await trio.to_thread.run_sync(mpd.ask, "save evening")  # The library is read again.
         await app.typed.ask("play some music")

@@ -42,9 +42,13 @@ class Players:
         return [self.mpd, *(p for p in self.desktop if p.name != self.mpd.name), *theirs]
 
     def here(self, turn: Turn | None = None) -> list[Player]:
-        """This machine's, and Home Assistant's in the same area."""
+        """This machine's, and Home Assistant's in the same area or, failing areas, the last one."""
         area = self.house.area_of(turn) if self.house else ""
-        return [p for p in self.all if not isinstance(p, HousePlayer) or p.area == area != ""]
+
+        def is_here(player: HousePlayer) -> bool:
+            return player.area == area if player.area and area else player.key == self.last
+
+        return [p for p in self.all if not isinstance(p, HousePlayer) or is_here(p)]
 
     def called(self, words: str) -> list[Player]:
         """By its name, or else by its area."""
@@ -71,19 +75,18 @@ class Players:
         return word in plain(" ".join(names)).replace("'", "").split()
 
     async def sounding(self, turn: Turn | None = None) -> list[Seen]:
-        """What is playing here, or was started from here. Those that fail are left out."""
-        keys = {self.last, *(player.key for player in self.here(turn))}
-        seen, _ = await read_all([player for player in self.all if player.key in keys])
+        """What is playing here. Those that fail are left out."""
+        seen, _ = await read_all(self.here(turn))
         return [each for each in seen if each.state.playing]
 
     async def choose(self, words: str, turn: Turn | None, *, paused: bool = False) -> list[Seen]:
         """The likeliest first: those that are playing or, to resume, those that are `paused`."""
-        if self.house and not self.here(turn):
+        if self.house and not (self.called(words) if words else self.here(turn)):
             await self.house.ready()
         players = self.called(words) if words else self.all
         if not players:
             raise NotFoundError(
-                f"I know no player called {words}." if words else "No player is open."
+                f"I know no player called {words}." if words else "I can't find a music player."
             )
         seen, faults = await read_all(players)
         near = {self.last, *(player.key for player in self.here(turn))}
