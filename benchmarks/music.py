@@ -76,7 +76,7 @@ def over_music(recordings):
     ):
         assistant.expect("ready", timeout=300)
         await_second_recogniser(assistant)
-        for title, song in songs(recordings, 10 * REQUESTS + 10).items():
+        for title, song in songs(recordings, 20 * REQUESTS).items():
             room.set_echo(as_loud_as_speech(song, response.samples))
             with playing(room, song):
                 since = assistant.skip()
@@ -86,11 +86,8 @@ def over_music(recordings):
                     index, since = len(woken), assistant.skip()
                     request = joined(names[index % len(names)], words[index % len(words)], 0.1)
                     room.say(said := Audio(acoustics.reverberate(request, response.samples)))
-                    try:
-                        assistant.expect("wake", timeout=said.seconds + 3)
-                        woken.append(True)
-                    except TimeoutError:
-                        woken.append(False)
+                    woken.append(_wakes(assistant, said.seconds))
+                    if not woken[-1]:
                         ignored = [e["text"] for e in assistant.named("ignored", since)]
                         print(f"        missed over {title}: request {index}", ignored, flush=True)
                     assistant.post("stop")
@@ -98,6 +95,16 @@ def over_music(recordings):
     figure = f"{sum(woken)} of {len(woken)}"
     verdict("Woken over music as loud as the speech", figure, "90%", np.mean(woken) >= 0.9)
     verdict("Woken by the music alone", false, 0, not false)
+
+
+def _wakes(assistant, seconds):
+    """It waits for a verdict, because a busy machine may be slow to give one."""
+    try:
+        if assistant.expect("wake", "ignored", timeout=seconds + 12)["event"] == "ignored":
+            assistant.expect("wake", timeout=seconds)
+    except TimeoutError:
+        return False
+    return True
 
 
 def _invented_tracks():

@@ -91,8 +91,8 @@ class Controller:
             back: Command = "next" if action == "previous" else "previous"
             said = f"{after.song}." if after.song else "Done."
             return Result(said, MUSIC, partial(_undo, [player], back, f"Back to {state.song}."))
-        said = {"restart": "From the beginning.", "shuffle": "Shuffle is on."}
-        return Result(said.get(action, "Shuffle is off."), MUSIC)
+        replies = {"restart": "From the beginning.", "shuffle": "Shuffle is on."}
+        return Result(replies.get(action, "Shuffle is off."), MUSIC)
 
     async def _pause(self, action: Action, sounding: list[Seen]) -> Result:
         """To stop is to pause too, because a real stop loses the place."""

@@ -117,16 +117,7 @@ class Jukebox:
     def tool(self) -> Tool:
         @tool(
             ability="play music",
-            phrase=lambda name, kind, shuffle: " ".join(
-                filter(
-                    None,
-                    [
-                        "shuffle" if shuffle else "play",
-                        kind and f"the {kind}",
-                        name or (not kind and "some music"),
-                    ],
-                )
-            ),
+            phrase=_phrase,
             examples=examples.PLAY,
             counter_examples=examples.NOT_PLAY,
         )
@@ -156,3 +147,8 @@ class Jukebox:
             return slots if found else None
 
         return Intent(play_media, [_PLAY], if_known)
+
+
+def _phrase(name: str, kind: Wanted | None, shuffle: bool) -> str:
+    what = f"the {kind} {name}".strip() if kind else name or "some music"
+    return f"{'shuffle' if shuffle else 'play'} {what}"
