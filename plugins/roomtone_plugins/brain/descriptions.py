@@ -1,6 +1,6 @@
 """What a tool is for, as far as its name, description and parameters tell."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -23,6 +23,8 @@ SERVES = 0.45
 ELSEWHERE = 0.55
 MOST_PARAMETERS = 4
 OBJECTS_SECONDS = 1
+LONGEST_NAME = 60
+MOST_NAMED = 4
 # What is added to the likeness in meaning.
 FOR_A_WORD_OF_ITS_NAME = 0.12
 FOR_EACH_REQUIRED = -0.01
@@ -62,15 +64,26 @@ class Description:
         closest = float((self.meanings @ meaning).max())
         return closest + FOR_A_WORD_OF_ITS_NAME * bool(named) + FOR_EACH_REQUIRED * required
 
-    async def names_an_object(self, turn: Turn, words: set[str]) -> bool:
-        """The request has half the words of one of its choices, or of something it could act on."""
-        names: Sequence[str] = [
-            str(choice) for part in _parameters(self.tool) for choice in part.get("enum", ())
-        ]
-        if self.tool.objects:
-            with suppress(RoomtoneError), trio.move_on_after(OBJECTS_SECONDS):
-                names = [*names, *await self.tool.objects(turn)]
-        return any(own and 2 * len(own & words) >= len(own) for own in map(keywords, names))
+    def has_choice_in(self, words: set[str]) -> bool:
+        choices = (str(each) for part in _parameters(self.tool) for each in part.get("enum", ()))
+        return bool(_named(choices, words))
+
+    async def objects_in(self, turn: Turn, words: set[str]) -> list[str]:
+        """Those of the things that it could act on which the request names."""
+        with suppress(RoomtoneError), trio.move_on_after(OBJECTS_SECONDS):
+            return _named(await self.tool.objects(turn) if self.tool.objects else (), words)
+        return []
+
+
+def _named(names: Iterable[str], words: set[str]) -> list[str]:
+    """At least half of a name's words must have been said. The best come first."""
+    shares = {
+        name: len(own & words) / len(own)
+        for name in names
+        if len(name) <= LONGEST_NAME and (own := keywords(name))
+    }
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+    return [name for name in ranked if shares[name] >= 0.5][:MOST_NAMED]
 
 
 def _parameters(tool: Tool) -> Iterator[Mapping[str, Sequence[object]]]:

@@ -51,6 +51,8 @@ class Need:
     """Some tool is for its subject."""
     possible: Collection[Tool]
     """Those whose result could answer it."""
+    objects: Mapping[Tool, Sequence[str]]
+    """What it names, of the things that a tool could act on."""
 
     @property
     def shortlist(self) -> list[Tool]:
@@ -82,13 +84,15 @@ class Assessor:
         serving = {_family(tool) for tool in turn.tools if known[tool].serves(subject)}
         called = (call.tool for call in (*record.earlier, *record.calls) if call.tool)
         favoured = serving | {_family(tool) for tool in called if not tool.examples}
-        relevance = {}
+        relevance, objects = {}, {}
         for tool in turn.tools:
             own = known[tool].likeness(meaning, words)
             if tool in likeness:  # Which of a skill's tools is meant is for the model to say.
                 own = max((likeness[tool] + 2 * abilities[tool.ability]) / 3, own - 0.2)
-            elif margin < PLAINLY and await known[tool].names_an_object(turn, words):
-                own += FOR_ONE_OF_ITS_OBJECTS
+            elif margin < PLAINLY or score < LEAST_SUBJECT:
+                objects[tool] = await known[tool].objects_in(turn, words)
+                is_named = bool(objects[tool]) or known[tool].has_choice_in(words)
+                own += FOR_ONE_OF_ITS_OBJECTS * is_named
             relevance[tool] = own + RELEVANT * (_family(tool) in favoured)
 
         def is_possible(tool: Tool) -> bool:
@@ -108,6 +112,7 @@ class Assessor:
             is_served=bool(serving)
             or any(relevance[tool] >= RELEVANT and not tool.examples for tool in possible),
             possible=possible,
+            objects=objects,
         )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:

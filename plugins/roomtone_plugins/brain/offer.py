@@ -2,8 +2,9 @@
 
 import json
 import re
+from dataclasses import replace
 
-from roomtone import Effect, Model, SizedModel, Tool, Turn
+from roomtone import Effect, Model, SizedModel, Tool, Turn, asks_something
 from roomtone_plugins.brain.needs import Need
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 
@@ -24,8 +25,9 @@ async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
     if not model.calls_tools:
         return []
     if model.embedded or _is_under(model, SMALL_BILLIONS):
-        listed = (t for t in need.shortlist if t.read_only or not _NO_ORDER.search(turn.request))
-        usable = list(filter(None, [await turn.narrowed(tool) for tool in listed]))
+        may_act = not (asks_something(turn.request) or _NO_ORDER.search(turn.request))
+        listed = (tool for tool in need.shortlist if tool.read_only or may_act)
+        usable = list(filter(None, [await turn.narrowed(_aimed(t, need)) for t in listed]))
         return usable[: FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED]
     # A third of the context at most, which leaves room for their results.
     room, chosen = CHARACTERS_A_TOKEN * model.context_tokens // 3, list[Tool]()
@@ -41,6 +43,14 @@ def is_unsure(model: Model, tools: list[Tool]) -> bool:
     """Whether its calls of these should be confirmed, because it is too small to rely on."""
     is_grave = any(tool.deletes or tool.effect is Effect.OUTSIDE for tool in tools)
     return _is_under(model, LARGE_BILLIONS if is_grave else SMALL_BILLIONS)
+
+
+def _aimed(tool: Tool, need: Need) -> Tool:
+    """Left free, a small model makes up a CSS selector for the button that was just named."""
+    if not (named := need.objects.get(tool)):
+        return tool
+    properties = {**tool.parameters["properties"], tool.parameters["required"][0]: {"enum": named}}
+    return replace(tool, parameters={**tool.parameters, "properties": properties})
 
 
 def _is_under(model: Model, billions: float) -> bool:

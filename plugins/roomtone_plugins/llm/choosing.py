@@ -15,6 +15,7 @@ from roomtone_plugins.llm.schemas import for_grammar
 NO_TOOL = "none"
 MOST_TOKENS = 200
 LONGEST_DESCRIPTION = 140
+MOST_CHOICES = 8
 LONGEST_HINT = 50
 LONGEST_RESULT = 1500
 
@@ -110,8 +111,8 @@ def _kind(shape: Mapping[str, Any], original: object) -> str:
     # A small model copies any example into its call, so the hint stops before one.
     if hint := re.split(r"(?i)\W+(?:e\.g|such as|like|for example)\b|\. |['\"]", hint)[0]:
         return f": {hint[:LONGEST_HINT]}"
-    if "enum" in shape:
-        return f": {'|'.join(map(str, shape['enum'][:8]))}"
+    if 0 < len(choices := shape.get("enum", ())) <= MOST_CHOICES:
+        return f": {'|'.join(map(str, choices))}"
     return "" if (kind := shape.get("type", "string")) == "string" else f": {kind}"
 
 

@@ -65,7 +65,7 @@ class Tool:
     secrets: Callable[[Any, Mapping[str, Any]], Awaitable[Iterable[str]]] | None = None
     """Given the turn and a call's unchecked arguments, it names those that must not be shown."""
     objects: Callable[[Any], Awaitable[Sequence[str]]] | None = None
-    """Given the turn, it names what it could act on now. That ranks it, and no model is shown."""
+    """Given the turn, it names what its first required parameter could be just now."""
     implementation: Implementation = field(repr=False)
     """For the kernel, which applies the policy first. Plugins use `Conversation.call`."""
 

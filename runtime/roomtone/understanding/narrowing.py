@@ -4,12 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from roomtone.language.slots import SlotType, typed_spans
-from roomtone.language.words import split_words
+from roomtone.language.words import DETERMINERS, FUNCTION_WORDS, split_words
 from roomtone.tools.tool import Tool
+
+MOST_WORDS = 40
+"""Past this, there are too many phrases for a grammar."""
 
 
 async def narrowed(tool: Tool, text: str) -> Tool | None:
-    """The skill, with each number, length of time or moment held to those that the text has.
+    """The skill, with each value held to those that the text has, and free text to its phrases.
 
     None if the text lacks one that it requires, or if the user has no record for it to change.
     """
@@ -18,7 +21,11 @@ async def narrowed(tool: Tool, text: str) -> Tool | None:
         exists, names = slot.exists, slot.names
         if exists and names and not (tool.read_only or await exists("") or await names()):
             return None
-        if slot.takes and not slot.choices and name in properties:
+        if not slot.takes and name in properties and (phrases := _phrases(text)):
+            shape = {"enum": phrases}
+            is_list = properties[name].get("type") == "array"
+            properties[name] = {"type": "array", "items": shape} if is_list else shape
+        elif slot.takes and not slot.choices and name in properties:
             if values := _values(slot, text):
                 properties[name] = {"enum": values}
             elif name in tool.parameters.get("required", ()):
@@ -37,3 +44,15 @@ def _values(slot: SlotType, text: str) -> list[Any]:
         if not any(a <= start and end <= b and b - a > end - start for a, b, _ in spans)
     )
     return list(dict.fromkeys(whole))
+
+
+def _phrases(text: str) -> list[str]:
+    sentence = split_words(text)
+    words = sentence.words if len(sentence.words) <= MOST_WORDS else ()
+    starts = [
+        at
+        for at, word in enumerate(words)
+        if word not in FUNCTION_WORDS - DETERMINERS - {"i", "we"}
+    ]
+    ends = [at + 1 for at, word in enumerate(words) if word not in FUNCTION_WORDS]
+    return list(dict.fromkeys(sentence.written(a, b) for a in starts for b in ends if a < b))
