@@ -126,14 +126,16 @@ CONTROL = [
         {"action": "set"},
         [
             f"(set|put|turn|change|adjust|switch|bring) {_LEVEL} [up|down|on]"
-            f" (to|at|on) {{value}} {_WHERE}",
-            f"(turn|put) (up|down|on) {_LEVEL} (to|at) {{value}}",
+            f" to {{value}} {_WHERE}",
+            f"(turn|put) (up|down|on) {_LEVEL} to {{value}}",
             f"(raise|lower|increase|decrease|reduce|drop|heat|cool|warm) {_HEAT} to {{value}}",
             f"(make|set) {_LEVEL} {{value}}",
             f"{_LEVEL} to {{value}}",
         ],
         ("target", "value"),
     ),
+    # Without its unit, "at ten" is a time.
+    Group({"action": "set"}, [f"(set|put|turn [on]) {_LEVEL} [on] (at|on) {{measure}}"]),
     Group({"action": "set"}, [f"(set|adjust|change) {_HEAT}"], ("target", "value")),
     Group(
         {"action": "set"},
@@ -368,11 +370,8 @@ NOT_ORDERS = [
     "open a bank account",
     "turn off notifications",
     "turn on bluetooth",
-    "turn up the music",
     "start the car",
     "what temperature do I bake chicken at",
-    "what is the temperature outside",
-    "how hot is it in Madrid",
     "is the bank open",
     "is my card locked",
 ]

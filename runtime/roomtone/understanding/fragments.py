@@ -21,7 +21,7 @@ from roomtone.understanding.interpretation import Interpretation
 from roomtone.understanding.templates import BEGIN, is_slot
 
 _UNCHANGED = re.compile(r"(?i)(?:\binstead|(?:\bat )?(?:\bthe )?\bsame (?:time|day))\W*$")
-_BEFORE_A_VALUE = {"to", "in", "by", "at"}
+_BEFORE_A_VALUE = {"to", "in", "by"}
 _CONTRAST = re.compile(
     r"not (?P<old>[^,]+),(?: but)? (?P<new>.+)"
     r"|(?P<first>.+?),? (?:not|instead of|rather than) (?P<second>.+)",

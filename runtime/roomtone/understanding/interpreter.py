@@ -70,7 +70,9 @@ class Interpreter:
         if _is_firm(found) or len(text) > LONGEST_COMPOUND:
             return found
         for core in asides.cores(text):
-            if self.exact(core.aside) or not _is_firm(
+            aside = self.exact(core.aside)
+            is_reason = aside and aside.skill.tool.cautious and asides.is_reason(core, text)
+            if (aside and not is_reason) or not _is_firm(
                 inner := await self._whole(core.words, replace(context, by_meaning=False))
             ):
                 continue

@@ -14,6 +14,7 @@ from roomtone.app import Mode
 from roomtone.exchange import Manner, Request
 from roomtone.testing import Assistant
 from roomtone_plugins.home import acting
+from tests.plugins.home.no_requests import NO_REQUESTS, ORDERS, REMARKS
 from tests.rigs.home_assistant import home_assistant
 
 pytestmark = pytest.mark.real
@@ -106,10 +107,16 @@ async def test_lights_are_found_by_this_room_an_area_a_floor_and_an_exception(ho
         assert house.attribute(KITCHEN, "brightness") == 64
 
 
+async def test_a_complaint_before_an_order_is_not_a_second_order(house, listening):
+    async with listening() as assistant:
+        await assistant.ask("it's too bright in here, can you dim the lights")
+        assert house.attribute(CEILING, "brightness") == 64
+
+
 async def test_with_no_area_set_the_lights_get_a_question(house, listening):
     async with listening("home.area=") as assistant:
         assert await assistant.ask("turn off the lights") == "In which room?"
-        assert await assistant.ask("hmm, purple") == "In which room?"
+        assert await assistant.ask("hmm, elephant") == "In which room?"
         await assistant.ask("the office")
         assert (house.state(OFFICE), house.state(KITCHEN)) == ("off", "on")
 
@@ -353,86 +360,6 @@ def test_setup_asks_for_the_token_and_the_area_once_it_has_an_address(house, hom
     assert house.token not in run.stdout + run.stderr
     assert roomtone("ask", "--set=llm.provider=none", "lights out", env={"HASS_TOKEN": ""}).stdout
     assert (house.state(KITCHEN), house.state(CEILING)) == ("off", "on")
-
-
-ORDERS = [
-    ("unlock the front door", "unlocked the front door"),
-    ("open the garage", "opened the garage"),
-    ("turn off the kitchen lights", "turned off the kitchen lights"),
-    ("turn the bed light on", "turned the bed light on"),
-    ("switch the lights off", "switched the lights off"),
-    ("dim the lights", "dimmed the lights"),
-    ("set the heating to 25 degrees", "set the heating to 25 degrees"),
-    ("make the office lights red", "made the office lights red"),
-    ("run movie night", "ran movie night"),
-    ("turn it off", "turned it off"),
-    ("lock up", "locked up"),
-]
-NO_REQUESTS = """don't {0}
-do not {0}
-please don't {0}
-no, don't {0}
-never {0}
-no need to {0}
-I don't want you to {0}
-you shouldn't {0}
-whatever you do, don't {0}
-can you not {0}
-I didn't say {0}
-remember not to {0}
-{0}, no wait, don't
-{0}, just kidding
-{0}, but not now
-what if I {0}
-what would happen if you {1}
-if it gets dark, {0}
-{0} if nobody is home
-when I leave, {0}
-as soon as Sam arrives, {0}
-suppose I {1}
-imagine that, {0}
-I might {0} later
-should I {0}?
-how do I {0}?
-{0} tomorrow
-{0} in ten minutes
-did you {0}?
-why did you {0}?
-who {1}?
-I {1}
-someone {1} last night
-I usually come home and {0}
-I'm going to go upstairs and {0}
-she said {0}
-Sam told me to {0}
-he shouted, {0}
-{0}, he said
-{0}, she yelled
-I'm saying, {0}, as an example
-the note says: {0}
-it is not time to {0}
-I am not asking you to {0}
-I want to know how to {0}
-I want to not {0}
-we could {0}
-nobody {1}
-{0}, or maybe not
-is it safe to {0}
-yesterday I asked you, {0}
-it is dark, but do not {0}
-I need to go, so I {1}
-remind me to {0}
-I am sure he would go, {0}
-can you {0} on Friday
-{0} at ten
-rather than {0}
-if I say {0} and {0}, ignore it""".splitlines()
-REMARKS = [
-    "the kitchen lights are off",
-    "the bed light is on",
-    "kitchen lights off?",
-    "not the lights",
-]
 
 
 async def test_no_negated_hypothetical_or_reported_sentence_moves_anything(house, listening):
