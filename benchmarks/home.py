@@ -13,7 +13,7 @@ import trio
 from benchmarks.latency import TAIL
 from benchmarks.recordings import await_second_recogniser, joined, parser, verdict
 from benchmarks.voices import spoken
-from roomtone import SAMPLE_RATE, Audio
+from roomtone import Audio
 from roomtone.app import Mode
 from roomtone.testing import Assistant, VirtualRoom
 from roomtone.testing.process import RunningAssistant

@@ -193,7 +193,8 @@ def _answered(pending: Detail, text: str, others: Sequence[Interpretation]) -> l
         )
         value = slot.amended(asked.values.get(name), bare.strip(" .!?"))
         return [] if value is None else [asked.with_values({name: value})]
-    if other and other.skill.tool is asked.skill.tool and other.by == "example":
+    is_restated = other and other.skill.tool is asked.skill.tool and not asked.skill.tool.cautious
+    if other and is_restated and other.by == "example":
         return [asked.with_values(other.values), *others[1:]]
     if (other and other.is_evident) or phrases.agrees(text) or is_question(split_words(text).words):
         return []

@@ -11,14 +11,13 @@ from roomtone.language.words import (
     COMMANDS,
     FUNCTION_WORDS,
     asks_something,
-    is_request,
     is_statement,
     split_words,
     without_fillers,
     without_padding,
 )
 from roomtone.tools.registry import ToolRegistry
-from roomtone.understanding import asides, fragments, markers, mood, references
+from roomtone.understanding import asides, cautious, fragments, markers, references
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.matching import SkillMatcher
@@ -77,9 +76,7 @@ class Interpreter:
             ):
                 continue
             if any(each.skill.tool.cautious for each in inner):
-                doubt = f'"{core.aside}" may say more of it'
-                doubtful = [replace(each, doubt=doubt, corrects=False) for each in inner]
-                return inner if asides.is_reason(core, text) else doubtful
+                return cautious.beside(core, text, inner)
             return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
         is_sure = found and not found[0].doubt and (found[1:] or found[0].by != "meaning")
         return found if is_sure else self._possible_part(text) or found
@@ -97,7 +94,7 @@ class Interpreter:
     async def _whole(self, text: str, context: Context) -> list[Interpretation]:
         if context.changed and phrases.retracts(asides.without_trailing(text)):
             return [Interpretation.of_call(self._tools.find(UNDO), {}, "context")]
-        if found := await self._reset(text, context):
+        if found := await cautious.adjustment(self.matcher, text, context.subject):
             return [found]
         opening = markers.correction(text)
         # After "when is my alarm?", "move it to six" corrects nothing, and is a request of its own.
@@ -122,16 +119,6 @@ class Interpreter:
             is_lost = last and not asks_something(opening.words)
             return [each for each in requests if not (is_lost and each.alignment.unexplained)]
         return await self._requests(text, context)
-
-    async def _reset(self, text: str, context: Context) -> Interpretation | None:
-        """After "turn on the lamp", the words "make it red" take nothing back."""
-        said = re.fullmatch(r"(?i)(?:no\W+)?(make (?:it|that|them) .+)", without_padding(text))
-        found = (
-            said
-            and context.subject
-            and await references.resolved(self.matcher, said[1], context.subject)
-        )
-        return found if found and found.skill.tool.cautious and found.call else None
 
     async def _requests(self, text: str, context: Context) -> list[Interpretation]:
         exact = self.matcher.exact(text)
@@ -161,25 +148,12 @@ class Interpreter:
         found = found or await self._follow_up(text, context)
         if not found and (context.by_meaning or self.matcher.templates(text)):
             found = await self.matcher.best(text)
-        found = found or self._after_stray_word(text)
+        found = found or cautious.after_stray_word(self.matcher, text)
         found = found and references.with_subject(found, text, subject)
         if found and set(found.missing) & set(found.skill.free) and references.points_back(text):
             # "Add that to the list" may mean what a model has just said.
             found = replace(found, doubt=references.UNKNOWN_THAT)
         return found
-
-    def _after_stray_word(self, text: str) -> Interpretation | None:
-        """A cautious tool can offer what follows a meaningless word, such as a wrong name."""
-        first, _, rest = without_padding(text).partition(" ")
-        words = split_words(first).words
-        if (
-            not mood.could_be_stray(words)
-            or not is_request(rest)
-            or not (found := self.exact(rest))
-        ):
-            return None
-        doubt = f'it has no place for "{first}"'
-        return replace(found, doubt=doubt) if found.skill.tool.cautious else None
 
     async def _correction(self, text: str, context: Context) -> Interpretation | None:
         """As in "no, make that ten". After a change, a bare "at eight" is one too."""

@@ -119,6 +119,8 @@ async def test_with_no_area_set_the_lights_get_a_question(house, listening):
         assert await assistant.ask("hmm, elephant") == "In which room?"
         await assistant.ask("the office")
         assert (house.state(OFFICE), house.state(KITCHEN)) == ("off", "on")
+        await assistant.ask("turn off the lights")
+        assert await assistant.ask("turn on the bed light") == "The Bed Light is now on."
 
 
 async def test_switches_fans_covers_heating_scenes_and_vacuums(house, listening):

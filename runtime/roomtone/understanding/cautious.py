@@ -1,0 +1,35 @@
+"""Readings that only a cautious tool gets: one that moves real things, and so asks when unsure."""
+
+import re
+from dataclasses import replace
+
+from roomtone.language.words import is_request, split_words, without_padding
+from roomtone.tools.results import Subject
+from roomtone.understanding import asides, mood, references
+from roomtone.understanding.interpretation import Interpretation
+from roomtone.understanding.matching import SkillMatcher
+
+
+async def adjustment(
+    matcher: SkillMatcher, text: str, subject: Subject | None
+) -> Interpretation | None:
+    """After "turn on the lamp", the words "make it red" take nothing back."""
+    said = re.fullmatch(r"(?i)(?:no\W+)?(make (?:it|that|them) .+)", without_padding(text))
+    found = await references.resolved(matcher, said[1], subject) if said and subject else None
+    return found if found and found.skill.tool.cautious and found.call else None
+
+
+def after_stray_word(matcher: SkillMatcher, text: str) -> Interpretation | None:
+    """It offers what follows a meaningless word, such as a wrong name."""
+    first, _, rest = without_padding(text).partition(" ")
+    is_stray = mood.could_be_stray(split_words(first).words) and is_request(rest)
+    if not (is_stray and (found := matcher.exact(rest)) and found.skill.tool.cautious):
+        return None
+    return replace(found, doubt=f'it has no place for "{first}"')
+
+
+def beside(core: asides.Core, text: str, found: list[Interpretation]) -> list[Interpretation]:
+    """Anything but a plain reason beside a request may unsay it."""
+    doubt = f'"{core.aside}" may say more of it'
+    doubtful = [replace(each, doubt=doubt, corrects=False) for each in found]
+    return found if asides.is_reason(core, text) else doubtful
