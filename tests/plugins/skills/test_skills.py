@@ -111,7 +111,8 @@ async def test_the_usual_mishearing_of_time_still_gets_the_time(assistant):
             "under the pot",
         ),
         (["remember that my dentist is on Elm Street", "where do I get my teeth done"], "Elm"),
-        (["play some jazz"], "I can't help with that"),
+        (["play some jazz"], "not connected to a music player"),
+        (["write me a poem"], "I can't help with that"),
     ],
 )
 async def test_everyday_questions_need_no_model(household, lines, answer):
