@@ -80,8 +80,8 @@ def adding_tool(agenda: Agenda) -> Tool:
         """
         place = await _first_place(agenda)
         plan = _plan(title, when, seconds)
-        found = await agenda.find(plan.start.timestamp(), plan.end.timestamp())
-        others = [event for event in found.events if event.all_day == plan.all_day]
+        found = await agenda.known(plan.start.timestamp(), plan.end.timestamp())
+        others = [event for event in found if event.all_day == plan.all_day]
         if not plan.repeat and any(
             (event.series.title.casefold(), event.start, event.end)
             == (plan.title.casefold(), plan.start.timestamp(), plan.end.timestamp())
@@ -94,7 +94,7 @@ def adding_tool(agenda: Agenda) -> Tool:
         async def add() -> Result:
             text = await trio.to_thread.run_sync(plan.text, uid)
             etag = await place.caldav.put(url, text, None)
-            place.mirror.want_refresh()
+            agenda.note_added(place, plan.title)
 
             async def undo() -> str:
                 await place.caldav.delete(url, etag)

@@ -62,6 +62,7 @@ class Agenda:
             for source, copy in zip(sources.values(), self.copies, strict=True)
         ]
         self._reported = ""
+        self._just_added: set[str] = set()
 
     @property
     def places(self) -> list[Place]:
@@ -101,7 +102,7 @@ class Agenda:
         problems = await self.refresh()
         if not any(mirror.snapshot for mirror in self._relevant()):
             raise RoomtoneError(" ".join(problems.values()) or NO_CALENDAR)
-        found = await trio.to_thread.run_sync(self._search, start, end, words)
+        found = await self.known(start, end, words)
         windows = [mirror.snapshot.window for mirror in self._relevant() if mirror.snapshot]
         return Found(
             found,
@@ -109,6 +110,15 @@ class Agenda:
             sum(mirror.index.unread for mirror in self.mirrors),
             all(midnight(each.first) <= start and end <= midnight(each.end) for each in windows),
         )
+
+    async def known(self, start: float, end: float, words: str = "") -> list[Event]:
+        """As `find`, from the copies as they are."""
+        return await trio.to_thread.run_sync(self._search, start, end, words)
+
+    def note_added(self, place: Place, title: str) -> None:
+        """The next sentence may name it before the copy has caught up."""
+        self._just_added = keywords(title)
+        place.mirror.want_refresh()
 
     async def has_title(self, words: str) -> bool:
         """This is asked while a sentence is being understood, so it goes by the copies."""
@@ -149,7 +159,8 @@ class Agenda:
             min((mirror.index.titles.get(word, set()) for word in wanted), key=len, default=set())
             for mirror in self.mirrors
         )
-        return any(wanted <= title for titles in rarest for title in titles)
+        is_new = bool(wanted) and wanted <= self._just_added
+        return is_new or any(wanted <= title for titles in rarest for title in titles)
 
     def _search(self, start: float, end: float, words: str) -> list[Event]:
         within = [

@@ -68,6 +68,7 @@ async def test_an_event_is_asked_about_corrected_added_and_undone(assistant, acc
 
 async def test_a_new_series_keeps_its_hour_when_the_clocks_change(assistant, account):
     await assistant.say("put piano in my calendar every Friday at 5 pm until March 20th", "yes")
+    assert await assistant.say("when is piano?") == "Piano is next on Friday from 5 PM to 6 PM."
     assert stored(account, "Piano")[0]["DTSTART"].params["TZID"] == "America/New_York"
     assert "Piano at 5 PM" in await assistant.say("what's on March 20th?")
     assert "Piano" not in await assistant.say("what's on March 27th?")
