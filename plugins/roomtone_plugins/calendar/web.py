@@ -14,6 +14,8 @@ from roomtone_plugins.calendar.settings import PASSWORD_VARIABLE, Address
 
 MOST_REDIRECTS = 5
 PATIENCE_SECONDS = 20
+REPORT_PATIENCE_SECONDS = 120
+"""A server may have to read thousands of events first. No question waits this long."""
 # Outlook refuses agents that do not begin as a browser's does.
 _AGENT = "Mozilla/5.0 (compatible; Roomtone)"
 
@@ -89,8 +91,10 @@ class Server:
     ) -> AsyncIterator[httpx.Response]:
         # Loading the certificates is too slow for the event loop.
         self._client = self._client or await trio.to_thread.run_sync(self._make_client)
+        patience = REPORT_PATIENCE_SECONDS if method == "REPORT" else PATIENCE_SECONDS
+        timeout = httpx.Timeout(patience, connect=5)
         async with self._client.stream(
-            method, url, content=body.encode(), headers=headers, auth=auth
+            method, url, content=body.encode(), headers=headers, auth=auth, timeout=timeout
         ) as response:
             yield response
 
@@ -98,7 +102,6 @@ class Server:
         """It keeps no connection open, and so needs no closing."""
         return httpx.AsyncClient(
             headers={"User-Agent": _AGENT},
-            timeout=httpx.Timeout(PATIENCE_SECONDS, connect=5),
             limits=httpx.Limits(max_keepalive_connections=0),
             trust_env=not is_loopback(self.address.url),
         )
