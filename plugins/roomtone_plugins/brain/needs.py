@@ -11,10 +11,10 @@ from roomtone_plugins.brain.record import Record
 _SERVER = "add an MCP server for it, as the manual's page on tools shows"
 LACKS = {
     "house": "I'm not connected to your home, so I can't see or change anything there. "
-    f"To set that up, {_SERVER}.",
-    "calendar": f"I'm not connected to your calendar. To set that up, {_SERVER}.",
+    "To connect Home Assistant, run roomtone setup.",
+    "calendar": "I'm not connected to your calendar. To add one, run roomtone setup.",
     "mail": f"I'm not connected to your mail, messages or phone. To set that up, {_SERVER}.",
-    "music": f"I'm not connected to a music player. To set that up, {_SERVER}.",
+    "music": "I'm not connected to a music player. Open one on this computer, or run roomtone setup.",
     "news": "I'm not connected to the web, so I can't look up news, prices, travel or places. "
     f"To set that up, {_SERVER}.",
     "accounts": f"I'm not connected to the account or device for that. To set it up, {_SERVER}.",
