@@ -14,7 +14,7 @@ LACKS = {
     "To connect Home Assistant, run roomtone setup.",
     "calendar": "I'm not connected to your calendar. To add one, run roomtone setup.",
     "mail": f"I'm not connected to your mail, messages or phone. To set that up, {_SERVER}.",
-    "music": "I'm not connected to a music player. Open one on this computer, or run roomtone setup.",
+    "music": "I'm not connected to a music player. Open one here, or run roomtone setup.",
     "news": "I'm not connected to the web, so I can't look up news, prices, travel or places. "
     f"To set that up, {_SERVER}.",
     "accounts": f"I'm not connected to the account or device for that. To set it up, {_SERVER}.",

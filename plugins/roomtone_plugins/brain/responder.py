@@ -4,7 +4,7 @@ import math
 
 import trio
 
-from roomtone import Host, RoomtoneError, Turn, asks_something
+from roomtone import DeclinedError, Host, RoomtoneError, Turn, asks_something
 from roomtone_plugins.brain.answer import Answer
 from roomtone_plugins.brain.checking import Basis
 from roomtone_plugins.brain.needs import LACKS, Assessor
@@ -37,7 +37,8 @@ class Brain:
         )
         if need.subject and not could_know:
             is_private = turn.guest and need.subject != "news"
-            return await turn.say(OWNER_ONLY if is_private else LACKS[need.subject])
+            await turn.say(OWNER_ONLY if is_private else LACKS[need.subject])
+            raise DeclinedError  # A skill may still offer its part: "and set a timer".
         model = None
         with trio.move_on_after(WAIT_FOR_MODEL_SECONDS if self._host.live else math.inf):
             model = await self._host.model()

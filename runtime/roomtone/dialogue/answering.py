@@ -248,7 +248,9 @@ class Answerer:
         try:
             await responder.respond(self._turn)
         except DeclinedError:
-            if state.request.addressed and not (doubtful and await self._run(doubtful)):
+            has_said = bool(self._reply.said)
+            offers = [each for each in doubtful if each.by == "example" or not has_said]
+            if state.request.addressed and not ((offers and await self._run(offers)) or has_said):
                 await self._reply.say(await self._hint())
 
     async def _hint(self) -> str:

@@ -8,6 +8,7 @@ from benchmarks import truth
 from roomtone import CutShortError, Effect, RoomtoneError, Tool, ToolCall, tool
 from roomtone.testing import plugin
 from roomtone_plugins.brain.needs import LACKS
+from tests.rigs.servers import refusing
 
 ON = ToolCall("HassTurnOn", {"name": "Kitchen Lights"})
 LOOK = ToolCall("GetLiveContext", {})
@@ -216,3 +217,15 @@ async def test_a_small_model_cannot_act_on_what_it_is_told_not_to_do(start):
         assistant.model.embedded = True
         await assistant.typed.ask("whatever you do, don't unlock the front door")
     assert not {"HassTurnOn", "HassTurnOff"} & set(assistant.model.offers[0])
+
+
+async def test_a_house_and_a_calendar_that_are_set_up_are_never_called_unconnected(start, home):
+    (feed := home / "empty.ics").write_text("BEGIN:VCALENDAR\nEND:VCALENDAR\n")
+    with refusing() as nowhere:
+        async with start(f"home.url={nowhere}", f'calendar.sources=["{feed}"]') as assistant:
+            for said in (
+                "have I left anything running downstairs",
+                "how packed is my diary looking",
+            ):
+                assistant.model.will("Not really.")
+                assert await assistant.typed.ask(said) not in LACKS.values()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 import trio
@@ -72,20 +73,30 @@ async def test_no_other_sentence_touches_a_timer(assistant, recordings):
     [
         "don't cancel the timer",
         "how do egg timers work",
-        "set a timer for five minutes and turn off the lights",
         "I set a timer for five minutes yesterday",
         "cancel the timer if it is nearly done",
         "should I add 5 minutes to the timer",
         "set an alarm for when the sun rises",
         "remind me what the capital of France is",
         "remember when we went to Rome?",
-        "add that to the shopping list",
-        "turn down the TV volume",
         "what is 9/11",
     ],
 )
 async def test_a_sentence_that_only_half_fits_goes_to_the_model(assistant, sentence):
     assert await assistant.typed.ask(sentence) == "Unscripted."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reply"),
+    [
+        ("set a timer for five minutes and turn off the lights", "not connected.*Shall I set a"),
+        ("turn down the TV volume", "not connected"),
+        ("add that to the shopping list", "What shall I add"),
+    ],
+)
+async def test_what_the_model_cannot_do_either_is_said_and_nothing_runs(assistant, sentence, reply):
+    assert re.search(reply, await assistant.typed.ask(sentence))
+    assert not any(event["ok"] for event in assistant.named("tool_result"))
 
 
 @pytest.mark.parametrize(
