@@ -17,6 +17,8 @@ LINGER_SECONDS = 0.3
 """Or the music would leap up between a request and its answer."""
 LOOK_EVERY_SECONDS = 0.25
 RETRY_SECONDS = 2
+LAG_SECONDS = 2
+"""For so long, a player may still report the volume that it was given before."""
 ATTENDING = {"listening", "thinking", "speaking"}
 
 MIGRATIONS = [
@@ -32,13 +34,15 @@ class Ducker:
         self._host = host
         self._players = players
         self._dips: dict[str, Dip] = {}
+        self._lifted: dict[str, tuple[Dip, float]] = {}
         self._tried: dict[str, str] = {}
         """Each player's song. It is turned down only once, so a user who turns it up is obeyed."""
         self._guard = Guard(players.mpd.key_file if players.mpd else "")
         self._lock = trio.Lock()
 
     def usual_volume(self, player: Player, state: State) -> int | None:
-        dip = self._dips.get(player.key)
+        lifted, at = self._lifted.get(player.key, (None, 0))
+        dip = self._dips.get(player.key, lifted if trio.current_time() < at + LAG_SECONDS else None)
         return dip.usual if dip and dip.holds(state.volume) else state.volume
 
     async def set_usual_volume(self, player: Player, percent: int) -> int:
@@ -46,6 +50,7 @@ class Ducker:
         async with self._lock:
             if player.key in self._dips:
                 return await self._lower(player, percent)
+            self._lifted.pop(player.key, None)
             await player.set_volume(percent)
             return percent
 
@@ -108,6 +113,7 @@ class Ducker:
             for player in self._players.all if self._dips else ():
                 with suppress(RoomtoneError):  # It is tried again until it answers.
                     if (dip := self._dips.get(player.key)) and await lift(player, dip):
+                        self._lifted[player.key] = dip, trio.current_time()
                         await self._note(player.key, None)
 
     async def _note(self, key: str, dip: Dip | None) -> None:

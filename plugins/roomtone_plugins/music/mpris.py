@@ -109,7 +109,8 @@ class MprisPlayer:
             await self._set("Shuffle", ("b", command == "shuffle"))
 
     async def set_volume(self, percent: int) -> None:
-        await self._set("Volume", ("d", percent / 100))
+        # Players that round down would take 0.29 for 28 percent.
+        await self._set("Volume", ("d", min(percent / 100 + 1e-9, 1.0)))
 
     async def _properties(self) -> dict[str, Any]:
         return _unwrapped((await self._call(_PROPERTIES, "GetAll", "s", _PLAYER))[0])
