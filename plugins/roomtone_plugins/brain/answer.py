@@ -21,7 +21,7 @@ from roomtone import (
     ends_sentence,
 )
 from roomtone_plugins.brain import claims, prompt
-from roomtone_plugins.brain.checking import Basis, Check
+from roomtone_plugins.brain.checking import Basis, Check, correct
 from roomtone_plugins.brain.claims import Kind
 from roomtone_plugins.brain.needs import LACKS, Assessor
 from roomtone_plugins.brain.offer import is_unsure, offer
@@ -57,7 +57,7 @@ class Answer:
         turn = self._turn
         if self._need.subject and not (self._basis.is_told or Record.of(turn).calls):
             if not self._need.is_served and not await offer(self._model, self._need, turn):
-                return await turn.say(LACKS[self._need.subject])
+                return await correct(turn, LACKS[self._need.subject])
             if not self._model.calls_tools:
                 return await turn.say(NO_TOOLS)
         for _ in range(MOST_ROUNDS):
@@ -154,7 +154,7 @@ class Answer:
             raise
         if truth:
             self._draft.drop()
-            return await turn.say(truth)
+            return await correct(turn, truth)
         await self._release()
         if not turn.has_spoken and (turn.addressed or record.calls):
             raise RoomtoneError("The model gave no answer that could be spoken.")

@@ -111,5 +111,11 @@ class Check:
         return bool(self.basis.is_told or self.basis.notes) and _figures(clause) <= _figures(told)
 
 
+async def correct(turn: Turn, truth: str) -> None:
+    await turn.say(truth)
+    if truth in LACKS.values():
+        raise DeclinedError  # A skill may still offer its part, as in "and set a timer".
+
+
 def _figures(text: str) -> set[str]:
     return set(re.findall(r"[1-9]\d*", " ".join(keywords(text))))

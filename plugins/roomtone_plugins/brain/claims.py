@@ -27,13 +27,13 @@ class Kind(Enum):
 
 async def kinds(clauses: Sequence[str], encoder: Encoder | None, *, wary: bool) -> list[Kind]:
     """It is `wary` where the request itself may have been about the user's world."""
-    margin = WARY_MARGIN if wary else MARGIN
+    margin = WARY_MARGIN if wary and encoder else MARGIN
     scores = await REPLIES.scores(clauses, encoder)
     return [_kind(*pair, margin) for pair in zip(clauses, scores, strict=True)]
 
 
 def _kind(clause: str, scores: Scores, margin: float) -> Kind:
-    if not clause or (clause.endswith("?") and asks_something(clause)):
+    if not clause or (clause.endswith("?") and ("," not in clause or asks_something(clause))):
         return Kind.PLAIN
     lead = {
         # "The lights are off" is between these two, and a claim either way.

@@ -97,7 +97,7 @@ class Assessor:
 
         def is_possible(tool: Tool) -> bool:
             if known[tool].is_elsewhere(subject):
-                return relevance[tool] >= (LEAST_SUBJECT if score < PLAINLY else PLAINLY)
+                return relevance[tool] >= (LEAST_SUBJECT if margin > -PLAINLY else PLAINLY)
             # A large model may see that "see to the pets" is for the skill that feeds the fish.
             is_leap = is_order and score < PLAINLY and not tool.read_only
             return relevance[tool] >= RELEVANT or not tool.examples or is_leap

@@ -4,9 +4,9 @@ import math
 
 import trio
 
-from roomtone import DeclinedError, Host, RoomtoneError, Turn, asks_something
+from roomtone import Host, RoomtoneError, Turn, asks_something
 from roomtone_plugins.brain.answer import Answer
-from roomtone_plugins.brain.checking import Basis
+from roomtone_plugins.brain.checking import Basis, correct
 from roomtone_plugins.brain.needs import LACKS, Assessor
 from roomtone_plugins.brain.prompt import Prompter
 from roomtone_plugins.brain.record import Record
@@ -37,8 +37,7 @@ class Brain:
         )
         if need.subject and not could_know:
             is_private = turn.guest and need.subject != "news"
-            await turn.say(OWNER_ONLY if is_private else LACKS[need.subject])
-            raise DeclinedError  # A skill may still offer its part: "and set a timer".
+            return await correct(turn, OWNER_ONLY if is_private else LACKS[need.subject])
         model = None
         with trio.move_on_after(WAIT_FOR_MODEL_SECONDS if self._host.live else math.inf):
             model = await self._host.model()

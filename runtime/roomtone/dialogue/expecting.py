@@ -50,7 +50,7 @@ class DialogueExpectation:
         )
 
     def cannot_amend(self, text: str) -> bool:
-        words = set(split_words(text).words)
+        words, exact = set(split_words(text).words), self._interpreter.exact(text)
         return any(
             skill.tool.effect is Effect.OUTSIDE
             and not skill.tool.undoable
@@ -59,6 +59,7 @@ class DialogueExpectation:
             and skill.slots.keys() - found.values.keys()
             for skill in self._interpreter.matcher.skills
             if not words.isdisjoint(skill.templates.words)
+            and (not exact or skill.tool is exact.skill.tool)
         )
 
     async def vocabulary(self, heard: str) -> Vocabulary:

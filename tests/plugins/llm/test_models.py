@@ -4,7 +4,6 @@ from contextlib import aclosing, asynccontextmanager
 import httpx
 import pytest
 import trio
-from tests.plugins.test_speech import shaped
 
 from roomtone import Message, RoomtoneError, ToolCall, WebService, read_key
 from roomtone.testing import Assistant, HttpAnswer, serve_http
@@ -13,6 +12,7 @@ from roomtone_plugins.llm import anthropic, chat
 from roomtone_plugins.llm.abilities import Abilities
 from roomtone_plugins.llm.background import LINGER_SECONDS, BackgroundQueue
 from roomtone_plugins.llm.embedded import EmbeddedModel
+from tests.plugins.test_speech_filters import shaped
 from tests.rigs.servers import chat_answer, event_stream, refusing
 
 HELLO = [Message("user", "Hello")]
