@@ -5,13 +5,14 @@ Each is typed as a new conversation. Half of them, by a hash of the sentence, ar
 
 import argparse
 import csv
+import os
 import sqlite3
 import tempfile
 import time
 import tomllib
 import zlib
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,9 @@ from roomtone import Host
 from roomtone.app import Mode
 from roomtone.testing import Assistant
 from roomtone.understanding.interpretation import Context
+from tests.rigs.home_assistant import home_assistant
+from tests.rigs.music import mpd, tagged
+from tests.rigs.radicale import PASSWORD, radicale
 
 TARGETS = {"clinc": 0.85, "slurp": 0.70}
 SOMETHING_TO_LOSE = [
@@ -52,22 +56,40 @@ async def reached(assistant, text):
     return {event["name"] for event in events if event["event"] in {"tool_call", "asked"}}
 
 
+@contextmanager
+def connected(wanted):
+    """The settings for a real Home Assistant, Radicale and MPD."""
+    if not wanted:
+        yield []
+        return
+    track = tagged({"ARTIST": "The Larks", "TITLE": "Morning", "ALBUM": "Day", "GENRE": "Jazz"})
+    with home_assistant() as house, radicale() as account, mpd([("one.flac", track)]) as player:
+        os.environ.update(HASS_TOKEN=house.token, CALDAV_PASSWORD=PASSWORD)
+        yield [
+            *(f"home.url={house.url}", "home.area=Living Room"),
+            *(f"calendar.sources={account().root}", f"music.mpd={player.address}"),
+        ]
+
+
 async def main(options):
     labels = tomllib.loads((options.phrasings / "labels.toml").read_text("utf-8"))
     rows = [
         row
         for row in sentences(options.phrasings, options.half)
-        if row["label"] not in {*labels["unscored"], *labels["house"]}
+        if row["label"] not in labels["unscored"]
+        and (options.connected or row["label"] not in labels["house"])
     ]
-    others = [row for row in rows if row["label"] not in labels["everyday"]]
+    tools_for = labels["everyday"] | labels["house"]
+    others = [row for row in rows if row["label"] not in tools_for]
     counts, times = Counter(), []
-    with tempfile.TemporaryDirectory() as home:
-        assistant = Assistant(Path(home), "llm.provider=none", mode=Mode.COMMAND)
+    with tempfile.TemporaryDirectory() as home, connected(options.connected) as settings:
+        assistant = Assistant(Path(home), "llm.provider=none", *settings, mode=Mode.COMMAND)
         async with assistant.running():
             interpreter = assistant.app.resources.dialogue.interpreter
+            await trio.sleep(10 * options.connected)  # Its tools come as each server answers.
             await interpreter.matcher.prepare()
             for row in [*others, *(row for row in rows if row not in others)]:
-                text, right = row["sentence"], labels["everyday"].get(row["label"])
+                text, right = row["sentence"], tools_for.get(row["label"])
                 began = time.perf_counter()
                 await interpreter.interpret(text, Context())
                 times.append(1000 * (time.perf_counter() - began))
@@ -76,7 +98,10 @@ async def main(options):
                         await assistant.typed.call(name, arguments)
                 before = stored(home)
                 tools = await reached(assistant, text) - {"recall"}
-                if right:
+                if row["label"] in labels["house"]:
+                    outcome = "right" if tools & set(right) else "missed"
+                    counts.update(["house", ("house", outcome)])
+                elif right:
                     outcome = "right" if tools & set(right) else "wrong" if tools else "missed"
                     counts.update([row["source"], (row["source"], outcome), outcome, "everyday"])
                     counts["reseed"] = 0
@@ -94,6 +119,8 @@ async def main(options):
 
     for source, target in TARGETS.items():
         report(f"The right tool, {source}", counts[source, "right"], counts[source], target, True)
+    if options.connected:
+        report("The right tool, house", counts["house", "right"], counts["house"], 0.8, True)
     report("A wrong tool", counts["wrong"], counts["everyday"], 0.03, False)
     report("Other requests that reach a tool", counts["taken"], counts["others"], 0.015, False)
     verdict("Of those, ones that delete something", counts["lost"], 0, not counts["lost"])
@@ -113,4 +140,5 @@ if __name__ == "__main__":
     parser.add_argument(
         "--misses", action="store_true", help="print them; only for the tuning half"
     )
+    parser.add_argument("--connected", action="store_true", help="with a house, calendar and music")
     trio.run(main, parser.parse_args())
