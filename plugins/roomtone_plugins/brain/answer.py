@@ -23,7 +23,7 @@ from roomtone import (
 from roomtone_plugins.brain import claims, prompt
 from roomtone_plugins.brain.checking import Basis, Check, correct
 from roomtone_plugins.brain.claims import Kind
-from roomtone_plugins.brain.needs import LACKS, Assessor
+from roomtone_plugins.brain.needs import LACKS, MADE_FOR_IT, Assessor
 from roomtone_plugins.brain.offer import is_unsure, offer
 from roomtone_plugins.brain.record import Record
 from roomtone_plugins.brain.written_calls import OPENING, written_calls
@@ -65,7 +65,7 @@ class Answer:
             if self._is_settled(record):
                 return await turn.say(record.report())
             tools = await self._tools(record)
-            if not (calls := await self._round(tools, record)):
+            if not (calls := self._obvious(tools, record) or await self._round(tools, record)):
                 return await self._conclude(record)
             self._draft.drop()
             if len(calls) > MOST_CALLS_A_ROUND:
@@ -78,6 +78,16 @@ class Answer:
         """An embedded model would take seconds to say what the result says already."""
         last = record.calls[-1] if record.calls and self._model.embedded else None
         return bool(last and (last.acts or last.speaks_for_itself or last.result.failed))
+
+    def _obvious(self, tools: Sequence[Tool], record: Record) -> list[ToolCall]:
+        """An embedded model need not choose a look-up that is made for this, and takes nothing."""
+        need = self._need
+        if not (tools and need.subject and self._model.embedded) or record.calls or need.is_order:
+            return []
+        best = tools[0]
+        is_plain = best.read_only and not best.parameters.get("properties")
+        is_close = max(need.relevance.values()) >= MADE_FOR_IT
+        return [ToolCall(best.name, "{}")] if is_plain and is_close else []
 
     async def _tools(self, record: Record) -> list[Tool]:
         has_looked = record.calls and self._model.embedded

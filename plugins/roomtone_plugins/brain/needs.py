@@ -31,6 +31,7 @@ PLAINLY = 0.5
 # A tool's relevance.
 RELEVANT = 0.3
 WORTH_A_TRY = 0.18
+MADE_FOR_IT = 0.6
 LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
@@ -94,6 +95,10 @@ class Assessor:
                 is_named = bool(objects[tool]) or known[tool].has_choice_in(words)
                 own += FOR_ONE_OF_ITS_OBJECTS * is_named
             relevance[tool] = own + RELEVANT * (_family(tool) in favoured)
+
+        readers = (tool for tool in relevance if tool.read_only and not tool.examples)
+        if margin < MAY_NEED_ONE and any(relevance[tool] >= MADE_FOR_IT for tool in readers):
+            subject = subject or "accounts"  # No example knows of the user's water tank.
 
         def is_possible(tool: Tool) -> bool:
             if known[tool].is_elsewhere(subject):

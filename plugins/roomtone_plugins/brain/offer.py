@@ -27,6 +27,8 @@ async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
     if model.embedded or _is_under(model, SMALL_BILLIONS):
         may_act = not (asks_something(turn.request) or _NO_ORDER.search(turn.request))
         listed = (tool for tool in need.shortlist if tool.read_only or may_act)
+        if any(need.objects.values()):  # A button's name is not for the tool that fills fields.
+            listed = (tool for tool in listed if need.objects.get(tool) or not tool.objects)
         usable = list(filter(None, [await turn.narrowed(_aimed(t, need)) for t in listed]))
         return usable[: FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED]
     # A third of the context at most, which leaves room for their results.

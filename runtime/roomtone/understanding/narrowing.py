@@ -17,11 +17,12 @@ async def narrowed(tool: Tool, text: str) -> Tool | None:
     None if the text lacks one that it requires, or if the user has no record for it to change.
     """
     slots, properties = tool.implementation.slots, dict(tool.parameters.get("properties", {}))
-    for name, slot in slots.items() if tool.examples else ():
+    for name, slot in slots.items() if tool.examples or tool.objects else ():
         exists, names = slot.exists, slot.names
         if exists and names and not (tool.read_only or await exists("") or await names()):
             return None
-        if not slot.takes and name in properties and (phrases := _phrases(text)):
+        is_free = name in properties and not (slot.takes or "enum" in properties[name])
+        if is_free and (phrases := _phrases(text)):
             shape = {"enum": phrases}
             is_list = properties[name].get("type") == "array"
             properties[name] = {"type": "array", "items": shape} if is_list else shape

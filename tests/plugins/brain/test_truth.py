@@ -116,8 +116,10 @@ async def test_one_call_does_not_back_a_claim_about_another(assistant):
 async def test_an_embedded_model_is_offered_the_tool_that_reads_the_house(start):
     async with start(**offering(*house())) as assistant:
         assistant.model.embedded = True
+        assistant.model.will([LOOK])
         await assistant.typed.ask("is the front door locked")
-    assert "GetLiveContext" in assistant.model.offers[0]
+    assert assistant.calls()[0][0] == "GetLiveContext"
+    assert not {"HassTurnOn", "HassTurnOff"} & set(assistant.model.offers[0])
 
 
 async def test_thirty_tools_of_a_server_do_not_crowd_out_the_right_one(start):
@@ -229,3 +231,13 @@ async def test_a_house_and_a_calendar_that_are_set_up_are_never_called_unconnect
             ):
                 assistant.model.will("Not really.")
                 assert await assistant.typed.ask(said) not in LACKS.values()
+
+
+@pytest.mark.parametrize("embedded", [True, False])
+async def test_what_a_tool_is_made_to_tell_is_not_guessed(start, embedded):
+    tank = remote("get_tank_level", "Tell how full the tank is.", "62%", "garden", read_only=True)
+    async with start(**offering(tank)) as assistant:
+        assistant.model.embedded = embedded
+        assistant.model.will("It stands at 62%." if embedded else "It stands at 85%.")
+        reply = await assistant.typed.ask("Tank level?")
+    assert reply == ("It stands at 62%." if embedded else "Sorry, I couldn't find that out.")
