@@ -62,7 +62,7 @@ class Check:
     @property
     def _knows(self) -> bool:
         need = self.basis.need
-        fitting = (not need.subject or call.tool in need.possible for call in self._backing)
+        fitting = (need.is_borderline or call.tool in need.possible for call in self._backing)
         return self.basis.is_told or any(fitting)
 
     def _failure(self) -> str:

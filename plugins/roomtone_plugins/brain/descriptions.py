@@ -20,6 +20,7 @@ from roomtone import (
 from roomtone_plugins.brain.labels import REQUESTS, Scores, embed
 
 SERVES = 0.45
+SKILL_SERVES = 0.55
 ELSEWHERE = 0.55
 MOST_PARAMETERS = 4
 OBJECTS_SECONDS = 1
@@ -50,7 +51,8 @@ class Description:
         return cls(tool, meanings, *await REQUESTS.scores([summary], encoder))
 
     def serves(self, subject: str) -> bool:
-        return bool(subject) and max(self.subjects[subject], self.subjects["anything"]) > SERVES
+        bar = SKILL_SERVES if self.tool.examples else SERVES
+        return bool(subject) and max(self.subjects[subject], self.subjects["anything"]) > bar
 
     def is_elsewhere(self, subject: str) -> bool:
         """It is plainly for something else. A browser's never is: a page can be about anything."""

@@ -1,4 +1,4 @@
-"""Labels a sentence by the examples in a file, by its meaning and by its wording.
+"""Labels a sentence by the examples in a folder, by its meaning and by its wording.
 
 Embeddings barely tell "I set a timer" from "set a timer", so the words themselves count too. With
 no encoder, they are all that there is.
@@ -25,9 +25,9 @@ Scores = dict[str, float]
 
 
 class Labeller:
-    def __init__(self, file: str, wording: float) -> None:
+    def __init__(self, folder: str, wording: float) -> None:
         """`wording` is the share of likeness that comes from the words."""
-        self._file = file
+        self._folder = folder
         self._wording = wording
         self._fitted: dict[bool, tuple[Encoder | None, list[str], KernelRidge]] = {}
 
@@ -40,7 +40,7 @@ class Labeller:
         return [dict(zip(labels, map(float, row), strict=True)) for row in rows]
 
     async def _fit(self, encoder: Encoder | None) -> tuple[list[str], KernelRidge]:
-        examples = _read(self._file)
+        examples = _read(self._folder)
         labels = sorted({label for own in examples.values() for label in own})
         targets = [[label in own for label in labels] for own in examples.values()]
         features = await self._features(list(examples), encoder, keep=True)
@@ -51,7 +51,7 @@ class Labeller:
     async def _features(
         self, texts: Sequence[str], encoder: Encoder | None, *, keep: bool = False
     ) -> Samples:
-        words = word_vectors(texts)
+        words = await trio.to_thread.run_sync(word_vectors, texts) if keep else word_vectors(texts)
         if encoder is None:
             return words
         meanings = await embed(texts, encoder, keep=keep)
@@ -79,10 +79,11 @@ def word_vectors(texts: Sequence[str]) -> Samples:
     return vectors
 
 
-def _read(file: str) -> dict[str, set[str]]:
+def _read(folder: str) -> dict[str, set[str]]:
     """Each example's labels, which are the words of the heading above it."""
     examples, labels = defaultdict[str, set[str]](set), list[str]()
-    for line in resources.files(__package__).joinpath(file).read_text("utf-8").splitlines():
+    files = sorted(resources.files(__package__).joinpath(folder).iterdir(), key=str)
+    for line in "".join(file.read_text("utf-8") for file in files).splitlines():
         if line.startswith("["):
             labels = line.strip("[]").split()
         elif line and not line.startswith("#"):
@@ -91,8 +92,9 @@ def _read(file: str) -> dict[str, set[str]]:
     return examples
 
 
-REQUESTS = Labeller("requests.txt", wording=0.15)
-REPLIES = Labeller("replies.txt", wording=0.4)
+REQUESTS = Labeller("requests", wording=0.2)
+"""By subject. "order" asks for a change, and "tools" marks descriptions of tools that serve it."""
+REPLIES = Labeller("replies", wording=0.3)
 
 
 async def prepare(encoder: Encoder | None) -> None:

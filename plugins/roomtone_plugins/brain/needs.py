@@ -22,16 +22,18 @@ LACKS = {
     "personal": 'I don\'t know that. You can tell me, beginning with "remember that".',
 }
 # By how much "general" outscores the likeliest subject.
-NEEDS_A_TOOL = 0.03
+NEEDS_A_TOOL = 0.08
 MAY_NEED_ONE = 0.3
+SURELY_NEEDS_ONE = -0.15
 # That subject's own score. A vague request is like none of the examples.
 LEAST_SUBJECT = 0.25
 LEAST_BY_WORDS_ALONE = 0.45
 PLAINLY = 0.5
 # A tool's relevance.
 RELEVANT = 0.3
-WORTH_A_TRY = 0.18
+WORTH_A_TRY = 0.2
 MADE_FOR_IT = 0.6
+FOR_ITS_GROUP = 0.1
 LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
@@ -43,6 +45,8 @@ class Need:
     """The key in `LACKS` of what a tool must tell or do. Empty if a model can know the answer."""
     is_suspect: bool
     """It has a subject, or came close to having one."""
+    is_borderline: bool
+    """It came close to having none, so any note or result will do to answer it."""
     is_order: bool
     is_skill: bool
     """It is more like a skill's examples than anything else."""
@@ -55,15 +59,8 @@ class Need:
     objects: Mapping[Tool, Sequence[str]]
     """What it names, of the things that a tool could act on."""
 
-    @property
-    def shortlist(self) -> list[Tool]:
-        """A skill's own examples are a surer guide than any description, so it gets no leeway."""
-        close = (
-            tool
-            for tool, score in self.relevance.items()
-            if score >= (WORTH_A_TRY if self.is_suspect and not tool.examples else RELEVANT)
-        )
-        return [tool for tool in close if tool in self.possible or not self.subject]
+    shortlist: Sequence[Tool]
+    """The few that are worth a small model's time, the best first."""
 
 
 class Assessor:
@@ -94,13 +91,16 @@ class Assessor:
                 objects[tool] = await known[tool].objects_in(turn, words)
                 is_named = bool(objects[tool]) or known[tool].has_choice_in(words)
                 own += FOR_ONE_OF_ITS_OBJECTS * is_named
-            relevance[tool] = own + RELEVANT * (_family(tool) in favoured)
+            is_favoured = _family(tool) in favoured
+            relevance[tool] = max(own + FOR_ITS_GROUP, LEAST_SUBJECT) if is_favoured else own
 
         readers = (tool for tool in relevance if tool.read_only and not tool.examples)
         if margin < MAY_NEED_ONE and any(relevance[tool] >= MADE_FOR_IT for tool in readers):
             subject = subject or "accounts"  # No example knows of the user's water tank.
 
         def is_possible(tool: Tool) -> bool:
+            if _family(tool) in serving:
+                return True
             if known[tool].is_elsewhere(subject):
                 return relevance[tool] >= (LEAST_SUBJECT if margin > -PLAINLY else PLAINLY)
             # A large model may see that "see to the pets" is for the skill that feeds the fish.
@@ -108,16 +108,26 @@ class Assessor:
             return relevance[tool] >= RELEVANT or not tool.examples or is_leap
 
         possible = set(filter(is_possible, relevance))
+        ranked = sorted(relevance, key=relevance.__getitem__, reverse=True)
+        # The more it looks like a general question, the less a doubtful tool may delay the answer.
+        bar = min(WORTH_A_TRY + max(margin - MAY_NEED_ONE, 0) / 4, RELEVANT)
+        close = [
+            t
+            for t in ranked
+            if relevance[t] >= bar and (t in possible or t.examples or not subject)
+        ]
         return Need(
             subject,
             is_suspect=margin < MAY_NEED_ONE,
+            is_borderline=margin > SURELY_NEEDS_ONE,
             is_order=is_order,
             is_skill=max(abilities.values(), default=0) >= max(LIKE_A_SKILL, score),
-            relevance=dict(sorted(relevance.items(), key=lambda pair: -pair[1])),
+            relevance={tool: relevance[tool] for tool in ranked},
             is_served=bool(serving)
             or any(relevance[tool] >= RELEVANT and not tool.examples for tool in possible),
             possible=possible,
             objects=objects,
+            shortlist=close,
         )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:
@@ -127,9 +137,10 @@ class Assessor:
             return False
         if any(keywords(request) <= keywords(sentence) for sentence in sentences):
             return True
+        if need.subject == "house":  # A door's code, once quoted, does not say that it is locked.
+            sentences = [sentence for sentence in sentences if '"' not in sentence]
         question, *told = await embed([request, *sentences], self._host.encoder)
-        # A door's code says nothing of whether it is locked now.
-        return need.subject != "house" and max(question @ each for each in told) >= BEARS_ON
+        return any(question @ each >= BEARS_ON for each in told)
 
     async def ability_in(self, turn: Turn, clause: str) -> str:
         """That of the skill which the clause is about, if there is one."""

@@ -55,8 +55,9 @@ class Brain:
         if record.calls and said:  # The user has just agreed to a call, for the request before.
             request = said.pop()
         need = await self._assessor.assess(turn, request, record)
-        told = [*(text for text in said if not asks_something(text)), *notes]
-        is_told = (need.subject in FROM_NOTES and bool(notes)) or await self._assessor.is_told(
+        told = [*(f'"{text}"' for text in said if not asks_something(text)), *notes]
+        takes_any = need.subject in FROM_NOTES or (need.subject and need.is_borderline)
+        is_told = bool(takes_any and notes) or await self._assessor.is_told(
             need, request, told if need.subject or need.is_suspect else ()
         )
         return Basis(need, notes, is_told, is_question=asks_something(request))
