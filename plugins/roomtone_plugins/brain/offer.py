@@ -15,9 +15,8 @@ FOR_EMBEDDED = 4
 MOST = 100
 # A small model acts on these as if they were orders.
 _NO_ORDER = re.compile(
-    r"(?i)(?:^|[,.;!?] )(?:(?:please|no|oh|and|but|so) )*"
-    r"(?:(?:do ?n.?t|do not|never) (?!forget|let|mind)|suppose|imagine|did (?:you|i|we)\b"
-    r"|what if|if (?:i|you|we) (?:\w+ed|were|said|told)\b)"
+    r"(?i)\b(?<!\bi )(?<!\bwe )(?<!they )(?:do ?n.?t|do not|never) (?!forget|let|mind)"
+    r"|\b(?:suppose|imagine|used to|what if|did (?:you|i|we)|if (?:i|you|we) (?:\w+ed|were|said))\b"
 )
 
 

@@ -1,22 +1,29 @@
 """Leaves a small model only what it is good at: it gets "nine minutes" wrong, and types do not."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
+from roomtone.language.numbers import with_digits
 from roomtone.language.slots import SlotType, typed_spans
 from roomtone.language.words import DETERMINERS, FUNCTION_WORDS, split_words
 from roomtone.tools.tool import Tool
 
+_FIGURE = re.compile(r"(?i)\d|\b(?:noon|midday|midnight|hour|minute|one|dozen|couple|twice)\b")
 MOST_WORDS = 40
 """Past this, there are too many phrases for a grammar."""
 
 
 async def narrowed(tool: Tool, text: str) -> Tool | None:
-    """The skill, with each value held to those that the text has, and free text to its phrases.
+    """The tool, with each value held to those that the text has, and free text to its phrases.
 
     None if the text lacks one that it requires, or if the user has no record for it to change.
     """
     slots, properties = tool.implementation.slots, dict(tool.parameters.get("properties", {}))
+    has_figure = bool(_FIGURE.search(with_digits(text)))
+    for name in tool.parameters.get("required") or ():
+        if name not in slots and _is_figure(properties.get(name)) and not has_figure:
+            return None
     for name, slot in slots.items() if tool.examples or tool.objects else ():
         exists, names = slot.exists, slot.names
         if exists and names and not (tool.read_only or await exists("") or await names()):
@@ -34,6 +41,12 @@ async def narrowed(tool: Tool, text: str) -> Tool | None:
             else:
                 del properties[name]
     return replace(tool, parameters={**tool.parameters, "properties": properties})
+
+
+def _is_figure(schema: object) -> bool:
+    """A small model would make one up, and then tell it as fact."""
+    shape = schema if isinstance(schema, dict) else {}
+    return shape.get("type") in ("integer", "number") or "HH:MM" in shape.get("description", "")
 
 
 def _values(slot: SlotType, text: str) -> list[Any]:

@@ -217,7 +217,7 @@ async def test_a_small_model_chooses_only_among_the_requests_own_numbers_and_rec
 async def test_a_small_model_cannot_act_on_what_it_is_told_not_to_do(start):
     async with start(**offering(*house())) as assistant:
         assistant.model.embedded = True
-        await assistant.typed.ask("whatever you do, don't unlock the front door")
+        await assistant.typed.ask("whatever you do don't unlock the front door")
     assert not {"HassTurnOn", "HassTurnOff"} & set(assistant.model.offers[0])
 
 
@@ -241,3 +241,15 @@ async def test_what_a_tool_is_made_to_tell_is_not_guessed(start, embedded):
         assistant.model.will("It stands at 62%." if embedded else "It stands at 85%.")
         reply = await assistant.typed.ask("Tank level?")
     assert reply == ("It stands at 62%." if embedded else "Sorry, I couldn't find that out.")
+
+
+@pytest.mark.parametrize(("said", "is_offered"), [("time in Lima", False), ("3 pm in Lima", True)])
+async def test_a_small_model_is_not_left_to_make_up_a_figure(start, said, is_offered):
+    shape = {"properties": {"time": {"description": "As HH:MM"}}, "required": ["time"]}
+    convert = Tool.from_schema(
+        "convert_time", "Convert a time to Lima's.", shape, None, read_only=True
+    )
+    async with start("plugins.disabled=clock", **offering(convert)) as assistant:
+        assistant.model.embedded = True
+        await assistant.typed.ask(said)
+    assert any("convert_time" in offer for offer in assistant.model.offers) == is_offered
