@@ -70,8 +70,7 @@ class Answer:
             self._draft.drop()
             if len(calls) > MOST_CALLS_A_ROUND:
                 raise RoomtoneError(f"The model made {len(calls)} tool calls at once.")
-            called = [tool for tool in turn.tools if tool.name in {call.name for call in calls}]
-            await turn.call(*calls, unsure=is_unsure(self._model, called))
+            await turn.call(*calls, unsure=is_unsure(self._model))
         raise RoomtoneError(f"The model was still calling tools after {MOST_ROUNDS} rounds.")
 
     def _is_settled(self, record: Record) -> bool:

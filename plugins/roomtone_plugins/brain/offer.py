@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 
-from roomtone import Effect, Model, SizedModel, Tool, Turn, asks_something
+from roomtone import Model, SizedModel, Tool, Turn, asks_something
 from roomtone_plugins.brain.needs import Need
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 
@@ -40,10 +40,9 @@ async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
     return sorted(chosen, key=lambda tool: tool.name)  # The same tools give the same prompt.
 
 
-def is_unsure(model: Model, tools: list[Tool]) -> bool:
-    """Whether its calls of these should be confirmed, because it is too small to rely on."""
-    is_grave = any(tool.deletes or tool.effect is Effect.OUTSIDE for tool in tools)
-    return _is_under(model, LARGE_BILLIONS if is_grave else SMALL_BILLIONS)
+def is_unsure(model: Model) -> bool:
+    """It is too small to be left to act unasked. SmolLM2-1.7B gets one request in four wrong."""
+    return _is_under(model, LARGE_BILLIONS)
 
 
 def _aimed(tool: Tool, need: Need) -> Tool:

@@ -168,10 +168,8 @@ async def test_a_remembered_fact_answers_but_says_nothing_of_a_lock(assistant):
     assert "9th" not in await ask()
 
 
-@pytest.mark.parametrize(("billions", "asks"), [(0.36, True), (1.7, False)])
-async def test_a_very_small_model_gets_fewer_tools_and_its_actions_are_confirmed(
-    assistant, billions, asks
-):
+@pytest.mark.parametrize(("billions", "asks"), [(1.7, True), (8, False)])
+async def test_a_small_models_actions_are_confirmed(assistant, billions, asks):
     assistant.model.embedded, assistant.model.billions = True, billions
     assistant.model.will([ToolCall("add_to_list", {"items": ["flour"]})])
     reply = await assistant.typed.ask(
