@@ -24,6 +24,12 @@ def _own_home(home):
     """No test touches the developer's own settings or assistant."""
 
 
+@pytest.fixture(autouse=True)
+def _own_keys(monkeypatch):
+    """One test's key would otherwise be blanked in every later test of the process."""
+    monkeypatch.setattr("roomtone.errors._secrets", [])
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

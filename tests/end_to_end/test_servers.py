@@ -10,6 +10,7 @@ from roomtone import Audio, Message, ModelSource, ToolCall, open_worker
 from roomtone.storage.downloads import fetch
 from roomtone.storage.paths import Paths
 from roomtone_plugins.llm import chat, embedded
+from roomtone_plugins.llm.abilities import Abilities
 from roomtone_plugins.skills.arithmetic import calculate
 from roomtone_plugins.stt.plugin import _source
 from tests.rigs.servers import program_serving
@@ -88,7 +89,7 @@ async def test_a_real_llama_cpp_server_does_a_tool_round_trip(tmp_path):
         open_worker(engine, tmp_path / "tools.gguf", "key", 2048, False) as worker,
         chat.connect(f"{await worker.call('address')}/v1", "key") as server,
     ):
-        model = chat.ChatModel(server, "m", 2048, options={"temperature": 0})
+        model = chat.ChatModel(server, "m", Abilities(2048), options={"temperature": 0})
         call = [piece async for piece in model.stream(messages, [calculate], 60)][-1]
         assert json.loads(call.arguments) == {"expression": "123 * 45"}
         result = Message("tool", "That's 5535.", call_id=call.id)

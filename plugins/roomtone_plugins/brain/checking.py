@@ -46,7 +46,8 @@ class Check:
     def postscript(self) -> str:
         """An order that only looked at things could leave any impression."""
         has_acted = any(call.acts for call in self.record.successes)
-        is_due = self.basis.need.is_order and self.record.calls and not has_acted
+        need = self.basis.need
+        is_due = need.is_order and not need.is_borderline and self.record.calls and not has_acted
         return NOTHING_CHANGED if is_due else ""
 
     @property

@@ -13,11 +13,11 @@ def just_before_watching(monkeypatch):
     """Runs a change once, when the streams are open and the server's events not yet followed."""
     changes, watch = [], server.watch
 
-    async def late_watch(on_change):
+    async def late_watch(*callbacks):
         if changes:
             changes.pop()()
             await trio.sleep(1)  # Until the server has nothing more to say of it.
-        await watch(on_change)
+        await watch(*callbacks)
 
     monkeypatch.setattr(server, "watch", late_watch)
     return changes.append

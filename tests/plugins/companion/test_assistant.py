@@ -101,7 +101,9 @@ def test_a_guest_gets_nothing_from_the_browser(desk):
     for request in ("What's on this page?", "Run the expenses flow."):
         assert desk.served.run(ask, request, guest=True) == "Only my owner can ask for that."
     desk.served.run(ask, "Read the browser for me.", guest=True)
-    assert model.offers == [[]]
+    desk.served.run(ask, "Why is the sky blue?", guest=True)
+    assert model.offers
+    assert not any(model.offers)
 
 
 def test_a_spoken_flow_fills_and_submits_a_form(desk):

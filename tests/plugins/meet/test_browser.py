@@ -85,13 +85,13 @@ class TestACall:
         far.take_sound()
         closed, since = far.take_mouths()[-1], listening.skip()
         meeting.caption("You", "Jarvis, what time is it?")
-        meeting.caption(OWNER, "Jarvis, when is the meeting?")
+        meeting.caption(OWNER, "Jarvis, who wrote the first novel?")
         listening.expect("turn_done")
         far.wait_for_silence()
         assert max(far.take_mouths()) > closed + 0.15
         until(lambda: any(abs(mouth - closed) < 0.05 for mouth in far.take_mouths()))
         assert [event["text"].lower() for event in listening.named("heard", since)] == [
-            "when is the meeting?"
+            "who wrote the first novel?"
         ]
         words = transcribe(far.take_sound())
         assert sum(w in words for w in ("meeting", "friday", "morning", "coffee", "garden")) >= 3

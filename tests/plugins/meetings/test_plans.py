@@ -168,6 +168,8 @@ def test_ending_a_build_ends_all_that_its_task_started(tmp_path, ending):
         sleeper = psutil.Process(int(pipe.read_text()))
         getattr(build, ending)()
         build.communicate(timeout=60)
+    if ending == "kill":  # The task's guard acts only once it sees that the build has gone.
+        psutil.wait_procs([sleeper], timeout=3)
     assert not sleeper.is_running() or sleeper.status() == psutil.STATUS_ZOMBIE
 
 

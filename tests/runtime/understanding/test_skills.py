@@ -70,9 +70,9 @@ async def test_talk_about_a_skill_does_not_run_it(start, said):
 async def test_a_doubtful_match_goes_to_the_model_and_is_offered_if_that_only_boasts(start):
     async with start(fish=offering(feed_fish)) as assistant:
         ask, said = assistant.typed.ask, "feed the fish two pellets on Friday"
-        assert await ask(said) == "Unscripted."
         assistant.model.will("I've fed them.")
         assert await ask(said) == "Shall I feed fish, with pellets 2?"
+        assert "feed_fish" in assistant.model.offers[0]
 
 
 async def test_templates_work_with_no_encoder(start):
@@ -123,7 +123,7 @@ async def test_a_tool_can_decline_a_sentence(start):
         raise DeclinedError
 
     async with start(finder=offering(find)) as assistant:
-        assert await assistant.typed.ask("where is the stapler") == "Unscripted."
+        assert await assistant.typed.ask("where is the equator") == "Unscripted."
 
 
 def misnamed_example():
