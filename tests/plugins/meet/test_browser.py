@@ -17,7 +17,7 @@ from tests.rigs.servers import chat_answer, refusing
 
 pytestmark = pytest.mark.real
 
-ANSWER = "The meeting is on Friday morning, and there will be coffee in the garden."
+ANSWER = "People drink coffee in the morning, and many like it best in a quiet garden."
 STORY = "All along the long lonely lane we were rolling on a lawn all morning long " * 4
 
 
@@ -85,16 +85,16 @@ class TestACall:
         far.take_sound()
         closed, since = far.take_mouths()[-1], listening.skip()
         meeting.caption("You", "Jarvis, what time is it?")
-        meeting.caption(OWNER, "Jarvis, who wrote the first novel?")
+        meeting.caption(OWNER, "Jarvis, why is coffee popular?")
         listening.expect("turn_done")
         far.wait_for_silence()
         assert max(far.take_mouths()) > closed + 0.15
         until(lambda: any(abs(mouth - closed) < 0.05 for mouth in far.take_mouths()))
         assert [event["text"].lower() for event in listening.named("heard", since)] == [
-            "who wrote the first novel?"
+            "why is coffee popular?"
         ]
         words = transcribe(far.take_sound())
-        assert sum(w in words for w in ("meeting", "friday", "morning", "coffee", "garden")) >= 3
+        assert sum(w in words for w in ("people", "quiet", "morning", "coffee", "garden")) >= 3
 
     def test_stop_silences_audio_that_the_page_already_holds(self, call, listening):
         meeting, far = call
