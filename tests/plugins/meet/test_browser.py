@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 import pytest
 
-from roomtone.testing import VirtualRoom, serve_http
+from roomtone.testing import HttpAnswer, VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
 from tests.plugins.meet.meeting import OWNER
 from tests.plugins.meet.standin import far_end, stand_in, until
@@ -31,7 +31,8 @@ def room(require):
 
 @pytest.fixture(scope="module")
 def listening(room):
-    with serve_http(chat_answer(ANSWER), chat_answer(STORY)) as model:
+    untold = [HttpAnswer(status=404)] * 2  # It is first asked what its model can do.
+    with serve_http(*untold, chat_answer(ANSWER), chat_answer(STORY)) as model:
         settings = ["llm.provider=openai", f"llm.base_url={model.url}", "llm.model=any"]
         env = room.env | {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
         with RunningAssistant(*settings, env=env) as assistant:
