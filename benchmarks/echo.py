@@ -24,7 +24,7 @@ from benchmarks.recordings import (
 from roomtone import SAMPLE_RATE, Audio
 from roomtone.audio import acoustics
 from roomtone.audio.pcm import decibels
-from roomtone.testing import VirtualRoom, serve_http
+from roomtone.testing import HttpAnswer, VirtualRoom, serve_http
 from roomtone.testing.process import RunningAssistant
 from tests.rigs.servers import chat_answer
 
@@ -70,9 +70,11 @@ class Scene:
 
 @contextmanager
 def scene(response, request, replies, drift_ppm):
+    # The server is asked what its model can do at the start, and after its first answer.
+    untold, (first, *rest) = [HttpAnswer(status=404)] * 2, map(chat_answer, replies)
     with (
         VirtualRoom(echo_db=SPEECH_DB - VOICE_DB, response=response, drift_ppm=drift_ppm) as room,
-        serve_http(*map(chat_answer, replies)) as model,
+        serve_http(*untold, first, *untold, *rest or [first]) as model,
         RunningAssistant(
             "llm.provider=openai", f"llm.base_url={model.url}", "log.overheard=true", env=room.env
         ) as assistant,
