@@ -73,25 +73,25 @@ class Server(BaseModel, frozen=True):
         def expand(text: str) -> str:
             return _VARIABLE.sub(value, text)
 
-        def reveal(secrets: dict[str, SecretStr]) -> dict[str, SecretStr]:
-            filled = {name: expand(each.get_secret_value()) for name, each in secrets.items()}
+        def expand_each(secrets: dict[str, SecretStr]) -> dict[str, SecretStr]:
+            filled = {name: expand(each) for name, each in revealed(secrets).items()}
             keep_keys_in("", filled)
             keep_keys_in("key", list(filter(_RANDOM.fullmatch, filled.values())))
             return {name: SecretStr(each) for name, each in filled.items()}
 
-        url, headers = expand(self.url).strip(), reveal(self.headers)
-        is_placed = any("KEY}" in text for text in [self.url, *_revealed(self.headers)])
+        url, headers = expand(self.url).strip(), expand_each(self.headers)
+        is_placed = any("KEY}" in text for text in [self.url, *revealed(self.headers).values()])
         if key and not (is_placed or "authorization" in map(str.lower, headers)):
             headers["Authorization"] = SecretStr(f"Bearer {key}")
         args = list(map(expand, self.args))
         keep_keys_in("", [url, args])
-        filled = {"url": url, "headers": headers, "args": args, "env": reveal(self.env)}
+        filled = {"url": url, "headers": headers, "args": args, "env": expand_each(self.env)}
         cwd = self.cwd and expand(self.cwd)
         return self.model_copy(update=filled | {"command": expand(self.command), "cwd": cwd})
 
 
-def _revealed(secrets: dict[str, SecretStr]) -> list[str]:
-    return [secret.get_secret_value() for secret in secrets.values()]
+def revealed(secrets: dict[str, SecretStr]) -> dict[str, str]:
+    return {name: secret.get_secret_value() for name, secret in secrets.items()}
 
 
 class McpSettings(Settings):

@@ -6,7 +6,7 @@ import logging
 import os
 import re
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -20,11 +20,10 @@ from mcp.client import MCPMessage
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
-from pydantic import SecretStr
 
 from roomtone import Effect, RoomtoneError, Tool, is_loopback, without_secrets
 from roomtone_plugins.mcp import limits
-from roomtone_plugins.mcp.config import Server
+from roomtone_plugins.mcp.config import Server, revealed
 from roomtone_plugins.mcp.wording import say_call
 
 log = logging.getLogger(__name__)
@@ -179,7 +178,7 @@ async def _transport(
         program = mcp.StdioServerParameters(
             command=os.path.expanduser(server.command.strip()),  # noqa: ASYNC240, PTH111 - keeps ./
             args=server.args,
-            env=_revealed(server.env),
+            env=revealed(server.env),
             cwd=server.cwd and Path(server.cwd).expanduser(),  # noqa: ASYNC240
             encoding=limits.ENCODING,
         )
@@ -191,7 +190,7 @@ async def _transport(
 
     def client(**_: object) -> httpx2.AsyncClient:
         return httpx2.AsyncClient(
-            headers={"Accept-Encoding": "identity"} | _revealed(server.headers),
+            headers={"Accept-Encoding": "identity"} | revealed(server.headers),
             timeout=httpx2.Timeout(10, read=300),
             trust_env=not is_loopback(url),
             event_hooks={"response": [note]},
@@ -202,10 +201,6 @@ async def _transport(
         return sse_client(url, httpx_client_factory=client, max_sse_event_size=None)  # type: ignore[arg-type]
     http = await stack.enter_async_context(client())
     return streamable_http_client(url, http_client=http, max_sse_event_size=None)
-
-
-def _revealed(secrets: Mapping[str, SecretStr]) -> dict[str, str]:
-    return {name: secret.get_secret_value() for name, secret in secrets.items()}
 
 
 @contextmanager
