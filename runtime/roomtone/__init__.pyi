@@ -7,6 +7,8 @@ from .audio.pcm import Capture as Capture
 from .audio.pcm import Samples as Samples
 from .channels.handles import ChannelHandle as ChannelHandle
 from .channels.handles import Conversation as Conversation
+from .channels.room_handle import RoomAudio as RoomAudio
+from .channels.room_handle import RoomHandle as RoomHandle
 from .cli.plugin_commands import Command as Command
 from .cli.plugin_commands import pass_command as pass_command
 from .cli.plugin_commands import pass_listening_command as pass_listening_command

@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,10 @@ from roomtone import events
 from roomtone.audio.pcm import Samples
 from roomtone.channels.channel import Channel, always
 from roomtone.channels.microphone import turned_off
+from roomtone.channels.plan import RoomPlan, plan_rooms
 from roomtone.channels.resources import ChannelResources
 from roomtone.channels.room import Room
+from roomtone.channels.room_handle import RoomHandle
 from roomtone.dialogue.manager import DialogueManager
 from roomtone.dialogue.turn_state import DialogueResources
 from roomtone.dialogue.undo import UndoStack
@@ -94,7 +96,9 @@ class App:
         trusted = configuration.table("tools", ToolSettings).trusted
         self.tools = ToolRegistry(Policy(trusted, rehearsal=mode is Mode.REHEARSAL))
         self.resources = self._gather_resources()
-        self.room = self.add_room(events.FIRST_ROOM, self.engines.open_audio, speaker)
+        for plan in plan_rooms(configuration.rooms, has_audio=bool(self.engines.open_audio)):
+            self._add_room(plan, None if self.rooms else speaker)
+        self.room = self.rooms[0]
         """The one that commands, screens and `Host` mean."""
 
     def call_hook(self, hook: str, shape: Callable[[Any], Any] | None = None) -> dict[str, Any]:
@@ -103,21 +107,9 @@ class App:
     def gather(self, hook: str) -> list[Any]:
         return [item for items in self.call_hook(hook, list).values() for item in items]
 
-    def add_room(
-        self, name: str, audio: Opener[AudioDevice] | None, speaker: Speaker | None = None
-    ) -> Room:
-        """Before `running`."""
-        engines = self.engines.for_room(name, audio)
-
-        async def own_speaker() -> Speaker:
-            if not self.mode.live:
-                raise RoomtoneError("Only the listening assistant has a speaker.")
-            return await engines.audio.get()
-
-        room = Room(name, self.resources, always(speaker) if speaker else own_speaker, engines)
-        self.rooms.append(room)
-        self._channels.add(room)
-        return room
+    def room_of(self, channel: str) -> Room:
+        """What is typed, or said in a call, counts as in the first room."""
+        return next((room for room in self.rooms if room.name == channel), self.room)
 
     def open_channel(self, name: str, speaker: Speaker | None = None) -> Channel:
         """It lasts for as long as the caller keeps it."""
@@ -190,6 +182,27 @@ class App:
     @property
     def _conversations(self) -> list[DialogueManager]:
         return [each for channel in self._channels for each in channel.conversations]
+
+    def _add_room(self, plan: RoomPlan, speaker: Speaker | None) -> None:
+        engines = self.engines.for_room(plan.channel, self._audio_for(plan))
+
+        async def own_speaker() -> Speaker:
+            if not self.mode.live:
+                raise RoomtoneError("Only the listening assistant has a speaker.")
+            return await engines.audio.get()
+
+        room = Room(plan, self.resources, always(speaker) if speaker else own_speaker, engines)
+        self.rooms.append(room)
+        self._channels.add(room)
+
+    def _audio_for(self, plan: RoomPlan) -> Opener[AudioDevice] | None:
+        def open_devices() -> AbstractAsyncContextManager[AudioDevice]:
+            if plan.fault or not (opener := self.engines.room_audio.get(plan.kind)):
+                plugin = "satellite" if plan.settings.satellite else "audio"
+                raise RoomtoneError(plan.fault or f"The {plugin} plugin is not loaded.")
+            return opener(RoomHandle(self.room_of(plan.channel)))
+
+        return self.engines.open_audio if plan.channel == events.FIRST_ROOM else open_devices
 
     async def _rewrite_logs(self, change: Callable[[Path], None]) -> None:
         if self.journal:

@@ -6,6 +6,7 @@ from typing import Any
 
 from roomtone import protocols
 from roomtone.channels.microphone import RoomEngines
+from roomtone.channels.room_handle import RoomAudio
 from roomtone.errors import MisuseError
 from roomtone.loading.plugins import Plugins
 from roomtone.running.supervision import Engine, Opener
@@ -48,6 +49,7 @@ class Engines:
             return name, local.get(name), chosen if is_remote else None
 
         self.open_audio = choose("audio", offers("register_audio"))
+        self.room_audio: dict[str, RoomAudio] = offers("register_room_audio")
         self._open_canceller = choose("echo", offers("register_echo_canceller"))
         self._open_detector = choose("vad", offers("register_voice_detector"))
         self._bus = bus

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
     from roomtone import protocols as p
+    from roomtone.channels.room_handle import RoomAudio
     from roomtone.hearing.judges import Judge
     from roomtone.host import Host
     from roomtone.loading.setup_steps import SetupStep
@@ -50,6 +51,11 @@ def register_migrations() -> Sequence[str]:
 @hookspec
 def register_audio(host: Host) -> p.Providers[p.AudioDevice]:
     """Microphones and speakers, chosen by `audio.provider`."""
+
+
+@hookspec
+def register_room_audio(host: Host) -> Mapping[str, RoomAudio]:
+    """How to open the devices of a `[rooms.NAME]`, by kind: `local` or `satellite`."""
 
 
 @hookspec

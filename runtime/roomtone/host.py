@@ -10,6 +10,7 @@ import trio
 from roomtone.app import App
 from roomtone.audio.pcm import SAMPLE_RATE, Audio
 from roomtone.channels.handles import ChannelHandle, Conversation
+from roomtone.channels.room_handle import RoomHandle
 from roomtone.controls import LocalControls
 from roomtone.dialogue.venue import Venue
 from roomtone.errors import RoomtoneError
@@ -145,12 +146,21 @@ class Host:
         """Blank a password in the logs so far, and from now on wherever a key would be."""
         await self._app.conceal(secret)
 
+    @property
+    def rooms(self) -> list[RoomHandle]:
+        """The first room, then the others. Not before `register_services`."""
+        return [RoomHandle(room) for room in self._app.rooms]
+
+    def room(self, channel: str = "") -> RoomHandle:
+        """The room of a turn's `channel`. For a channel that is no room, it is the first."""
+        return RoomHandle(self._app.room_of(channel))
+
     def set_gain(self, gain: float) -> None:
         """Scale all that is played in the room."""
-        self._app.room.output.gain = gain
+        self.room().set_gain(gain)
 
     def status(self) -> Status:
-        return self._app.room.status.snapshot()
+        return self.room().status()
 
     def emit(self, event: Event) -> None:
         self._app.bus.emit(event)
@@ -177,11 +187,13 @@ class Host:
         The default is a minute, counted from the end of any call or, for a notice, quiet hours. A
         notice also waits for a pause in the talk.
         """
-        return await self._app.room.announcer.say(parts, priority, expires_in, character)
+        return await self.room().say(
+            *parts, priority=priority, expires_in=expires_in, character=character
+        )
 
     async def ask(self, question: str, *, expires_in: float = 60, character: int = 0) -> str | None:
         """Say a notice, and return the answer, which needs no name. None if none comes."""
-        return (await self._app.room.announcer.ask(question, bool, expires_in, character)).answer
+        return await self.room().ask(question, expires_in=expires_in, character=character)
 
     async def ask_yes_or_no(
         self, question: str, *, risky: bool = False, expires_in: float = 60, character: int = 0
@@ -190,19 +202,21 @@ class Host:
 
         With `risky`, a spoken yes must be a phrase such as "go ahead", said clear of playback.
         """
-        return await self._app.room.announcer.ask_yes_or_no(question, expires_in, character, risky)
+        return await self.room().ask_yes_or_no(
+            question, risky=risky, expires_in=expires_in, character=character
+        )
 
     def hold_room(self) -> AbstractContextManager[None]:
         """While the block lasts, speech in the room is ignored, and announcements wait."""
-        return self._app.room.hold()
+        return self.room().hold()
 
     def take_over_room(self, responder: Responder) -> AbstractContextManager[None]:
         """While the block lasts, this answers the room's requests that no intent takes."""
-        return self._app.room.conversation.answered_by(responder)
+        return self.room().take_over(responder)
 
     def latch_mute(self, remedy: str) -> AbstractContextManager[None]:
         """While the block lasts, unmuting is refused with this sentence."""
-        return self._app.room.latch_mute(remedy)
+        return self.room().latch_mute(remedy)
 
     def open_conversation(
         self, channel: str, speaker: Speaker | None = None, venue: Venue | None = None

@@ -12,6 +12,7 @@ from roomtone.channels.announcer import Announcer
 from roomtone.channels.channel import Channel, SpeakerSource
 from roomtone.channels.listener import Listener
 from roomtone.channels.microphone import Microphone, RoomEngines
+from roomtone.channels.plan import RoomPlan
 from roomtone.channels.resources import ChannelResources
 from roomtone.dialogue.venue import Venue
 from roomtone.errors import ConflictError, RoomtoneError
@@ -26,8 +27,9 @@ class Room(Channel):
     output: OutputQueue
 
     def __init__(
-        self, name: str, shared: ChannelResources, speaker: SpeakerSource, engines: RoomEngines
+        self, plan: RoomPlan, shared: ChannelResources, speaker: SpeakerSource, engines: RoomEngines
     ) -> None:
+        name, self.title, self.settings = plan
         super().__init__(name, shared, speaker)
         self.status.publish()
         self.conversation = self.open_conversation(Venue(), IDLE_SECONDS)
@@ -45,6 +47,11 @@ class Room(Channel):
         self._mute_switch = "mute" if name == events.FIRST_ROOM else f"mute {name}"
         self._mute_latches: list[str] = []
         self._holds = 0
+
+    @property
+    def can_speak(self) -> bool:
+        is_open = self.microphone.engines.audio.current is not None
+        return is_open and "speaker" not in self._shared.board.problems(self.name)
 
     async def listen(
         self,
@@ -67,9 +74,9 @@ class Room(Channel):
         if listener := self.microphone.listener:
             listener.dismiss()
 
-    def summon(self) -> None:
+    def summon(self, *, audibly: bool = True) -> None:
         if listener := self.microphone.open_listener:
-            listener.summon(audibly=True)
+            listener.summon(audibly=audibly)
 
     async def mute(self, muted: bool) -> None:
         """Takes effect at once, and lasts across restarts."""

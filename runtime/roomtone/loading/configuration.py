@@ -12,7 +12,7 @@ from roomtone.errors import MisuseError
 from roomtone.loading.discovery import discover
 from roomtone.loading.plugins import Plugins
 from roomtone.storage.paths import Paths
-from roomtone.storage.settings import KERNEL_TABLES, RawSettings, Settings
+from roomtone.storage.settings import KERNEL_TABLES, RawSettings, RoomSettings, Settings
 
 S = TypeVar("S", bound=Settings)
 
@@ -34,7 +34,7 @@ class Configuration:
         raw = RawSettings.read(paths.settings, overrides)
         available = discover(paths.plugins) if available is None else available
         plugins = Plugins(available, raw.disabled_plugins)
-        schema = settings_schema(plugins)
+        schema = settings_schema(plugins) | dict.fromkeys(raw.room_tables, RoomSettings)
         warnings = [
             f"{paths.settings} has a table [{table}] that no installed plugin uses."
             for table in raw.foreign_tables([*schema, *available])
@@ -46,6 +46,14 @@ class Configuration:
                 )
             warnings.append(f"plugins.disabled names {name}, which is not installed.")
         return cls(paths, plugins, raw.check(schema, plugins.absent), warnings)
+
+    @property
+    def rooms(self) -> dict[str, RoomSettings]:
+        return {
+            table.partition(".")[2]: settings
+            for table, settings in self.settings.items()
+            if isinstance(settings, RoomSettings)
+        }
 
     def table(self, name: str, kind: type[S]) -> S:
         settings = self.settings.get(name)

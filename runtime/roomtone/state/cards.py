@@ -17,6 +17,8 @@ class Card:
     """Screens know `timer`, `ringing`, `invite`, `approval` and `call`, and show others plainly."""
     title: str
     text: str = ""
+    room: str = field(default="", kw_only=True)
+    """The channel of the room that it belongs to, if it belongs to one."""
     ends_at: float | None = None
     """A moment to count down to, as `time.time` gives it."""
     choices: tuple[str, ...] = ()

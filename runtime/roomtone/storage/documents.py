@@ -60,4 +60,4 @@ def parse_toml(path: Path) -> tomlkit.TOMLDocument:
 
 
 def spelling(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
+    return "_".join(name.lower().replace("-", "_").split())

@@ -104,6 +104,28 @@ class VoiceSettings(EngineSettings):
     """Keep the audio of short phrases in memory."""
 
 
+class RoomSettings(Settings):
+    """A table `[rooms.NAME]`."""
+
+    input: str = ""
+    """The room's microphone on this machine: its name, or a part of it."""
+    output: str = ""
+    """The room's speaker on this machine: its name, or a part of it."""
+    satellite: str = ""
+    """In place of those two, an ESPHome voice device, as HOST or HOST:PORT."""
+    key_file: str = ""
+    """A file that holds the satellite's encryption key, if it has one."""
+    area: str = ""
+    """The Home Assistant area that "the lights" means there. Empty means the room's name."""
+
+    @property
+    def has_devices(self) -> bool:
+        return bool(self.input or self.output or self.satellite)
+
+
+ROOMS = "rooms"
+MOST_ROOMS = 16
+
 KERNEL_TABLES: dict[str, type[Settings]] = {
     "wake": WakeSettings,
     "audio": EngineSettings,
@@ -147,6 +169,22 @@ class RawSettings:
     def disabled_plugins(self) -> list[str]:
         return self.table("plugins", PluginSettings).disabled
 
+    @property
+    def room_tables(self) -> list[str]:
+        """Each is `rooms.NAME`, in the order written."""
+        written = self.stored | self.overrides
+        if written.get(ROOMS):
+            raise MisuseError(
+                f"Each room needs a name, as in [{ROOMS}.kitchen] or {ROOMS}.kitchen.input."
+            )
+        tables = [table for table in written if table.startswith(f"{ROOMS}.")]
+        if len(tables) > MOST_ROOMS:
+            raise MisuseError(f"{self.path} has more than the limit of {MOST_ROOMS} rooms.")
+        for table in tables:
+            if not re.fullmatch(r"[^\W_][\w'\u2019]{0,39}", table.partition(".")[2]):
+                raise MisuseError(f"[{table}] needs a name of a few words, as in {ROOMS}.kitchen.")
+        return tables
+
     def check(
         self, schema: Mapping[str, type[Settings]], absent: Collection[str] = ()
     ) -> dict[str, Settings]:
@@ -188,10 +226,10 @@ class RawSettings:
 
 def store_setting(path: Path, table: str, key: str, value: object) -> None:
     """Write one setting, or remove it if `value` is None. Comments and layout are kept."""
-    document = _parse(path)
-    section = (
-        document.setdefault(_as_written(document, table), tomlkit.table()) if table else document
-    )
+    section = document = _parse(path)
+    for name in filter(None, table.split(".")):
+        empty = tomlkit.table(is_super_table=name == ROOMS)
+        section = section.setdefault(_as_written(section, name), empty)
     if value is None:
         section.pop(_as_written(section, key), None)
     else:
@@ -201,7 +239,7 @@ def store_setting(path: Path, table: str, key: str, value: object) -> None:
 
 def split_key(dotted: str) -> tuple[str, str]:
     table, _, key = dotted.rpartition(".")
-    return spelling(table), spelling(key)
+    return ".".join(map(spelling, table.split("."))), spelling(key)
 
 
 def known_key(
@@ -255,14 +293,19 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
 
 def _tables(path: Path, document: dict[str, Any]) -> Tables:
     tables: Tables = {}
-    for name, content in document.items():
-        table, entries = (name, content) if isinstance(content, dict) else ("", {name: content})
-        keys = tables.setdefault(spelling(table), {})
+
+    def add(table: str, entries: dict[str, Any]) -> None:
+        keys = tables.setdefault(table, {})
         for key, value in entries.items():
-            if spelling(key) in keys:
+            if table in {"", ROOMS} and isinstance(value, dict):
+                add(_dotted(table, spelling(key)), value)
+            elif spelling(key) in keys:
                 raise MisuseError(f"{path} sets {_dotted(table, key)} twice.")
-            keys[spelling(key)] = value
-    return tables
+            else:
+                keys[spelling(key)] = value
+
+    add("", document)
+    return {table: keys for table, keys in tables.items() if keys or table not in {"", ROOMS}}
 
 
 def _as_written(section: MutableMapping[str, Any], name: str) -> str:

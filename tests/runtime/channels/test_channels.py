@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from roomtone import Audio, Host, Priority, RoomtoneError, Venue
-from roomtone.testing import Assistant
+from roomtone.testing import Assistant, plugin
 from roomtone.testing.engines import FakeDevice
 
 STORY = "The keeper climbed the stairs every single evening and lit the great lamp at dusk. " * 2
@@ -18,9 +18,13 @@ def house(home, wall):
 
     @asynccontextmanager
     async def started(open_audio=None):
-        assistant, device = Assistant(home), FakeDevice()
+        device = FakeDevice()
+        opened = open_audio or (lambda: nullcontext(device))
+        devices = plugin(register_room_audio=lambda: {"local": lambda room: opened()})
+        settings = ("rooms.kitchen.input=a", "rooms.kitchen.output=b")
+        assistant = Assistant(home, *settings, devices=devices)
         device.words = assistant.device.words  # One recogniser reads both.
-        kitchen = assistant.app.add_room("kitchen", open_audio or (lambda: nullcontext(device)))
+        kitchen = assistant.app.room_of("kitchen")
         async with assistant.running():
             await trio.sleep(1)
             yield assistant, kitchen, device
