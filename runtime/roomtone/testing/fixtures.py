@@ -46,10 +46,11 @@ async def _open_patiently(
 ) -> trio.SocketStream:
     """A server needs real time to answer, so the virtual clock keeps to that meanwhile."""
     stream, clock = await connect(*arguments, **options), trio.lowlevel.current_clock()
+    if not isinstance(clock, trio.testing.MockClock):  # A download, on a thread of its own.
+        return stream
     receive = stream.receive_some
 
     async def receive_in_real_time(max_bytes: int | None = None) -> bytes:
-        assert isinstance(clock, trio.testing.MockClock)
         try:
             _waiting.add(stream)
             clock.rate, clock.autojump_threshold = 1, math.inf
