@@ -94,6 +94,7 @@ from .speech.slots import Playback as Playback
 from .speech.slots import Priority as Priority
 from .state.cards import Card as Card
 from .state.cards import Showing as Showing
+from .state.status import RoomStatus as RoomStatus
 from .state.status import Status as Status
 from .storage.documents import Document as Document
 from .storage.downloads import ModelRefusedError as ModelRefusedError

@@ -14,6 +14,7 @@ from roomtone import events
 from roomtone.audio.pcm import Samples
 from roomtone.channels.channel import Channel, always
 from roomtone.channels.microphone import turned_off
+from roomtone.channels.neighbours import Neighbourhood
 from roomtone.channels.plan import RoomPlan, plan_rooms
 from roomtone.channels.resources import ChannelResources
 from roomtone.channels.room import Room
@@ -22,7 +23,7 @@ from roomtone.dialogue.manager import DialogueManager
 from roomtone.dialogue.turn_state import DialogueResources
 from roomtone.dialogue.undo import UndoStack
 from roomtone.engines import Engines
-from roomtone.errors import ConflictError, RoomtoneError, keep_secret, ungrouped
+from roomtone.errors import ConflictError, NotFoundError, RoomtoneError, keep_secret, ungrouped
 from roomtone.exchange import Request
 from roomtone.hearing.judges import Stage
 from roomtone.hearing.remote import RemoteTranscriber
@@ -34,6 +35,7 @@ from roomtone.speech.synthesis import Synthesiser
 from roomtone.state.bus import EventBus
 from roomtone.state.status import StatusBoard
 from roomtone.storage import erasure, switches
+from roomtone.storage.documents import spelling
 from roomtone.storage.journal import Journal
 from roomtone.storage.paths import make_all_private
 from roomtone.storage.settings import (
@@ -44,6 +46,7 @@ from roomtone.storage.settings import (
     WakeSettings,
 )
 from roomtone.storage.store import Store, checked_migrations
+from roomtone.text import join_with_and
 from roomtone.tools.policy import Policy
 from roomtone.tools.registry import ToolRegistry
 from roomtone.understanding.intents import IntentMatcher
@@ -95,11 +98,15 @@ class App:
         self.engines = Engines(plugins, self._host, configuration.settings, self.bus)
         trusted = configuration.table("tools", ToolSettings).trusted
         self.tools = ToolRegistry(Policy(trusted, rehearsal=mode is Mode.REHEARSAL))
+        self._intents = IntentMatcher(self.tools)
         self.resources = self._gather_resources()
         for plan in plan_rooms(configuration.rooms, has_audio=bool(self.engines.open_audio)):
             self._add_room(plan, None if self.rooms else speaker)
         self.room = self.rooms[0]
         """The one that commands, screens and `Host` mean."""
+        # Added as each plugin answers, so that a clash or a bad template is laid at its door.
+        self.call_hook("register_tools", self.tools.add)
+        self.call_hook("register_intents", self._intents.add)
 
     def call_hook(self, hook: str, shape: Callable[[Any], Any] | None = None) -> dict[str, Any]:
         return self.configuration.plugins.call(hook, self._host, shape)
@@ -110,6 +117,16 @@ class App:
     def room_of(self, channel: str) -> Room:
         """What is typed, or said in a call, counts as in the first room."""
         return next((room for room in self.rooms if room.name == channel), self.room)
+
+    def rooms_named(self, name: str) -> list[Room]:
+        """The one that a person means by that, or all of them for no name."""
+        named = [
+            room for room in self.rooms if spelling(name) in {"", room.name, spelling(room.title)}
+        ]
+        if not named:
+            known = join_with_and([room.title or room.name for room in self.rooms])
+            raise NotFoundError(f"There is no room called {name}, only {known}.")
+        return named
 
     def open_channel(self, name: str, speaker: Speaker | None = None) -> Channel:
         """It lasts for as long as the caller keeps it."""
@@ -208,6 +225,11 @@ class App:
         if self.journal:
             await trio.to_thread.run_sync(self.journal.rewrite, change)
 
+    def _stop_ringing(self) -> None:
+        for room in self.rooms:
+            if room.output.is_ringing:
+                room.output.stop()
+
     def _is_busy(self) -> bool:
         return (
             any(channel.output and channel.output.busy for channel in self._channels)
@@ -244,12 +266,9 @@ class App:
     def _gather_resources(self) -> ChannelResources:
         engines, bus, table = self.engines, self.bus, self.configuration.table
         judges, log = self.gather("register_judges"), table("log", LogSettings)
-        intents, changes = IntentMatcher(self.tools), UndoStack()
+        changes = UndoStack()
         matcher = SkillMatcher(self.tools, engines.encoder, patient=not self.mode.live)
         self.tools.add([changes.tool()])
-        # Added as each plugin answers, so that a clash or a bad template is laid at its door.
-        self.call_hook("register_tools", self.tools.add)
-        self.call_hook("register_intents", intents.add)
         filters, context = self.gather("register_speech_filters"), self.gather("register_context")
         pronunciations = self.gather("register_pronunciations")
         cache = table("tts", VoiceSettings).cache
@@ -261,12 +280,13 @@ class App:
         return ChannelResources(
             bus=bus,
             board=self.board,
+            neighbourhood=Neighbourhood(),
             switches=switches.Switches(self.store),
             quiet_hours=table("quiet", QuietHours),
             dialogue=DialogueResources(
                 bus,
                 self.tools,
-                Interpreter(self.name, self.tools, intents, matcher),
+                Interpreter(self.name, self.tools, self._intents, matcher),
                 VocabularySource(self.tools, matcher),
                 changes,
                 engines.responder,
@@ -274,6 +294,7 @@ class App:
                 filters,
                 context,
                 self.stop,
+                self._stop_ringing,
                 self._is_busy,
             ),
             synthesiser=Synthesiser(

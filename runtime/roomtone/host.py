@@ -148,12 +148,16 @@ class Host:
 
     @property
     def rooms(self) -> list[RoomHandle]:
-        """The first room, then the others. Not before `register_services`."""
+        """The first room, then the others. They are there from `register_tools` on."""
         return [RoomHandle(room) for room in self._app.rooms]
 
     def room(self, channel: str = "") -> RoomHandle:
         """The room of a turn's `channel`. For a channel that is no room, it is the first."""
         return RoomHandle(self._app.room_of(channel))
+
+    def room_named(self, name: str) -> RoomHandle:
+        """By a name that a person gave, or the first for none. Raises `NotFoundError`."""
+        return RoomHandle(self._app.rooms_named(name)[0])
 
     def set_gain(self, gain: float) -> None:
         """Scale all that is played in the room."""

@@ -179,7 +179,8 @@ class Controls(Protocol):
 
     async def stop(self, by: str) -> None: ...
 
-    async def mute(self, muted: bool) -> None: ...
+    async def mute(self, muted: bool, room: str = "") -> None:
+        """The room of that name, or else every room."""
 
     async def confirm(self, confirmation: str, yes: bool) -> str:
         """Answer one of `Status.confirmations`, and return what it then says."""

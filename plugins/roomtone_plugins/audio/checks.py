@@ -6,6 +6,7 @@ import trio
 from roomtone import SAMPLE_RATE, Audio, Capture, RoomtoneError, open_worker
 from roomtone_plugins.audio import sound_server
 from roomtone_plugins.audio.link import OPENING_SECONDS, open_link
+from roomtone_plugins.audio.sound_server import Wanted
 from roomtone_plugins.audio.streams import SERVER_BRIDGE, Format
 
 SPEAKING_SECONDS = 3
@@ -13,8 +14,8 @@ QUIETEST_SPEECH_DB = -40
 
 
 class DeviceChecks:
-    def __init__(self, microphone: str, speaker: str) -> None:
-        self._wanted = microphone, speaker
+    def __init__(self, wanted: Wanted) -> None:
+        self._wanted = wanted
 
     async def microphones(self) -> dict[str, str]:
         return await self._choices("input")
@@ -32,7 +33,7 @@ class DeviceChecks:
         return f"{device} reached {level} dB."
 
     async def check_speaker(self, sound: Audio | None = None) -> str:
-        route = await sound_server.plan(*self._wanted)
+        route = await sound_server.plan(self._wanted)
         async with open_link(route) as link:
             if isinstance(stream := link.opened.speaker, str):
                 raise RoomtoneError(stream)
@@ -50,7 +51,7 @@ class DeviceChecks:
     async def _record(self, seconds: float) -> tuple[str, float]:
         """The device, and its highest sample."""
         captures: list[Capture] = []
-        route = await sound_server.plan(*self._wanted)
+        route = await sound_server.plan(self._wanted)
         async with open_link(route, captures.append) as link:
             if isinstance(stream := link.opened.microphone, str):
                 raise RoomtoneError(stream)
@@ -66,7 +67,7 @@ class DeviceChecks:
         return device, float(peak)
 
     async def _choices(self, kind: str) -> dict[str, str]:
-        names = (await sound_server.plan("", "")).names[kind == "output"]
+        names = (await sound_server.plan(Wanted())).names[kind == "output"]
         if not names:
             with trio.move_on_after(OPENING_SECONDS):
                 async with open_worker("roomtone_plugins.audio.streams:Streams", None) as worker:

@@ -9,7 +9,7 @@ from roomtone import Audio, Capture, RoomtoneError, events
 from roomtone_plugins.audio import sound_server
 from roomtone_plugins.audio.link import Link, StalledError, open_link
 from roomtone_plugins.audio.monitor import SpeakerMonitor
-from roomtone_plugins.audio.sound_server import Route
+from roomtone_plugins.audio.sound_server import Route, Wanted
 from roomtone_plugins.audio.streams import Format, Opened
 
 LOOK_EVERY_SECONDS = 1.5
@@ -27,28 +27,31 @@ class _Condition:
     def __init__(
         self,
         emit: Callable[[events.Event], None],
-        lost: Callable[[str], events.Event],
-        recovered: Callable[[str], events.Event],
+        channel: str,
+        lost: Callable[[str, str], events.Event],
+        recovered: Callable[[str, str], events.Event],
     ) -> None:
         self.problem = ""
-        self._emit, self._lost, self._recovered = emit, lost, recovered
+        self._emit, self._channel, self._lost, self._recovered = emit, channel, lost, recovered
 
     def update(self, stream: Format | str) -> None:
         problem = stream if isinstance(stream, str) else ""
         if problem != self.problem:
             self.problem = problem
             self._emit(
-                self._lost(stream)
+                self._lost(stream, self._channel)
                 if isinstance(stream, str)
-                else self._recovered(f"Opened {stream.name}.")
+                else self._recovered(f"Opened {stream.name}.", self._channel)
             )
 
 
 class PortAudioDevice:
-    def __init__(self, microphone: str, speaker: str, emit: Callable[[events.Event], None]) -> None:
-        self._wanted = (microphone, speaker)
-        self._microphone = _Condition(emit, events.MicLost, events.MicRecovered)
-        self._speaker = _Condition(emit, events.SpeakerLost, events.SpeakerRecovered)
+    def __init__(self, wanted: Wanted, emit: Callable[[events.Event], None]) -> None:
+        self._wanted = wanted
+        self._microphone = _Condition(emit, wanted.channel, events.MicLost, events.MicRecovered)
+        self._speaker = _Condition(
+            emit, wanted.channel, events.SpeakerLost, events.SpeakerRecovered
+        )
         self._link: Link | None = None
         self._captured, self._captures = trio.open_memory_channel[Capture](BLOCKS_WAITING)
         self.tried = trio.Event()
@@ -72,7 +75,7 @@ class PortAudioDevice:
     async def run(self) -> None:
         while True:
             try:
-                await self._use(await sound_server.plan(*self._wanted))
+                await self._use(await sound_server.plan(self._wanted))
             except* RoomtoneError as faults:
                 fault = faults.exceptions[0]
                 for device, condition in (
@@ -112,10 +115,7 @@ class PortAudioDevice:
                 on_monitor = await sound_server.records_own_speaker(opened.pid, route)
                 if on_monitor:
                     self._microphone.update(_OWN_SPEAKER)
-                if (
-                    on_monitor != began_on_monitor
-                    or await sound_server.plan(*self._wanted) != route
-                ):
+                if on_monitor != began_on_monitor or await sound_server.plan(self._wanted) != route:
                     nursery.cancel_scope.cancel()
 
             nursery.start_soon(link.watch)
@@ -134,7 +134,7 @@ class PortAudioDevice:
             if not _working(opened):
                 return
             with suppress(RoomtoneError):
-                async with open_link(await sound_server.plan(*self._wanted)) as probe:
+                async with open_link(await sound_server.plan(self._wanted)) as probe:
                     pairs = zip(opened[:2], probe.opened[:2], strict=True)
                     if any(isinstance(was, str) and isinstance(now, Format) for was, now in pairs):
                         return

@@ -190,7 +190,9 @@ async def open_link(
 
     async with open_worker(_STREAMS, on_report=receive, env=route.env) as worker:
         with _in_time():
-            opened = await worker.call("open", route.microphone, route.speaker, route.names)
+            opened = await worker.call(
+                "open", route.microphone, route.speaker, route.names, route.table
+            )
         link = Link(worker, opened, deliver)
         try:
             yield link

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import trio
 
+from roomtone import events
 from roomtone_plugins.audio.streams import SERVER_BRIDGE, choose
 
 _ROUTING_EVENT = re.compile(rb"'(new|remove)' on (source|sink) |'change' on (server|source-output)")
@@ -26,19 +27,34 @@ class Device(NamedTuple):
     description: str
 
 
+class Wanted(NamedTuple):
+    """A room's devices, as its settings name them."""
+
+    microphone: str = ""
+    speaker: str = ""
+    channel: str = events.FIRST_ROOM
+
+    @property
+    def table(self) -> str:
+        return "audio" if self.channel == events.FIRST_ROOM else f"rooms.{self.channel}"
+
+
 @dataclass(frozen=True)
 class Route:
     """How to open the wanted devices: the names for PortAudio, and the server's behind them."""
 
     microphone: str
     speaker: str
+    table: str
+    """Of the settings that chose them."""
     env: dict[str, str] = field(default_factory=dict)
     names: tuple[list[str], list[str]] = field(default=([], []), compare=False)
 
 
-async def plan(microphone: str, speaker: str) -> Route:
+async def plan(room: Wanted) -> Route:
+    microphone, speaker, table = room.microphone, room.speaker, room.table
     if not (server := await _ask("info")):
-        return Route(microphone, speaker)
+        return Route(microphone, speaker, table)
     env: dict[str, str] = {}
 
     async def resolve(kind: str, wanted: str) -> tuple[str, list[str]]:
@@ -56,7 +72,7 @@ async def plan(microphone: str, speaker: str) -> Route:
 
     microphone, sources = await resolve("source", microphone)
     speaker, sinks = await resolve("sink", speaker)
-    return Route(microphone, speaker, {k: v for k, v in env.items() if v}, (sources, sinks))
+    return Route(microphone, speaker, table, {k: v for k, v in env.items() if v}, (sources, sinks))
 
 
 async def records_own_speaker(pid: int, route: Route) -> bool:

@@ -88,7 +88,9 @@ class Streams:
         self._lock = threading.Lock()
         self._news = threading.Event()
 
-    def open(self, microphone: str, speaker: str, also: tuple[list[str], list[str]]) -> Opened:
+    def open(
+        self, microphone: str, speaker: str, also: tuple[list[str], list[str]], table: str
+    ) -> Opened:
         """`also` are the sound server's own names, to offer when a device is not found."""
         _label_pipewire_streams()
         try:
@@ -100,8 +102,8 @@ class Streams:
             return Opened(missing, missing, os.getpid())
         self._portaudio = sounddevice
         return Opened(
-            self._open("input", microphone, also[0]),
-            self._open("output", speaker, also[1]),
+            self._open("input", microphone, also[0], table),
+            self._open("output", speaker, also[1], table),
             os.getpid(),
         )
 
@@ -133,7 +135,7 @@ class Streams:
         with self._lock:
             self._unplayed.clear()
 
-    def _open(self, kind: str, wanted: str, also: list[str]) -> Format | str:
+    def _open(self, kind: str, wanted: str, also: list[str], table: str) -> Format | str:
         noun = "microphone" if kind == "input" else "speaker"
         portaudio = self._portaudio
         devices = [d for d in portaudio.query_devices() if d[f"max_{kind}_channels"]]
@@ -147,9 +149,8 @@ class Streams:
                 return self._open_device(kind, devices[index])
         except portaudio.PortAudioError as error:
             return f"The {noun} cannot be opened ({error.args[0]}). Is another program using it?"
-        return (
-            f'No {noun} is named "{wanted}". Set audio.{kind} to one of: {", ".join(also + names)}.'
-        )
+        choices = ", ".join(also + names)
+        return f'No {noun} is named "{wanted}". Set {table}.{kind} to one of: {choices}.'
 
     def _open_device(self, kind: str, device: dict[str, Any]) -> Format:
         rate, most = round(device["default_samplerate"]), device[f"max_{kind}_channels"]

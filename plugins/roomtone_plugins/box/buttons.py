@@ -61,7 +61,7 @@ class Buttons:
             self._latch.enter_context(self._host.latch_mute(_LATCHED))
         self._muted = muted
         # Read when it runs, because the tasks of a press and a release may run in either order.
-        self._act(lambda: self._controls.mute(self._muted))
+        self._act(lambda: self._host.room().mute(self._muted))
 
     def _touch(self, answer: bool | None) -> None:
         shown = self.shown

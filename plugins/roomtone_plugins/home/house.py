@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import trio
 
-from roomtone import Changes, Host, RoomtoneError, Turn, WebService, events, read_key
+from roomtone import Changes, Host, RoomHandle, RoomtoneError, Turn, WebService, events, read_key
 from roomtone_plugins.home import guard
 from roomtone_plugins.home.api import Entity
 from roomtone_plugins.home.catalogue import Catalogue
@@ -90,7 +90,12 @@ class Home:
                 await self._changes.until(lambda: self.is_known or self._failures)
 
     def area_of(self, turn: Turn | None) -> str:
-        return self.catalogue.area_named(self.settings.area) or self.settings.area
+        return self._area(self._host.room(turn.channel if turn else ""))
+
+    @property
+    def areas(self) -> list[str]:
+        """Those that a request may come from."""
+        return [self._area(room) for room in self._host.rooms]
 
     def state_of(self, id: str) -> Entity | None:
         """None unless it is exposed."""
@@ -138,6 +143,11 @@ class Home:
                 "Home Assistant needs a token. Set home.key_file, or the variable HASS_TOKEN."
             )
         return token
+
+    def _area(self, room: RoomHandle) -> str:
+        is_first = room.channel == self._host.room().channel
+        given = room.settings.area or (self.settings.area if is_first else "")
+        return self.catalogue.area_named(given or room.title) or given
 
     async def _follow(self) -> None:
         from roomtone_plugins.home.link import WrongTokenError, open_link

@@ -68,11 +68,14 @@ async def _check_connection(host: Host) -> str:
 
 async def _check(host: Host) -> str:
     finding, home = await _check_connection(host), _home(host)
-    if home and home.settings.area and not home.catalogue.area_named(home.settings.area):
-        areas = join_with_and(home.catalogue.areas, "or") or "one that you make there"
-        raise RoomtoneError(
-            f"Home Assistant has no area called {home.settings.area}. Set home.area to {areas}."
-        )
+    assert home
+    given = {f"rooms.{room.title.replace(' ', '_')}": room.settings.area for room in host.rooms}
+    for table, area in ({"home": home.settings.area} | given).items():
+        if area and not home.catalogue.area_named(area):
+            areas = join_with_and(home.catalogue.areas, "or") or "one that you make there"
+            raise RoomtoneError(
+                f"Home Assistant has no area called {area}. Set {table}.area to {areas}."
+            )
     return finding
 
 

@@ -138,12 +138,14 @@ class Hearing:
 
     def _finds(self, arguments: Mapping[str, Any], purpose: Purpose) -> bool:
         target, area = arguments.get("target", ""), arguments.get("area", "")
-        try:
-            return bool(
-                choose(self._home.catalogue, target, area, self._home.area_of(None), purpose)
-            )
-        except RoomtoneError as error:
-            return isinstance(error, MissingError)
+
+        def finds_from(here: str) -> bool:
+            try:
+                return bool(choose(self._home.catalogue, target, area, here, purpose))
+            except RoomtoneError as error:
+                return isinstance(error, MissingError)
+
+        return any(map(finds_from, self._home.areas))
 
     def _is_known(self, text: str) -> bool:
         return phrases.is_known(self._home.catalogue, text)
@@ -159,9 +161,9 @@ class Hearing:
         return self._home.catalogue.place_names
 
     async def _device_names(self) -> Sequence[str]:
-        """Only so many are used, the last first. So this room's come last, and sensors first."""
-        here, devices = self._home.area_of(None), self._home.catalogue.devices.values()
-        ranked = sorted(devices, key=lambda d: (not d.domain.endswith("sensor"), d.area == here))
+        """Only so many are used, the last first. So our rooms' come last, and sensors first."""
+        here, devices = self._home.areas, self._home.catalogue.devices.values()
+        ranked = sorted(devices, key=lambda d: (not d.domain.endswith("sensor"), d.area in here))
         return [name for device in ranked for name in device.names]
 
 

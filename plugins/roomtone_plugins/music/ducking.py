@@ -76,7 +76,7 @@ class Ducker:
 
     @property
     def _is_attending(self) -> bool:
-        return self._host.status().state in ATTENDING
+        return any(room.status().state in ATTENDING for room in self._host.rooms)
 
     async def _load(self) -> None:
         rows = await self._host.sql("SELECT player, usual, lowered FROM music_dips")

@@ -19,7 +19,7 @@ from roomtone import (
     say_moment,
 )
 from roomtone_plugins.skills import schedule
-from roomtone_plugins.skills.ringing import RING_SECONDS
+from roomtone_plugins.skills.ringing import RING_SECONDS, Bell
 from roomtone_plugins.skills.rows import Table
 from roomtone_plugins.skills.schedule import Alarm
 
@@ -42,6 +42,11 @@ class AlarmStore:
         ]
         rung = await self._host.sql("SELECT reminder FROM alarms_rung WHERE at > ?", now - within)
         return [*ringing, *(row[0] for row in rung)]
+
+    async def dismiss(self, kind: str = "") -> None:
+        """End the ringing, which a request from another room has not."""
+        stored = await schedule.stored(self._host)
+        self._host.shared(Bell).dismiss(alarm.id for alarm in stored if kind in {"", alarm.kind})
 
     async def matching(self, which: str, when: Moment | None, kind: str) -> list[Alarm]:
         if which.lower() in {"alarm", "reminder"}:
@@ -69,23 +74,30 @@ class AlarmStore:
         alarms = {alarm.record: alarm for alarm in await self.matching(which, when, kind)}
         return alarms[pick("", list(alarms), parameter=parameter, none=no_such(kind))]
 
-    async def add(self, reminder: str, name: str, moment: Moment) -> Result:
+    async def add(self, reminder: str, name: str, moment: Moment, channel: str) -> Result:
         due, start, rule = timing_of(moment)
+        room = self._host.room(channel).channel
         async with self._host.transaction():
             alarms = await schedule.stored(self._host)
             new = Alarm(0, reminder, name, due, start, rule)
             if twin := next(
-                (alarm for alarm in alarms if str(alarm) == str(new) and moment.seconds is None),
+                (
+                    a
+                    for a in alarms
+                    if (str(a), a.room) == (str(new), room) and moment.seconds is None
+                ),
                 None,
             ):
                 return Result(f"There is already {with_article(twin)}.", subject_of(twin))
             if len(alarms) >= MOST_ALARMS:
                 raise RoomtoneError(f"There are {MOST_ALARMS} alarms already. Cancel one first.")
             insert = (
-                "INSERT INTO alarms (reminder, name, due, start, rule) VALUES (?, ?, ?, ?, ?)"
-                " RETURNING *"
+                "INSERT INTO alarms (reminder, name, due, start, rule, room)"
+                " VALUES (?, ?, ?, ?, ?, ?) RETURNING *"
             )
-            alarm = Alarm(*(await self._host.sql(insert, reminder, name, due, start, rule))[0])
+            alarm = Alarm(
+                *(await self._host.sql(insert, reminder, name, due, start, rule, room))[0]
+            )
         said = say_moment(due, moment.repeat)
         reply = (
             f"I'll remind you {alarm.title.removeprefix('reminder ')} at {said}."

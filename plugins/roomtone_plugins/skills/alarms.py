@@ -72,6 +72,7 @@ def _tools(host: Host) -> list[Tool]:
 
     @skill(examples=examples.SET, counter_examples=examples.OTHERS, phrase=_setting)
     async def set_alarm(
+        turn: Turn,
         when: Moment,
         reminder: Annotated[str, Field(max_length=300), Ask("What shall I remind you of?")] = "",
         name: Name = "",
@@ -90,7 +91,7 @@ def _tools(host: Host) -> list[Tool]:
             and when.hour in {4, 5, 6}
         ):
             when = replace(when, part="am")
-        return await alarms.add(reminder, name, when)
+        return await alarms.add(reminder, name, when, turn.channel)
 
     @skill(examples=examples.CANCEL, deletes=True, phrase=partial(_describing, "cancel"))
     async def cancel_alarm(
@@ -106,9 +107,10 @@ def _tools(host: Host) -> list[Tool]:
         `keep` names one to spare. Of one that repeats, `rings` may say "next" or "all".
         """
         bare = which.lower() in {"", "alarm", "reminder"} and not (when or every)
-        # Asking has already ended the ringing. It must not cancel tomorrow's alarm instead.
+        # Asking may have ended the ringing already. It must not cancel tomorrow's alarm instead.
         for reminder in await alarms.rang(JUST_RANG_SECONDS) if bare else ():
             if (which.lower() or kind) in {"", ringing := "reminder" if reminder else "alarm"}:
+                await alarms.dismiss(ringing)
                 return Result(f"{ringing.capitalize()} stopped.")
         chosen = (
             await alarms.matching(which, when, kind)
@@ -180,11 +182,12 @@ def _tools(host: Host) -> list[Tool]:
         for_model=False,
         phrase=lambda seconds: f"snooze for {say_duration(seconds)}",
     )
-    async def snooze_alarm(seconds: Duration = SNOOZE_SECONDS) -> Result:
+    async def snooze_alarm(turn: Turn, seconds: Duration = SNOOZE_SECONDS) -> Result:
         """Make the alarm or reminder that has just rung ring again."""
         if not (rang := await alarms.rang(RING_SECONDS)):
             raise RoomtoneError("No alarm or reminder has just rung.")
-        added = await alarms.add(rang[0], "", Moment(seconds))
+        await alarms.dismiss()
+        added = await alarms.add(rang[0], "", Moment(seconds), turn.channel)
         return replace(added, text=f"Snoozing for {say_duration(seconds)}.")
 
     @skill(effect=Effect.NONE, examples=examples.LIST, phrase=partial(_describing, "read out"))
@@ -284,7 +287,10 @@ def register_tools(host: Host) -> list[Tool]:
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
     async def find() -> list[Due]:
         due = await schedule.find_due(host)
-        return [Due(alarm.id, alarm.due or 0, alarm.news, f"your {alarm.title}") for alarm in due]
+        return [
+            Due(alarm.id, alarm.due or 0, alarm.news, f"your {alarm.title}", alarm.room)
+            for alarm in due
+        ]
 
     async def finish(due: Due) -> None:
         await schedule.finish(host, due.id)

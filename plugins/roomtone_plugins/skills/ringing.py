@@ -2,15 +2,25 @@
 
 import math
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import trio
 
-from roomtone import SAMPLE_RATE, Audio, Card, Host, Priority, RoomtoneError, events, say_duration
+from roomtone import (
+    SAMPLE_RATE,
+    Audio,
+    Card,
+    Host,
+    Priority,
+    RoomHandle,
+    RoomtoneError,
+    events,
+    say_duration,
+)
 
 RING_SECONDS = 300
 MISSED_AFTER_SECONDS = 60
@@ -24,6 +34,27 @@ class Due:
     """What it says as it rings."""
     title: str
     """What it is called afterwards: "your pizza timer"."""
+    room: str
+    """The channel where it was set."""
+
+
+class Bell:
+    """What one plugin is ringing for, so that a request from any room can end it."""
+
+    def __init__(self, host: Host) -> None:
+        self._ringing: dict[int, trio.CancelScope] = {}
+
+    def dismiss(self, ids: Iterable[int]) -> None:
+        for scope in filter(None, map(self._ringing.get, ids)):
+            scope.cancel()
+
+    @contextmanager
+    def until_dismissed(self, due: Due) -> Iterator[None]:
+        try:
+            with trio.CancelScope() as self._ringing[due.id]:
+                yield
+        finally:
+            del self._ringing[due.id]
 
 
 async def ring_when_due(
@@ -41,7 +72,8 @@ async def ring_when_due(
                 ringing.discard(due.id)
 
     async def handle(due: Due) -> None:
-        await _ring_until_dismissed(host, due)
+        with host.shared(Bell).until_dismissed(due):
+            await _ring_until_dismissed(host, due)
         async with settled:
             rung[due.id] = due
             await settle()
@@ -67,11 +99,12 @@ async def _ring_until_dismissed(host: Host, due: Due) -> None:
         """In a call, or with no speaker, it rings only on the screens: there is no sound to end."""
         async for event in happenings:
             if isinstance(event, events.Stopped) and (
-                unheard.is_set() or host.status().state == "held"
+                unheard.is_set() or _place(host, due).status().state == "held"
             ):
                 return
 
-    card, unheard = Card("ringing", due.news, choices=("Stop",)), trio.Event()
+    card = Card("ringing", due.news, choices=("Stop",), room=_place(host, due).channel)
+    unheard = trio.Event()
     with host.subscribe() as happenings, host.show(card) as showing:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(run, partial(_ring, host, due, unheard))
@@ -89,18 +122,27 @@ async def _ring(host: Host, due: Due, unheard: trio.Event) -> None:
     opening = Audio(bell.samples[:SAMPLE_RATE])
     with trio.move_on_after(RING_SECONDS):
         while True:
-            played = await host.say(
+            room = _place(host, due)
+            played = await room.say(
                 opening, news, *rings, priority=Priority.ALARM, expires_in=math.inf
             )
-            if played.interrupted or played.heard or played.finished:
+            can_move = _place(host, due).channel != room.channel
+            if played.interrupted or played.finished or (played.heard and not can_move):
                 break
-            unheard.set()
-            await trio.sleep(5)  # There is no speaker just now.
+            if not can_move:  # There is no speaker just now.
+                unheard.set()
+                await trio.sleep(5)
         if played.interrupted or missed:
             return
     host.emit(
         events.Notice(f"Nobody answered {due.title}, so it has stopped ringing.", private=True)
     )
+
+
+def _place(host: Host, due: Due) -> RoomHandle:
+    """Where it was set or, if that room is gone, the first that has a speaker."""
+    own = host.room(due.room)
+    return next((room for room in [own, *host.rooms] if room.can_speak), own)
 
 
 def _bell() -> Audio:

@@ -27,6 +27,7 @@ MIGRATIONS = [
     " CASE repeat WHEN '' THEN '' WHEN '0123456' THEN 'FREQ=DAILY'"
     f" ELSE 'FREQ=WEEKLY;BYDAY=' || rtrim({_DAY_CODES}, ',') END FROM alarms_by_weekday",
     "DROP TABLE alarms_by_weekday",
+    "ALTER TABLE alarms ADD COLUMN room TEXT NOT NULL DEFAULT 'room'",
 ]
 
 
@@ -43,6 +44,7 @@ class Alarm:
     rung_at: float = 0
     skipped: str = ""
     """Days on which a series does not ring."""
+    room: str = ""
 
     @property
     def kind(self) -> str:

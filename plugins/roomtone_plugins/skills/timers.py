@@ -23,6 +23,7 @@ from roomtone import (
     SlotType,
     Subject,
     Tool,
+    Turn,
     fitting,
     hookimpl,
     join_with_and,
@@ -32,7 +33,7 @@ from roomtone import (
     tool,
 )
 from roomtone_plugins.skills import timer_examples as examples
-from roomtone_plugins.skills.ringing import Due, ring_when_due
+from roomtone_plugins.skills.ringing import Bell, Due, ring_when_due
 from roomtone_plugins.skills.rows import Table
 
 LONGEST_SECONDS = 7 * 86_400
@@ -48,6 +49,7 @@ class _Timer:
     seconds: int
     due: float
     paused_at: float | None
+    room: str
 
     @property
     def left(self) -> int:
@@ -65,8 +67,10 @@ class _Timer:
     def card(self) -> Card:
         title = _capital(self.title)
         if self.paused_at:
-            return Card("timer", title, f"Paused with {say_duration(self.left)} left")
-        return Card("timer", title, ends_at=self.due)
+            return Card(
+                "timer", title, f"Paused with {say_duration(self.left)} left", room=self.room
+            )
+        return Card("timer", title, ends_at=self.due, room=self.room)
 
     def __str__(self) -> str:
         state = "is paused with" if self.paused_at else "has"
@@ -74,7 +78,7 @@ class _Timer:
 
 
 async def _all(host: Host) -> list[_Timer]:
-    rows = await host.sql("SELECT id, name, seconds, due, paused_at FROM timers ORDER BY id")
+    rows = await host.sql("SELECT * FROM timers ORDER BY id")
     return [_Timer(*row) for row in rows]
 
 
@@ -128,16 +132,19 @@ def _tools(host: Host) -> list[Tool]:
         phrase=lambda seconds, name: f"set a {_kind(name)} for {say_duration(seconds)}",
     )
     async def set_timer(
-        seconds: Annotated[Duration, Field(gt=0)], name: Annotated[str, Field(max_length=60)] = ""
+        turn: Turn,
+        seconds: Annotated[Duration, Field(gt=0)],
+        name: Annotated[str, Field(max_length=60)] = "",
     ) -> Result:
         """Start a countdown timer, with a name such as "pizza" if one was given."""
         if seconds > LONGEST_SECONDS:
             raise RoomtoneError(_TOO_LONG)
-        insert = "INSERT INTO timers (name, seconds, due) VALUES (?, ?, ?) RETURNING *"
+        insert = "INSERT INTO timers (name, seconds, due, room) VALUES (?, ?, ?, ?) RETURNING *"
         async with host.transaction():
             if len(await running()) >= MOST_TIMERS:
                 raise RoomtoneError(f"There are {MOST_TIMERS} timers already. Cancel one first.")
-            timer = _Timer(*(await host.sql(insert, name, seconds, time.time() + seconds))[0])
+            due, room = time.time() + seconds, host.room(turn.channel).channel
+            timer = _Timer(*(await host.sql(insert, name, seconds, due, room))[0])
         undo = table.remover([timer.id], _cancelled(timer.title))
         return Result(_confirmation(seconds, name), timer.subject, undo)
 
@@ -186,12 +193,13 @@ def _tools(host: Host) -> list[Tool]:
         name: Annotated[str, a_timer] = "", every: bool = False, keep: str = ""
     ) -> Result | Confirm:
         """Cancel the only timer, the one with this name or length, or every timer but `keep`."""
-        # Asking has already ended the ringing. It must not cancel some other timer instead.
+        # Asking may have ended the ringing already. It must not cancel some other timer instead.
         # In this order, because a timer goes from the one table to the other meanwhile.
-        ringing = [timer.name for timer in await _all(host) if timer.left <= 0]
-        rang = await host.sql("SELECT name FROM timers_rung WHERE at > ?", time.time() - 3)
-        done = [Record("", its or "timer") for its in [*ringing, *(row[0] for row in rang)]]
-        if not every and fitting(_words(name), done):
+        ringing = [(timer.id, timer.name) for timer in await _all(host) if timer.left <= 0]
+        rang = await host.sql("SELECT 0, name FROM timers_rung WHERE at > ?", time.time() - 3)
+        done = [Record(str(number), its or "timer") for number, its in [*ringing, *rang]]
+        if not every and (meant := fitting(_words(name), done)):
+            host.shared(Bell).dismiss(int(record.key) for record in meant)
             return Result("Timer stopped.")
         if not (timers := named(await running(), name)):
             return Result(f"There is no {_kind(name)} running.")
@@ -264,6 +272,7 @@ def register_migrations() -> list[str]:
         " name TEXT NOT NULL, seconds INTEGER NOT NULL, due REAL NOT NULL, paused_at REAL)",
         "CREATE TABLE timers_rung"
         " (only_row INTEGER PRIMARY KEY, name TEXT NOT NULL, at REAL NOT NULL)",
+        "ALTER TABLE timers ADD COLUMN room TEXT NOT NULL DEFAULT 'room'",
     ]
 
 
@@ -292,7 +301,9 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
             for card in cards:
                 screens.enter_context(host.show(card))
         ended = [timer for timer in timers if timer.left <= 0]
-        return [Due(t.id, t.due, f"Your {t.title} is done.", f"your {t.title}") for t in ended]
+        return [
+            Due(t.id, t.due, f"Your {t.title} is done.", f"your {t.title}", t.room) for t in ended
+        ]
 
     async def finish(due: Due) -> None:
         rung = "REPLACE INTO timers_rung SELECT 1, name, ? FROM timers WHERE id = ?"

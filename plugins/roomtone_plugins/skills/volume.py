@@ -1,4 +1,4 @@
-"""The assistant's own volume. The system's is left alone."""
+"""The assistant's own volume in each room. The system's is left alone."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -13,9 +13,11 @@ from roomtone import (
     Host,
     MisuseError,
     Result,
+    RoomHandle,
     SetupStep,
     SlotType,
     Tool,
+    Turn,
     hookimpl,
     is_number_word,
     parse_number,
@@ -32,20 +34,20 @@ STEP = 15
 _VOLUME = "the (volume|sound|speaker volume)"
 
 
-async def _percent(host: Host) -> int:
-    rows = await host.sql("SELECT percent FROM volume")
+async def _percent(host: Host, channel: str = "") -> int:
+    rows = await host.sql("SELECT percent FROM volumes WHERE room = ?", host.room(channel).channel)
     return int(rows[0][0]) if rows else USUAL
 
 
-def _apply(host: Host, percent: int) -> None:
+def _apply(room: RoomHandle, percent: int) -> None:
     """Loudness goes by the square. Above the usual there is only the voice's headroom."""
-    host.set_gain(min((percent / USUAL) ** 2, percent / USUAL))
+    room.set_gain(min((percent / USUAL) ** 2, percent / USUAL))
 
 
-async def _save(host: Host, percent: int) -> int:
-    percent = min(max(percent, QUIETEST), 100)
-    await host.sql("REPLACE INTO volume VALUES (1, ?)", percent)
-    _apply(host, percent)
+async def _save(host: Host, percent: int, channel: str = "") -> int:
+    room, percent = host.room(channel), min(max(percent, QUIETEST), 100)
+    await host.sql("REPLACE INTO volumes VALUES (?, ?)", room.channel, percent)
+    _apply(room, percent)
     return percent
 
 
@@ -96,8 +98,8 @@ def _change(sign: int, way: str, verbs: str, more: str, *others: str) -> Example
 
 
 def _tools(host: Host) -> list[Tool]:
-    async def save(percent: int) -> str:
-        return f"Volume {await _save(host, percent)} percent."
+    async def save(percent: int, channel: str) -> str:
+        return f"Volume {await _save(host, percent, channel)} percent."
 
     @tool(
         effect=Effect.OWN_STATE,
@@ -151,6 +153,7 @@ def _tools(host: Host) -> list[Tool]:
         ],
     )
     async def set_volume(
+        turn: Turn,
         percent: Annotated[
             int,
             Field(ge=-100, le=100),
@@ -164,16 +167,21 @@ def _tools(host: Host) -> list[Tool]:
         by: bool = False,
     ) -> Result:
         """Set how loud you speak. With `by`, make it louder or quieter by that much."""
-        before = await _percent(host)
-        said = await save(percent + before * by)
-        return Result(said, undo=partial(save, before))
+        before = await _percent(host, turn.channel)
+        said = await save(percent + before * by, turn.channel)
+        return Result(said, undo=partial(save, before, turn.channel))
 
     return [set_volume]
 
 
 @hookimpl
 def register_migrations() -> list[str]:
-    return ["CREATE TABLE volume (only_row INTEGER PRIMARY KEY, percent INTEGER NOT NULL)"]
+    return [
+        "CREATE TABLE volume (only_row INTEGER PRIMARY KEY, percent INTEGER NOT NULL)",
+        "CREATE TABLE volumes (room TEXT PRIMARY KEY, percent INTEGER NOT NULL)",
+        "INSERT INTO volumes SELECT 'room', percent FROM volume",
+        "DROP TABLE volume",
+    ]
 
 
 @hookimpl
@@ -184,7 +192,8 @@ def register_tools(host: Host) -> list[Tool]:
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
     async def restore() -> None:
-        _apply(host, await _percent(host))
+        for room in host.rooms:
+            _apply(room, await _percent(host, room.channel))
 
     return {"restore": restore} if host.live else {}
 
@@ -196,12 +205,14 @@ def register_routes(host: Host) -> "APIRouter":
     router = APIRouter(prefix="/volume")
 
     @router.get("")
-    async def read() -> dict[str, int]:
-        return {"percent": await _percent(host)}
+    async def read(room: str = "") -> dict[str, int]:
+        return {"percent": await _percent(host, host.room_named(room).channel)}
 
     @router.post("")
-    async def change(percent: Annotated[int, Body(embed=True, ge=0, le=100)]) -> dict[str, int]:
-        return {"percent": await _save(host, percent)}
+    async def change(
+        percent: Annotated[int, Body(embed=True, ge=0, le=100)], room: str = ""
+    ) -> dict[str, int]:
+        return {"percent": await _save(host, percent, host.room_named(room).channel)}
 
     return router
 

@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from roomtone import Card, Status, printable
+from roomtone import Card, Status, events, printable
 
 METER_CELLS = 12
 _STATES = {
@@ -30,6 +30,11 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
 
 
+def _place(record: dict[str, Any]) -> str:
+    channel = record.get("channel")
+    return "" if channel in {None, events.FIRST_ROOM, "typed"} else f"({channel}) "
+
+
 def news(record: dict[str, Any]) -> str | None:
     """A line for an event that is not part of the conversation."""
     match record:
@@ -38,11 +43,11 @@ def news(record: dict[str, Any]) -> str | None:
         case {"event": "model_ready", "model": model}:
             return f"The language model is ready: {model}."
         case {"event": "mic_lost" | "speaker_lost", "reason": reason}:
-            return str(reason)
+            return f"{_place(record)}{reason}"
         case {"event": "mic_recovered" | "speaker_recovered" as event}:
-            return f"The {'microphone' if event == 'mic_recovered' else 'speaker'} is back."
+            return f"{_place(record)}The {'microphone' if 'mic' in event else 'speaker'} is back."
         case {"event": "health", "state": "failed", "part": part, "reason": reason}:
-            return f"{part}: {reason}"
+            return f"{_place(record)}{part}: {reason}"
         case {"event": "recogniser_rebuilt", "reason": reason}:
             return f"Restarted the recogniser: {reason}"
         case {"event": "turn_done", "error": error} if error:
@@ -84,18 +89,19 @@ class Screen:
             redirect_stderr=False,
         )
         self._name = name.title()
-        self._answer = ""
+        self._answers: dict[str, str] = {}
         self._drawn: object = None
 
     def show(self, record: dict[str, Any]) -> None:
         match record:
             case {"event": "heard", "text": text}:
-                self._finish_answer()
-                self._console.print(self._line("You", "cyan", text))
+                self._finish_answer(record)
+                self._console.print(self._line("You", "cyan", _place(record) + text))
             case {"event": "reply", "text": text}:
-                self._answer = f"{self._answer} {text}".strip()
+                begun = self._answers.get(place := _place(record), "")
+                self._answers[place] = f"{begun} {text}".strip()
             case {"event": "turn_done", "outcome": outcome}:
-                self._finish_answer(" \u2026" if outcome == "interrupted" else "")
+                self._finish_answer(record, " \u2026" if outcome == "interrupted" else "")
         # Faults that last are shown in the panel, for as long as they do.
         if record["event"] not in {"mic_lost", "speaker_lost", "health", "ready"} and (
             line := news(record)
@@ -122,10 +128,14 @@ class Screen:
             self._drawn = picture
             self.live.update(self._panel(status, cells, typed), refresh=True)
 
-    def _finish_answer(self, ending: str = "") -> None:
-        answer, self._answer = self._answer, ""
-        if answer:
-            self._console.print(self._line(self._name, "blue", answer + ending))
+    @property
+    def _answer(self) -> str:
+        """All that are under way, of which there may be one in each room."""
+        return "\n".join(place + answer for place, answer in self._answers.items())
+
+    def _finish_answer(self, record: dict[str, Any], ending: str = "") -> None:
+        if answer := self._answers.pop(place := _place(record), ""):
+            self._console.print(self._line(self._name, "blue", place + answer + ending))
 
     def _line(self, speaker: str, colour: str, text: str, style: str = "") -> Table:
         line = Table.grid(padding=(0, 2))

@@ -9,7 +9,7 @@ import httpx
 
 from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
 from roomtone.state.cards import Card
-from roomtone.state.status import Status
+from roomtone.state.status import RoomStatus, Status
 from roomtone.storage.instance import Address
 
 Record = dict[str, Any]
@@ -27,6 +27,7 @@ class Client:
         fields = await self.request("GET", "status")
         for key, card in fields["cards"].items():
             fields["cards"][key] = Card(**card | {"choices": tuple(card["choices"])})
+        fields["rooms"] = {name: RoomStatus(**room) for name, room in fields["rooms"].items()}
         return Status(**fields)
 
     @asynccontextmanager
@@ -58,8 +59,8 @@ class Client:
     async def summon(self) -> None:
         await self.request("POST", "summon")
 
-    async def mute(self, muted: bool) -> None:
-        await self.request("POST", "mute" if muted else "unmute")
+    async def mute(self, muted: bool, room: str = "") -> None:
+        await self.request("POST", "mute" if muted else "unmute", {"room": room})
 
     async def request(
         self, method: str, route: str, body: object = None, patience: httpx.Timeout = _PROMPT

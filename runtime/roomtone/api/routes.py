@@ -103,13 +103,13 @@ def _kernel_routes(app: App) -> APIRouter:
         return await controls.status()
 
     @router.post("/mute")
-    async def mute() -> Status:
-        await controls.mute(True)
+    async def mute(room: Label = "") -> Status:
+        await controls.mute(True, room)
         return await controls.status()
 
     @router.post("/unmute")
-    async def unmute() -> Status:
-        await controls.mute(False)
+    async def unmute(room: Label = "") -> Status:
+        await controls.mute(False, room)
         return await controls.status()
 
     @router.post("/tell")

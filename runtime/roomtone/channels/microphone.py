@@ -78,6 +78,8 @@ class Microphone:
                             listener.hear(capture)
                             if listener.turns.hearing_speech:
                                 device.rouse()
+                        elif "held" in self._status and "muted" not in self._status:
+                            listener.note_held(capture)
 
     async def replay(self, blocks: Iterable[Samples]) -> None:
         """Hear recorded audio as fast as it can be answered. Its time stands still meanwhile."""
@@ -113,8 +115,8 @@ class Microphone:
             try:
                 yield self.listener
             finally:
+                self.listener.close()
                 self.listener = None
-                self._status.set(listening=False)
 
 
 def turned_off(part: str, channel: str | None = None) -> Health:

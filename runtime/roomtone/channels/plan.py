@@ -25,7 +25,8 @@ class RoomPlan(NamedTuple):
         settings, table = self.settings, f"rooms.{self.channel}"
         if settings.satellite and (settings.input or settings.output):
             return f"[{table}] has both a satellite and devices on this machine. Keep one."
-        if not (settings.satellite or (settings.input and settings.output)):
+        is_whole = settings.satellite or (settings.input and settings.output)
+        if not (is_whole or self.channel == FIRST_ROOM):
             return f"Set {table}.input and {table}.output, or {table}.satellite."
         return ""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roomtone.audio.pcm import Samples
+from roomtone.channels.neighbours import Neighbourhood
 from roomtone.dialogue.turn_state import DialogueResources
 from roomtone.hearing.judges import Judge
 from roomtone.hearing.remote import RemoteTranscriber
@@ -20,6 +21,7 @@ from roomtone.storage.switches import Switches
 class ChannelResources:
     bus: EventBus
     board: StatusBoard
+    neighbourhood: Neighbourhood
     switches: Switches
     quiet_hours: QuietHours
     dialogue: DialogueResources

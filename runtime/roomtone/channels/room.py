@@ -12,6 +12,7 @@ from roomtone.channels.announcer import Announcer
 from roomtone.channels.channel import Channel, SpeakerSource
 from roomtone.channels.listener import Listener
 from roomtone.channels.microphone import Microphone, RoomEngines
+from roomtone.channels.neighbours import Neighbour
 from roomtone.channels.plan import RoomPlan
 from roomtone.channels.resources import ChannelResources
 from roomtone.dialogue.venue import Venue
@@ -30,10 +31,12 @@ class Room(Channel):
         self, plan: RoomPlan, shared: ChannelResources, speaker: SpeakerSource, engines: RoomEngines
     ) -> None:
         name, self.title, self.settings = plan
+        self.fault = plan.fault
         super().__init__(name, shared, speaker)
         self.status.publish()
         self.conversation = self.open_conversation(Venue(), IDLE_SECONDS)
-        listener = partial(Listener, shared, self.conversation, self.output, self.status)
+        neighbour = Neighbour(shared.neighbourhood, self.status, self.output)
+        listener = partial(Listener, shared, self.conversation, neighbour)
         self.microphone = Microphone(
             engines,
             self.status,

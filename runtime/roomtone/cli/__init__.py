@@ -125,21 +125,23 @@ def stop(invocation: Invocation) -> None:
 
 
 @cli.command()
+@click.argument("room", default="")
 @pass_invocation
-def mute(invocation: Invocation) -> None:
-    """Stop listening until unmuted, even across restarts."""
+def mute(invocation: Invocation, room: str) -> None:
+    """Stop listening, everywhere or in one room, until unmuted. It outlasts a restart."""
     from roomtone.cli.remote import mute
 
-    invocation.run(mute, True)
+    invocation.run(mute, True, room)
 
 
 @cli.command()
+@click.argument("room", default="")
 @pass_invocation
-def unmute(invocation: Invocation) -> None:
-    """Listen again."""
+def unmute(invocation: Invocation, room: str) -> None:
+    """Listen again, everywhere or in one room."""
     from roomtone.cli.remote import mute
 
-    invocation.run(mute, False)
+    invocation.run(mute, False, room)
 
 
 @cli.command()

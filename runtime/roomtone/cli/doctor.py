@@ -70,4 +70,10 @@ def _kernel_checks(app: App) -> dict[str, Check]:
             raise RoomtoneError(f"Only {finding}. The first run needs {ROOM_FOR_MODELS / 1e9} GB.")
         return finding
 
-    return {"settings": settings, "plugins": loaded, "database": database, "disk": disk}
+    async def rooms() -> str:
+        if faults := [room.fault for room in app.rooms if room.fault]:
+            raise RoomtoneError(" ".join(faults))
+        return ", ".join(room.title or "the room of [audio]" for room in app.rooms)
+
+    checks = {"settings": settings, "plugins": loaded, "database": database, "disk": disk}
+    return checks | ({"rooms": rooms} if app.configuration.rooms else {})

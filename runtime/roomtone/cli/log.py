@@ -24,7 +24,7 @@ def show_log(invocation: Invocation, lines: int) -> None:
 
 def _line(entry: dict[str, Any]) -> str:
     when = datetime.fromtimestamp(entry["at"]).strftime("%m-%d %H:%M:%S")
-    turn = f"{entry['channel']} {entry['turn']}" if "turn" in entry else ""
+    turn = f"{entry.get('channel') or ''} {entry.get('turn', '')}".strip()
     details = [
         f"{key}={value}" if key.endswith("_ms") or key == "ok" else str(value)
         for key, value in entry.items()

@@ -173,6 +173,8 @@ class DialogueManager:
         elif request.manner is Manner.TYPED:  # Like Escape: a keyboard is in no one room.
             self._shared.stop_everything("typed")
         else:
+            if not (self.busy or (self._output and self._output.busy) or self._venue.public):
+                self._shared.stop_ringing()  # With nothing to stop here, it is for another room.
             self.stop("voice")
 
     async def _converse(self, state: TurnState, scope: trio.CancelScope, slot: Slot | None) -> None:

@@ -39,6 +39,7 @@ class DialogueResources:
     filters: Sequence[Callable[[], SpeechFilter]]
     context: Sequence[ContextSource]
     stop_everything: Callable[[str], None]
+    stop_ringing: Callable[[], None]
     is_busy: Callable[[], bool]
     """On some channel it is speaking, ringing, working on a turn or awaiting an answer."""
 

@@ -18,6 +18,7 @@ class Frame:
     level_db: float
     audible: bool
     """The assistant's own speaker was sounding."""
+    samples: Samples
 
 
 class FrontEnd:
@@ -40,7 +41,8 @@ class FrontEnd:
                 for_detector = for_recogniser = heard
             self._tape.append(for_recogniser)
             speech = self._detector.is_speech(for_detector)
-            frames.append(Frame(speech, decibels(for_detector), decibels(played) > _AUDIBLE_DB))
+            audible = decibels(played) > _AUDIBLE_DB
+            frames.append(Frame(speech, decibels(for_detector), audible, for_recogniser))
         return frames
 
     def recall(self, start_ms: int, end_ms: int) -> Samples:

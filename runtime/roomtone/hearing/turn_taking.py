@@ -55,9 +55,18 @@ class TurnTaker:
         return self._attention.awaits_request(self.now)
 
     def frame(
-        self, speech: bool, level_db: float = 0, *, busy: bool = False, audible: bool = False
+        self,
+        speech: bool,
+        level_db: float = 0,
+        *,
+        busy: bool = False,
+        audible: bool = False,
+        next_door: bool = False,
     ) -> list[Command]:
-        """`busy`: output is under way or being prepared. `audible`: the speaker is sounding."""
+        """`busy`: output is under way or being prepared. `audible`: the speaker is sounding.
+
+        `next_door`: another room's is, so a voice is no reason to pause a reply.
+        """
         endpointer = self._endpointer
         earlier, job = endpointer.segment, endpointer.job
         endpointer.hear(speech, level_db)
@@ -78,7 +87,8 @@ class TurnTaker:
         if not endpointer.silence:
             self._echo.speech_went_on(self.now)
         commands: list[Command] = [Discard()] if job and not endpointer.job else []
-        if busy and not crowded and segment.checked is None and self._barge_in.pause():
+        may_pause = busy and not (crowded or next_door) and segment.checked is None
+        if may_pause and self._barge_in.pause():
             commands.append(Pause())
         return commands + self._advance(segment)
 

@@ -1,6 +1,7 @@
 """Keeps services and engines running: a crash is named, then retried with backoff."""
 
 import logging
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Generic, TypeVar
@@ -30,10 +31,12 @@ async def _retry(
         started = trio.current_time()
         try:
             return await run()
-        except Exception as error:
+        except* Exception as error:
             if not isinstance(root_cause(error), RoomtoneError):
                 log.exception("%s failed", part)
-            on_failure(describe(error))
+            # What breaks as it is being shut down, such as a connection, is no news to anyone.
+            if trio.current_effective_deadline() > -math.inf:
+                on_failure(describe(error))
         failures = 0 if trio.current_time() - started > STABLE_SECONDS else failures
         await trio.sleep(RETRY_DELAYS[min(failures, len(RETRY_DELAYS) - 1)])
         failures += 1

@@ -43,6 +43,7 @@ PATIENCE_SECONDS = 20
 """How long a reply waits for the floor before it is stale."""
 CLAUSES_AHEAD = 1
 CLAUSES_REMEMBERED = 30
+SOUNDS_REMEMBERED = 8
 
 
 @dataclass
@@ -82,6 +83,7 @@ class OutputQueue:
         self._changes = Changes()
         self._sounding = trio.CancelScope()
         self._said: deque[str] = deque(maxlen=CLAUSES_REMEMBERED)
+        self._played: deque[tuple[float, _Clause]] = deque(maxlen=SOUNDS_REMEMBERED)
 
     @property
     def busy(self) -> bool:
@@ -97,6 +99,15 @@ class OutputQueue:
     def lately_said(self) -> list[str]:
         """The clauses of the latest playback, as far as it got."""
         return list(self._said)
+
+    @property
+    def lately_played(self) -> list[tuple[float, Audio]]:
+        """The sound of the latest clauses, each with the time when it began."""
+        return [(at, Audio.joined(clause.pieces)) for at, clause in self._played if clause.text]
+
+    @property
+    def is_ringing(self) -> bool:
+        return bool(self._slots) and self._slots[0].priority is Priority.ALARM
 
     @contextmanager
     def reserve(
@@ -252,6 +263,7 @@ class OutputQueue:
         slot.heard[-1] = clause.text
 
     def _began(self, slot: Slot, clause: _Clause) -> None:
+        self._played.append((trio.current_time(), clause))
         if len(slot.heard) == 1:
             self._said.clear()
         only_working = slot.priority is Priority.REPLY and not clause.text

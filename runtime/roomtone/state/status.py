@@ -1,7 +1,7 @@
 """The present state, for anyone who may have missed the events that led to it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from roomtone import events
@@ -25,6 +25,15 @@ _NEEDED_TO_HEAR = {"microphone", "listener", "audio", "vad", "stt", "wake"}
 
 
 @dataclass(frozen=True)
+class RoomStatus:
+    title: str
+    state: State
+    muted: bool
+    problems: dict[str, str]
+    """What is wrong with the room's own parts."""
+
+
+@dataclass(frozen=True)
 class Status:
     name: str
     state: State
@@ -43,6 +52,8 @@ class Status:
     """The level of what the room's speaker is playing, on the same scale as `level`."""
     caption: str
     """The words that are being spoken in the room, up to the end of the present clause."""
+    rooms: dict[str, RoomStatus] = field(default_factory=dict)
+    """Every room by its channel, if there are several. The fields above are the first room's."""
 
 
 class StatusBoard:
@@ -66,6 +77,10 @@ class StatusBoard:
             for (owner, part), problem in self._problems.items()
             if owner in {None, channel} and problem
         }
+
+    def own_problems(self, channel: str) -> dict[str, str]:
+        found = self.problems(channel).items()
+        return {part: problem for part, problem in found if self._problems.get((channel, part))}
 
     def _note(self, event: events.Event) -> None:
         match event:

@@ -1,5 +1,7 @@
 """The air of a virtual room: what reaches the microphone while the speaker plays. No I/O."""
 
+from itertools import count
+
 import numpy as np
 import soxr
 
@@ -21,7 +23,8 @@ class Air:
         self._history = np.zeros_like(self._path)
         self._previous = np.zeros(BLOCK, np.float32)
         self._noise = noise
-        self._sounds: list[tuple[int, Samples]] = []
+        self._sounds: dict[int, tuple[int, Samples]] = {}
+        self._numbers = count()
         self._crystal = (
             soxr.ResampleStream(SAMPLE_RATE, SAMPLE_RATE * (1 + drift_ppm / 1e6), 1, quality="LQ")
             if drift_ppm
@@ -32,7 +35,7 @@ class Air:
         self._gain = 0 if echo_db is None else 10 ** (echo_db / 20)
 
     def add(self, samples: Samples, at: int) -> None:
-        self._sounds.append((at, samples))
+        self._sounds[next(self._numbers)] = at, samples
 
     def carry(self, played: Samples) -> Samples:
         """The microphone's next block, given the speaker's."""
@@ -43,11 +46,11 @@ class Air:
             np.float32
         )
         heard += self._noise[np.arange(self.position, self.position + BLOCK) % len(self._noise)]
-        for start, samples in list(self._sounds):
+        for number, (start, samples) in self._sounds.copy().items():
             offset = self.position - start
             part = samples[max(offset, 0) : max(offset + BLOCK, 0)]
             heard[max(-offset, 0) :][: len(part)] += part
+            if offset + BLOCK >= len(samples):
+                del self._sounds[number]
         self.position += BLOCK
-        while self._sounds and self._sounds[0][0] + len(self._sounds[0][1]) < self.position:
-            del self._sounds[0]
         return self._crystal.resample_chunk(heard) if self._crystal else heard

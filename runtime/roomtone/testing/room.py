@@ -8,9 +8,11 @@ import subprocess
 import tempfile
 import threading
 import time
-from contextlib import suppress
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,10 +23,6 @@ from roomtone.testing.air import BLOCK, Air
 
 _AUDIBLE = 0.005
 _ALSA = "pcm.!default { type pulse }\nctl.!default { type pulse }\n"
-_SPEAKER = (
-    "module-null-sink sink_name=speaker rate=48000 channels=2 norewinds=1"
-    " sink_properties=device.description=Room-Speaker"
-)
 
 
 class VirtualRoom:
@@ -53,6 +51,9 @@ class VirtualRoom:
         self._server: subprocess.Popen[bytes] | None = None
         self._microphone: int | None = None
         self._plugging = threading.Lock()
+        self._name, self._sink, self._source = "Room", "speaker", "microphone"
+        self._leaks_in: list[tuple[deque[Samples], Air]] = []
+        self._leaks_out: list[deque[Samples]] = []
 
     def __enter__(self) -> Self:
         if not shutil.which("pulseaudio"):
@@ -90,6 +91,34 @@ class VirtualRoom:
         """Turn the speaker up or down."""
         self._air.set_echo(echo_db)
 
+    @contextmanager
+    def adjoining(self, name: str, **options: Any) -> Iterator["VirtualRoom"]:
+        """Another room on this sound server, with the devices NAME-Microphone and NAME-Speaker."""
+        room = VirtualRoom(**options)
+        try:
+            room.open_beside(self._folder, name)
+            yield room
+        finally:
+            room.kill_server()
+
+    def open_beside(self, folder: Path, name: str) -> None:
+        self._folder, self._name = folder, name
+        self._sink, self._source = f"{name}-speaker", f"{name}-microphone"
+        for module in (self._speaker_module, self._microphone_module):
+            self._control("load-module", *module.split())
+        self._start_air()
+
+    def overhear(self, other: "VirtualRoom", gain_db: float, response: Audio | None = None) -> None:
+        """From now on, the other room's speaker reaches this microphone too."""
+        path = (
+            response.resampled(SAMPLE_RATE).samples if response else acoustics.synthetic_response()
+        )
+        self._leaks_in.append((other.tap(), Air(gain_db, path, np.zeros(1, np.float32))))
+
+    def tap(self) -> deque[Samples]:
+        self._leaks_out.append(blocks := deque[Samples](maxlen=50))
+        return blocks
+
     def say(self, audio: Audio) -> float:
         """Start a sound at the microphone, exactly as given. Returns the time when it begins."""
         start = self._air.position + 2 * BLOCK
@@ -125,7 +154,7 @@ class VirtualRoom:
         (folder / "socket").unlink(missing_ok=True)
         (folder / "microphone").unlink(missing_ok=True)
         modules = [
-            _SPEAKER,
+            self._speaker_module,
             self._microphone_module,
             f"module-native-protocol-unix socket={folder}/socket auth-anonymous=1",
         ]
@@ -149,12 +178,16 @@ class VirtualRoom:
         deadline = time.monotonic() + 20
         while not (folder / "socket").exists():
             self._tick(deadline, "PulseAudio did not start.")
+        self._start_air()
+
+    def _start_air(self) -> None:
+        deadline, monitor = time.monotonic() + 20, f"{self._sink}.monitor"
         self._connect_microphone()
         self._tap = subprocess.Popen(
             [
                 "parec",
                 "-d",
-                "speaker.monitor",
+                monitor,
                 "--format=s16le",
                 f"--rate={SAMPLE_RATE}",
                 "--channels=1",
@@ -169,7 +202,7 @@ class VirtualRoom:
         while self.now == started:
             self._tick(deadline, "PulseAudio's speaker does not run.")
         # A stream follows the default source to a new microphone, unless it was once moved by hand.
-        for source in ("microphone", "speaker.monitor"):
+        for source in (self._source, monitor):
             self._control("move-source-output", self._tap_number(), source)
 
     def kill_server(self) -> None:
@@ -177,7 +210,7 @@ class VirtualRoom:
             self._server.kill()
             self._server.wait()
             self._server = None
-            self._disconnect_microphone()
+        self._disconnect_microphone()
 
     def freeze_server(self, frozen: bool = True) -> None:
         assert self._server
@@ -194,20 +227,29 @@ class VirtualRoom:
     @property
     def _microphone_module(self) -> str:
         return (
-            f"module-pipe-source source_name=microphone file={self._folder}/microphone format=s16le"
-            f" rate={SAMPLE_RATE} channels=1 source_properties=device.description=Room-Microphone"
+            f"module-pipe-source source_name={self._source} file={self._folder / self._source}"
+            f" format=s16le rate={SAMPLE_RATE} channels=1"
+            f" source_properties=device.description={self._name}-Microphone"
+        )
+
+    @property
+    def _speaker_module(self) -> str:
+        return (
+            f"module-null-sink sink_name={self._sink} rate=48000 channels=2 norewinds=1"
+            f" sink_properties=device.description={self._name}-Speaker"
         )
 
     def _tap_number(self) -> str:
         streams = json.loads(self._control("--format=json", "list", "source-outputs"))
-        (tap,) = (s for s in streams if s["properties"].get("application.name") == "parec")
+        pid = str(self._tap.pid)
+        (tap,) = (s for s in streams if s["properties"].get("application.process.id") == pid)
         return str(tap["index"])
 
     def _control(self, *arguments: str) -> bytes:
         return subprocess.check_output(["pactl", *arguments], env={**os.environ, **self.env})
 
     def _connect_microphone(self) -> None:
-        self._microphone = os.open(self._folder / "microphone", os.O_WRONLY | os.O_NONBLOCK)
+        self._microphone = os.open(self._folder / self._source, os.O_WRONLY | os.O_NONBLOCK)
 
     def _disconnect_microphone(self) -> None:
         with self._plugging:
@@ -221,6 +263,12 @@ class VirtualRoom:
             assert tap.stdout
             while len(data := tap.stdout.read(2 * BLOCK)) == 2 * BLOCK:
                 played = Audio.from_pcm16(data, SAMPLE_RATE).samples
+                for blocks in self._leaks_out:
+                    blocks.append(played)
+                for blocks, air in self._leaks_in:
+                    self._air.add(
+                        air.carry(blocks.popleft() if blocks else 0 * played), self._air.position
+                    )
                 heard = Audio(self._air.carry(played)).to_pcm16()
                 self._played.append(played)
                 with self._plugging, suppress(BlockingIOError, BrokenPipeError):

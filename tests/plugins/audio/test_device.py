@@ -4,6 +4,7 @@ import trio
 from roomtone import events
 from roomtone_plugins.audio import sound_server as server
 from roomtone_plugins.audio.device import PortAudioDevice
+from roomtone_plugins.audio.sound_server import Wanted
 
 pytestmark = pytest.mark.real
 
@@ -27,7 +28,7 @@ async def run_until(kind):
     reported, reports = trio.open_memory_channel(100)
     with trio.fail_after(30):
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(PortAudioDevice("", "", reported.send_nowait).run)
+            nursery.start_soon(PortAudioDevice(Wanted(), reported.send_nowait).run)
             while not isinstance(event := await reports.receive(), kind):
                 pass
             nursery.cancel_scope.cancel()

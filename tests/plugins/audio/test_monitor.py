@@ -13,6 +13,7 @@ from roomtone.audio.pcm import decibels
 from roomtone.hearing.frontend import FrontEnd
 from roomtone_plugins.audio import monitor
 from roomtone_plugins.audio.device import PortAudioDevice
+from roomtone_plugins.audio.sound_server import Wanted
 from roomtone_plugins.echo.mix import SharedSpeakerCanceller
 from tests.rigs.music import band
 from tests.rigs.pipewire import PREFIX, open_pipewire
@@ -45,7 +46,7 @@ def another_program(file):
 
 @asynccontextmanager
 async def open_device():
-    device = PortAudioDevice("", "", lambda event: None)
+    device = PortAudioDevice(Wanted(), lambda event: None)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(device.run)
         await device.tried.wait()

@@ -11,6 +11,7 @@ from roomtone import SAMPLE_RATE, Audio, RoomtoneError
 from roomtone_plugins.audio import sound_server
 from roomtone_plugins.audio.checks import DeviceChecks
 from roomtone_plugins.audio.link import open_link
+from roomtone_plugins.audio.sound_server import Wanted
 from tests.rigs.pipewire import PREFIX, open_pipewire, wait_until
 
 pytestmark = pytest.mark.real
@@ -32,7 +33,7 @@ async def test_the_chosen_microphone_and_speaker_are_the_ones_used(pipewire, tmp
         wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
         wav.writeframes(TONE.to_pcm16() * 30)
     captures = []
-    async with open_link(await sound_server.plan("Desk", "desk"), captures.append) as link:
+    async with open_link(await sound_server.plan(Wanted("Desk", "desk")), captures.append) as link:
         await link.start()
         for _ in range(2):  # The speaker's stream stops when idle, and must come back to its place.
             await link.write(TONE)
@@ -50,7 +51,7 @@ async def test_the_chosen_microphone_and_speaker_are_the_ones_used(pipewire, tmp
 
 @pytest.mark.parametrize(("chosen", "used"), [("desk", "Desk"), ("", "Laptop")])
 async def test_doctor_names_the_devices_that_are_really_in_use(pipewire, chosen, used):
-    checks = DeviceChecks(chosen, chosen)
+    checks = DeviceChecks(Wanted(chosen, chosen))
     assert (await checks.check_speaker()).startswith(f"{used}-Speaker")
     with pytest.raises(RoomtoneError, match=f"{used}-Microphone.* is silent"):
         await checks.check_microphone()
@@ -59,14 +60,14 @@ async def test_doctor_names_the_devices_that_are_really_in_use(pipewire, chosen,
 async def test_they_are_used_even_if_alsas_default_does_not_lead_to_the_server(pipewire):
     settings = Path(pipewire.env["ALSA_CONFIG_PATH"])
     await trio.Path(settings).write_text("pcm.!default { type null }\npcm.pulse { type pulse }\n")
-    assert (await DeviceChecks("desk", "desk").check_speaker()).startswith("Desk-Speaker")
+    assert (await DeviceChecks(Wanted("desk", "desk")).check_speaker()).startswith("Desk-Speaker")
     await trio.Path(settings).write_text("pcm.!default { type null }\n")
     with pytest.raises(RoomtoneError, match="desk-speaker is not in use"):
-        await DeviceChecks("desk", "desk").check_speaker()
+        await DeviceChecks(Wanted("desk", "desk")).check_speaker()
 
 
 async def test_a_stream_on_the_speakers_own_monitor_is_noticed(pipewire):
-    route = await sound_server.plan("desk-speaker.monitor", "desk")
+    route = await sound_server.plan(Wanted("desk-speaker.monitor", "desk"))
     async with open_link(route) as link:
         await link.start()
         assert await sound_server.records_own_speaker(link.opened.pid, route)

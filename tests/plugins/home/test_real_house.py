@@ -107,6 +107,14 @@ async def test_lights_are_found_by_this_room_an_area_a_floor_and_an_exception(ho
         assert house.attribute(KITCHEN, "brightness") == 64
 
 
+async def test_the_lights_are_those_of_the_room_that_asks(house, listening):
+    rooms = ["rooms.kitchen.input=a", "rooms.den.input=b", "rooms.den.area=Bedroom"]
+    async with listening(*rooms) as assistant:
+        for room, order in [("kitchen", "turn off the lights"), ("den", "turn on the lights")]:
+            await assistant.app.room_of(room).conversation.ask(Request(order))
+        assert [house.state(light) for light in (KITCHEN, BED, CEILING)] == ["off", "on", "on"]
+
+
 async def test_a_complaint_before_an_order_is_not_a_second_order(house, listening):
     async with listening() as assistant:
         await assistant.ask("it's too bright in here, can you dim the lights")
