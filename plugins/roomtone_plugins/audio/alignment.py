@@ -71,17 +71,24 @@ class _Track:
         """A callback can be late but never early, so the earliest estimate is the true one."""
         return self._origins[0][1] if self._origins else None
 
-    def add(self, at: float, data: bytes) -> None:
-        frames = np.frombuffer(data, "<i2").reshape(-1, self._format.channels)
-        samples = self._mix(frames.T / np.float32(32768))
-        self._frames += len(samples)
+    def add(self, blocks: list[tuple[float, bytes]]) -> None:
+        if not blocks:
+            return
+        for at, data in blocks:
+            self._note_time(at, len(data) // (2 * self._format.channels))
+        frames = np.frombuffer(b"".join(data for _, data in blocks), "<i2")
+        channels = np.ascontiguousarray(frames.reshape(-1, self._format.channels).T, np.float32)
+        samples = self._mix(channels / np.float32(32768))
+        self.samples = np.concatenate((self.samples, self._resampler.feed(samples)))
+
+    def _note_time(self, at: float, frames: int) -> None:
+        self._frames += frames
         origin = at - self._frames / self._format.rate
         while self._origins and self._origins[-1][1] >= origin:
             self._origins.pop()
         self._origins.append((at, origin))
         while self._origins[0][0] < at - CLOCK_WINDOW_SECONDS:
             self._origins.popleft()
-        self.samples = np.concatenate((self.samples, self._resampler.feed(samples)))
 
     def drop_before(self, position: int) -> None:
         surplus = min(max(position - self.start, 0), len(self.samples))
@@ -107,7 +114,7 @@ class Aligner:
     def add_mix(self, at: float, data: bytes) -> None:
         """From the speaker's monitor: mono, at `SAMPLE_RATE`."""
         self._mixed = self._mixed or _Track(Format("", SAMPLE_RATE, 1), lambda only: only[0])
-        self._mixed.add(at, data)
+        self._mixed.add([(at, data)])
 
     def end_mix(self) -> None:
         self._mixed = None
@@ -115,8 +122,7 @@ class Aligner:
     def feed(
         self, heard: list[tuple[float, bytes]], played: list[tuple[float, bytes]]
     ) -> Capture | None:
-        for block in heard:
-            self._heard.add(*block)
+        self._heard.add(heard)
         start, length = self._heard.start, len(self._heard.samples)
         mix_start = None
         if self._mixed and (shift := self._current_shift(self._mixed, playing=True)) is not None:
@@ -124,8 +130,7 @@ class Aligner:
             length = min(length, max(self._mixed.end - mix_start, length - LONGEST_WAIT_FOR_MIX, 0))
         reference, mixed = np.zeros(length, np.float32), None
         if self._played and (played or len(self._played.samples)):
-            for block in played:
-                self._played.add(*block)
+            self._played.add(played)
             playing = bool(self._played.samples.any())
             if (shift := self._current_shift(self._played, playing)) is not None:
                 if playing:  # The reference for the newest samples may still be on its way.

@@ -19,6 +19,8 @@ OUTPUT_BUFFER_SECONDS = 0.032
 """Stopping takes this long to be heard. Less would crackle while the models run."""
 BLOCKS_KEPT = 600
 """Blocks that wait for a stalled parent. Older ones are dropped."""
+BLOCKS_AT_REST = 6
+"""While the speaker rests, nobody is talking. Waking the parent less often then saves much."""
 SERVER_BRIDGE = "pulse"
 """The ALSA device that leads to PulseAudio or PipeWire, wherever ALSA's default leads."""
 
@@ -87,6 +89,7 @@ class Streams:
         self._writes = 0
         self._lock = threading.Lock()
         self._news = threading.Event()
+        self._is_resting = False
 
     def open(
         self, microphone: str, speaker: str, also: tuple[list[str], list[str]], table: str
@@ -115,11 +118,14 @@ class Streams:
         return [d["name"] for d in sounddevice.query_devices() if d[f"max_{kind}_channels"]]
 
     def start(self) -> None:
+        self._is_resting = "output" in self._streams
         if "input" in self._streams:
             self._streams["input"].start()
         threading.Thread(target=self._send_batches, daemon=True).start()
 
     def run_speaker(self, running: bool) -> None:
+        self._is_resting = not running
+        self._news.set()
         if running:
             self._streams["output"].start()
         else:
@@ -177,7 +183,8 @@ class Streams:
 
     def _capture(self, data: Any, *_: object) -> None:
         self._heard.append((time.perf_counter(), bytes(data)))
-        self._news.set()
+        if not self._is_resting or len(self._heard) >= BLOCKS_AT_REST:
+            self._news.set()
 
     def _play(self, out: Any, *_: object) -> None:
         with self._lock:
@@ -189,7 +196,8 @@ class Streams:
     def _send_batches(self) -> None:
         """Off the callbacks' threads, which must never wait for the pipe."""
         while True:
-            self._news.wait(2 * INPUT_BLOCK_SECONDS)  # The speaker must work with no microphone.
+            # The speaker must work with no microphone.
+            self._news.wait(None if self._is_resting else 2 * INPUT_BLOCK_SECONDS)
             self._news.clear()
             heard = [self._heard.popleft() for _ in range(len(self._heard))]
             played = [self._played.popleft() for _ in range(len(self._played))]

@@ -122,6 +122,8 @@ class ChannelStatus:
         return next((flag for flag in _PRECEDENCE if flag in self._flags), "idle")
 
     def set(self, **flags: bool) -> None:
+        if all((flag in self._flags) == raised for flag, raised in flags.items()):
+            return
         before = self.state
         self._flags = {flag for flag in _PRECEDENCE if flags.get(flag, flag in self._flags)}
         if self.state != before and self._published:
