@@ -13,6 +13,7 @@ import numpy as np
 import trio
 
 from benchmarks.recordings import await_second_recogniser, joined, parser, verdict
+from benchmarks.voices import spoken
 from roomtone import SAMPLE_RATE, Audio, ModelSource
 from roomtone.running.child import QUIET_LIBRARIES
 from roomtone.storage.downloads import fetch
@@ -24,7 +25,13 @@ from tests.rigs.servers import chat_answer
 
 ANSWER = "Timer set for 30 seconds."
 FOR_INTENTS = ["set_a_timer*", "cancel_all_timers*", "what_time*", "cancel_timer*"]
-FOR_MODEL = ["is_the_garage*", "what_is_the_outdoor*", "lock_the_front*", "turn_off_all*"]
+FOR_MODEL = [
+    "Why is the sky blue?",
+    "Who wrote Great Expectations?",
+    "What is the capital of Canada?",
+    "What do pandas eat?",
+]
+MODELS_ANSWER = "That is a long story."
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 TAIL = 0.05
 ROOT = Path(__file__).resolve().parents[1]
@@ -68,7 +75,7 @@ def roomtone(requests, *settings):
 
 
 @contextmanager
-def pipecat(requests, python):
+def pipecat(requests, python, answer=ANSWER):
     models = Paths.of_user().models
     source = ModelSource("rhasspy/piper-voices", (VOICE, f"{VOICE}.json"))
     voice = trio.run(fetch, source, models, lambda event: None) / Path(VOICE).name
@@ -76,7 +83,7 @@ def pipecat(requests, python):
     sources = os.pathsep.join(str(ROOT / folder) for folder in ("runtime", "plugins"))
     with VirtualRoom() as room:
         env = {**os.environ, **QUIET_LIBRARIES, **BRIEF_SPIN, **room.env, "PYTHONPATH": sources}
-        command = [python, "-P", ROOT / "benchmarks/peer.py", *files, ANSWER]
+        command = [python, "-P", ROOT / "benchmarks/peer.py", *files, answer]
         with subprocess.Popen(
             command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as peer:
@@ -109,6 +116,11 @@ def requests(options, patterns):
     return options.recordings.clips(*(f"commands/home_{pattern}" for pattern in patterns))
 
 
+def questions():
+    """Synthesised, because the recorded requests are all for skills."""
+    return [spoken(text, index) for index, text in enumerate(FOR_MODEL)]
+
+
 def intents(options, names, instant):
     clips = requests(options, FOR_INTENTS)
     cached, uncached, peer = race(
@@ -126,19 +138,19 @@ def intents(options, names, instant):
 
 
 def brain(options, names, instant):
-    clips = requests(options, FOR_MODEL)
+    clips = questions()
     ours, peer = race(
         names,
         options.rounds,
         roomtone(clips, *instant, "tts.cache=false"),
-        pipecat(clips, options.peer),
+        pipecat(clips, options.peer, MODELS_ANSWER),
     )
     print(f"        Pipecat: {peer}", peer.times)
     compare("A model that answers at once, with the phrase cache off", ours, peer, 0.65)
 
 
 def embedded(options, names, instant):
-    (ours,) = race(names, options.rounds, roomtone(requests(options, FOR_MODEL)))
+    (ours,) = race(names, options.rounds, roomtone(questions()))
     model = ours.assistant.named("model_ready")[0]["model"]
     verdict(f"The embedded model ({model})", ours, "2000 ms", ours.median <= 2000)
 
@@ -150,7 +162,7 @@ if __name__ == "__main__":
     arguments.add_argument("--rounds", type=int, default=16)
     arguments.add_argument("--only", choices=parts)
     options = arguments.parse_args()
-    with serve_http(chat_answer(ANSWER)) as model:
+    with serve_http(chat_answer(MODELS_ANSWER)) as model:
         instant = ["llm.provider=openai", f"llm.base_url={model.url}"]
         for part in [parts[options.only]] if options.only else parts.values():
             part(options, options.recordings.clips("wake/jarvis*"), instant)

@@ -270,7 +270,7 @@ class Answerer:
     async def _hint(self) -> str:
         """How to ask for the skill that the request was most like."""
         matcher = self._shared.interpreter.matcher
-        likeness = await matcher.likeness(self._state.request.text)
+        likeness = await self._turn.likeness(self._state.request.text)
         harmless = (tool for tool in likeness if not (tool.deletes or tool.risky))
         if not (tool := max(harmless, key=likeness.__getitem__, default=None)):
             return NOT_UNDERSTOOD
