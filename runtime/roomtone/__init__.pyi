@@ -66,6 +66,7 @@ from .messages import ToolCall as ToolCall
 from .phrases import asks_to_stop as asks_to_stop
 from .phrases import is_unfinished as is_unfinished
 from .protocols import AudioDevice as AudioDevice
+from .protocols import BufferedSpeaker as BufferedSpeaker
 from .protocols import Controls as Controls
 from .protocols import EchoCanceller as EchoCanceller
 from .protocols import Encoder as Encoder
@@ -81,6 +82,8 @@ from .protocols import SpeechFilter as SpeechFilter
 from .protocols import Spotter as Spotter
 from .protocols import Voice as Voice
 from .protocols import VoiceDetector as VoiceDetector
+from .running.asyncio_thread import AsyncioThread as AsyncioThread
+from .running.asyncio_thread import open_asyncio_thread as open_asyncio_thread
 from .running.changes import Changes as Changes
 from .running.keys import keep_keys_in as keep_keys_in
 from .running.keys import read_key as read_key

@@ -31,6 +31,18 @@ class Speaker(Protocol):
         """Fall silent at once. Returns the seconds that were written and will not be played."""
 
 
+@runtime_checkable
+class BufferedSpeaker(Protocol):
+    """A speaker may also be this, if it plays a whole reply as one stream and is deaf meanwhile.
+
+    Its `drain` may return early, to be given the next clause in time. It is not given the tone
+    that acknowledges the name, which would cost it the start of the request.
+    """
+
+    async def finish(self) -> None:
+        """No more is coming. Wait until all has been played. Raises as `write` does."""
+
+
 class AudioDevice(Speaker, Protocol):
     """A microphone and a speaker on one clock."""
 

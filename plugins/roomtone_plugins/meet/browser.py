@@ -12,7 +12,7 @@ from typing import Any
 import trio
 from playwright.async_api import BrowserContext, Page, Playwright, async_playwright
 
-from roomtone_plugins.meet.asyncio_thread import open_asyncio_thread
+from roomtone import open_asyncio_thread
 from roomtone_plugins.meet.chrome import Chrome, can_sandbox, forget_visits, has_display
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome

@@ -12,7 +12,7 @@ from playwright.async_api import Page
 from playwright.async_api import TimeoutError as PageTimeoutError
 
 from roomtone import SAMPLE_RATE, Audio
-from roomtone_plugins.meet.asyncio_thread import AsyncioThread
+from roomtone import AsyncioThread
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.view import Control, Row, View

@@ -65,6 +65,8 @@ class Capture:
     played: Samples
     mixed: Samples | None = None
     """While other programs use the speaker too: all that it gives out, `played` included."""
+    filler: bool = False
+    """The microphone is closed on purpose, and this silence only keeps hearing's clock going."""
 
 
 def decibels(samples: Samples) -> float:

@@ -71,6 +71,7 @@ class Microphone:
                 await nursery.start(keep_learning, canceller, self._room_file)
             while True:
                 async with self.engines.audio.while_open() as device:
+                    listener.forget()  # Its clock has stood still since the last device went.
                     while True:
                         capture = await device.capture()
                         monitor.measure(capture)

@@ -29,7 +29,8 @@ class SignalMonitor:
         self._status.voice_level = min(1.0, max(0.0, 1 - decibels(capture.played) / _FLOOR_DB))
         falling = self._status.level - _FALL_PER_SECOND * seconds
         self._status.level = min(1.0, max(0.0, falling, 1 - loudness / _FLOOR_DB))
-        self._silent_for = self._silent_for + seconds if loudness < -115 else 0.0
+        is_dead = loudness < -115 and not capture.filler
+        self._silent_for = self._silent_for + seconds if is_dead else 0.0
         if self._reported and not self._silent_for:
             self._reported = False
             self._bus.emit(MicRecovered("The microphone has a signal again.", self._status.channel))

@@ -27,7 +27,7 @@ from roomtone import events
 from roomtone.audio import tones
 from roomtone.audio.pcm import Audio
 from roomtone.errors import RoomtoneError, describe
-from roomtone.protocols import Speaker, SpeechFilter
+from roomtone.protocols import BufferedSpeaker, Speaker, SpeechFilter
 from roomtone.running.changes import Changes
 from roomtone.speech.clauses import Clauses
 from roomtone.speech.slots import Playback, Priority, Slot
@@ -54,13 +54,16 @@ class _Clause:
     pieces: list[Audio] = field(default_factory=list)
     whole: bool = False
 
+    @property
+    def seconds(self) -> float:
+        return sum(piece.seconds for piece in self.pieces)
+
     def is_settled_at(self, index: int) -> bool:
         """That piece has arrived, or never will."""
         return self.whole or index < len(self.pieces)
 
     def words_within(self, seconds: float) -> str:
-        words = self.text.split()
-        length = sum(piece.seconds for piece in self.pieces)
+        words, length = self.text.split(), self.seconds
         return " ".join(words[: int(len(words) * max(seconds, 0) / length)] if length else [])
 
 
@@ -82,6 +85,10 @@ class OutputQueue:
         self._slots: list[Slot] = []
         self._changes = Changes()
         self._sounding = trio.CancelScope()
+        self._begun: list[_Clause] = []
+        """Those of the playback that is under way."""
+        self._buffering: Speaker | None = None
+        """The speaker, if it may still hold clauses that it has drained."""
         self._said: deque[str] = deque(maxlen=CLAUSES_REMEMBERED)
         self._played: deque[tuple[float, _Clause]] = deque(maxlen=SOUNDS_REMEMBERED)
 
@@ -138,13 +145,17 @@ class OutputQueue:
         """Play clauses and sounds in order, synthesising ahead."""
         await self._changes.until(lambda: self._slots[0] is slot)
         ready, to_play = trio.open_memory_channel[_Clause](CLAUSES_AHEAD)
+        self._begun, self._buffering = [], None
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._prepare, slot, parts, ready)
                 async for clause in to_play:
                     await self._play_clause(slot, clause)
+            await self._finish(slot)
             slot.finished = True
         finally:
+            if self._buffering and not slot.finished:
+                self._take_back(slot, self._begun, self._buffering.flush())
             if heard := slot.playback.heard:
                 self._bus.emit(events.Spoken(self._status.channel, slot.turn, heard))
 
@@ -236,6 +247,7 @@ class OutputQueue:
 
     async def _play_clause(self, slot: Slot, clause: _Clause) -> None:
         slot.heard.append("")
+        self._begun.append(clause)
         while True:
             await self._changes.until(lambda: not slot.paused and clause.is_settled_at(0))
             with trio.CancelScope() as self._sounding:
@@ -246,6 +258,10 @@ class OutputQueue:
                 return
 
     async def _sound(self, slot: Slot, clause: _Clause, speaker: Speaker) -> None:
+        if isinstance(speaker, BufferedSpeaker):
+            if slot.brief:
+                return
+            self._buffering = speaker
         written = 0
         try:
             while written < len(clause.pieces):
@@ -259,8 +275,25 @@ class OutputQueue:
         except trio.Cancelled:
             played = sum(piece.seconds for piece in clause.pieces[:written]) - speaker.flush()
             slot.heard[-1] = max(slot.heard[-1], clause.words_within(played), key=len)
+            if self._buffering:
+                self._take_back(slot, self._begun[:-1], -played)
             raise
         slot.heard[-1] = clause.text
+
+    async def _finish(self, slot: Slot) -> None:
+        if isinstance(self._buffering, BufferedSpeaker):
+            try:
+                await self._buffering.finish()
+            except RoomtoneError as error:
+                slot.problem = str(error)
+
+    def _take_back(self, slot: Slot, clauses: list[_Clause], unplayed: float) -> None:
+        """The last `unplayed` seconds of these were drained, and never heard."""
+        for index, clause in reversed(list(enumerate(clauses))):
+            if unplayed <= 0:
+                return
+            slot.heard[index] = clause.words_within(clause.seconds - unplayed)
+            unplayed -= clause.seconds
 
     def _began(self, slot: Slot, clause: _Clause) -> None:
         self._played.append((trio.current_time(), clause))

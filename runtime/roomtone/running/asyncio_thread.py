@@ -1,4 +1,4 @@
-"""Playwright needs asyncio, so it gets a loop on a thread of its own."""
+"""A loop on a thread of its own, for a library that needs asyncio."""
 
 import asyncio
 import threading
@@ -38,13 +38,14 @@ class AsyncioThread:
 
 @contextmanager
 def open_asyncio_thread() -> Iterator[AsyncioThread]:
+    """Whatever still runs there is cancelled when the block ends."""
     loop, closing = asyncio.new_event_loop(), asyncio.Event()
 
     def serve() -> None:
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
             runner.run(closing.wait())
 
-    threading.Thread(target=serve, name="playwright", daemon=True).start()
+    threading.Thread(target=serve, name="asyncio", daemon=True).start()
     try:
         yield AsyncioThread(loop)
     finally:

@@ -1,0 +1,1 @@
+"""ESPHome voice devices, as the microphones and speakers of rooms."""

@@ -1,0 +1,1 @@
+"""ESPHome's own needs FreeRTOS."""
