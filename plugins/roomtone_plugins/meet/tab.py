@@ -11,8 +11,7 @@ from playwright.async_api import Error as PageError
 from playwright.async_api import Page
 from playwright.async_api import TimeoutError as PageTimeoutError
 
-from roomtone import SAMPLE_RATE, Audio
-from roomtone import AsyncioThread
+from roomtone import SAMPLE_RATE, AsyncioThread, Audio
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.view import Control, Row, View

@@ -145,7 +145,9 @@ class Satellite:
             elif now - self._sound_at > DEAF_SECONDS:
                 raise RoomtoneError(f"The satellite at {self._link.name} sends no sound.")
             before = now
-            with trio.move_on_after(TICK_SECONDS if is_awake and stage is not Stage.WATCHING else 1):
+            with trio.move_on_after(
+                TICK_SECONDS if is_awake and stage is not Stage.WATCHING else 1
+            ):
                 await self._nudged.wait()
 
     def _hear(self, pcm: bytes) -> None:

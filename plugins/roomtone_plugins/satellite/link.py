@@ -10,9 +10,9 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-import aioesphomeapi as api
 import trio
 from aioesphomeapi import core, model
+from aioesphomeapi.client import APIClient
 
 from roomtone import AsyncioThread, RoomtoneError, open_asyncio_thread
 
@@ -74,7 +74,7 @@ class Link:
         self._thread = thread
         self._token = trio.lowlevel.current_trio_token()
         self._in_order = asyncio.Lock()
-        self._client: api.APIClient
+        self._client: APIClient
         self._player: model.MediaPlayerInfo | None = None
         self._has_timers = False
 
@@ -104,14 +104,15 @@ class Link:
             stop = model.MediaPlayerCommand.STOP
             self._send(partial(command, command=stop, device_id=player.device_id))
 
-    def timer(self, change: str, key: str, timer: Timer) -> None:
+    def timer(self, change: str, place: int, timer: Timer) -> None:
         if self._has_timers:
             kind = model.VoiceAssistantTimerEventType[f"VOICE_ASSISTANT_TIMER_{change}"]
-            self._send(partial(self._client.send_voice_assistant_timer_event, kind, key, *timer))
+            send = self._client.send_voice_assistant_timer_event
+            self._send(partial(send, kind, f"roomtone-{place}", *timer))
 
     async def connect(self, port: int, key: str | None) -> None:
         """On the asyncio thread."""
-        self._client = client = api.APIClient(
+        self._client = client = APIClient(
             self.address,
             port,
             client_info="Roomtone",

@@ -77,17 +77,17 @@ class Pipeline:
         link, url, self._clip = self._link, self._origin + clip.path, clip
         if self.is_hearing:
             self._close_microphone()
-        if self.stage is Stage.THINKING:
-            # Whether the room will go on listening is not known until the clip has been played.
-            self._resumes = clip.then_listen or clip.closed_at is None
-            goes_on = self._resumes and not self._streams
-            link.event("INTENT_END", continue_conversation=str(int(goes_on)))
+        is_reply = self.stage is Stage.THINKING
+        # Whether a follow-up is welcome is not known until the reply has been played.
+        then_listen = clip.then_listen or (is_reply and clip.closed_at is None)
+        self._resumes = then_listen and not (self._streams or self._room.status().muted)
+        if is_reply:
+            link.event("INTENT_END", continue_conversation=str(int(self._resumes)))
             link.event("TTS_START", text=text or "...")
             link.event("TTS_END", url=url)
             link.event("RUN_END")
         else:
-            self._resumes = clip.then_listen
-            link.announce(url, text, then_listen=self._resumes and not self._streams)
+            link.announce(url, text, then_listen=self._resumes)
         self._enter(Stage.PLAYING)
 
     def withdraw(self, clip: Clip) -> None:
@@ -99,7 +99,7 @@ class Pipeline:
             self.play(Clip.silent(self._link.format, self._changes))  # Some ignore the command.
 
     def listen(self) -> None:
-        if self.is_free and not self.is_hearing:
+        if self.is_free and not (self.is_hearing or self._room.status().muted):
             self.play(Clip.silent(self._link.format, self._changes, then_listen=True))
 
     def started(self, *, wants_waking: bool) -> None:
@@ -126,6 +126,7 @@ class Pipeline:
         if not (self._clip and self._clip.fetched):
             return  # It speaks of the clip that this one replaced.
         if self._clip.closed_at is None or self._clip.unplayed > EARLY_SECONDS:
+            self._resumes = False  # Someone has stopped it, so the next start is a new request.
             self._room.stop()
         else:
             self.sounding_until = self._clip.ends_at

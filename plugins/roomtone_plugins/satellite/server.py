@@ -63,7 +63,9 @@ async def _answer(stream: trio.SocketStream, current: Callable[[], Clip | None])
         and request.method == b"GET"
         and secrets.compare_digest(request.target, clip.path.encode())
     ):
-        await send(h11.Response(status_code=200, headers=[*headers, ("Content-Type", "audio/flac")]))
+        await send(
+            h11.Response(status_code=200, headers=[*headers, ("Content-Type", "audio/flac")])
+        )
         async with aclosing(clip.read()) as pieces:
             async for piece in pieces:
                 await send(h11.Data(piece))

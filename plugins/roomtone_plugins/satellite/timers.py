@@ -6,7 +6,6 @@ here could stop, and would not say when someone had. The room rings instead.
 
 import math
 import time
-from collections.abc import Iterable
 
 import trio
 
@@ -17,44 +16,47 @@ PLACES = 8
 """A device keeps its timers between connections. With so few ids, stale ones can all be cleared."""
 
 
-async def mirror_timers(link: Link, room: RoomHandle) -> None:
-    for place in range(PLACES):
-        link.timer("CANCELLED", _key(place), Timer("", 0, 0, running=False))
-    shown: dict[int, tuple[Card, Timer]] = {}
-    while True:
-        cards = _timers(room.status().cards.values(), room.channel)
-        changed = {place: shown.pop(place) for place in list(shown) if shown[place][0] not in cards}
-        for card, _ in shown.values():
-            if card in cards:
-                cards.remove(card)
-        for place, (before, timer) in changed.items():
-            if card := next((card for card in cards if card.title == before.title), None):
-                cards.remove(card)
-                left = _left(card, otherwise=_left(before, otherwise=timer.left))
-                shown[place] = card, Timer(card.title, max(timer.total, left), left, _runs(card))
-                link.timer("UPDATED", _key(place), shown[place][1])
+class TimerDisplay:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._shown: dict[int, tuple[Card, Timer]] = {}
+        for place in range(PLACES):
+            link.timer("CANCELLED", place, Timer("", 0, 0, running=False))
+
+    def show(self, cards: list[Card]) -> None:
+        """A card that is paused or changed is replaced by another of the same title."""
+        new, outdated = sorted(cards, key=lambda card: card.ends_at or math.inf), []
+        for place, (card, _) in self._shown.items():
+            if card in new:
+                new.remove(card)
             else:
-                link.timer("CANCELLED", _key(place), timer)
-        free = [place for place in range(PLACES) if place not in shown]
-        for place, card in zip(free, filter(_runs, cards), strict=False):
-            shown[place] = card, Timer(card.title, _left(card), _left(card), running=True)
-            link.timer("STARTED", _key(place), shown[place][1])
+                outdated.append(place)
+        for place in outdated:
+            before, timer = self._shown.pop(place)
+            if successor := next((card for card in new if card.title == before.title), None):
+                new.remove(successor)
+                left = _left(successor) or _left(before) or timer.left
+                self._put("UPDATED", place, successor, max(timer.total, left), left)
+            else:
+                self._link.timer("CANCELLED", place, timer)
+        free = [place for place in range(PLACES) if place not in self._shown]
+        for place, card in zip(free, filter(_left, new), strict=False):
+            self._put("STARTED", place, card, _left(card), _left(card))
+
+    def _put(self, change: str, place: int, card: Card, total: int, left: int) -> None:
+        timer = Timer(card.title, total, left, running=card.ends_at is not None)
+        self._shown[place] = card, timer
+        self._link.timer(change, place, timer)
+
+
+async def mirror_timers(link: Link, room: RoomHandle) -> None:
+    display = TimerDisplay(link)
+    while True:
+        cards = room.status().cards.values()
+        display.show([card for card in cards if card.kind == "timer" and card.room == room.channel])
         await trio.sleep(1)
 
 
-def _timers(cards: Iterable[Card], channel: str) -> list[Card]:
-    """The soonest first."""
-    own = (card for card in cards if card.kind == "timer" and card.room == channel)
-    return sorted(own, key=lambda card: card.ends_at or math.inf)
-
-
-def _runs(card: Card) -> bool:
-    return card.ends_at is not None
-
-
-def _left(card: Card, otherwise: int = 0) -> int:
-    return otherwise if card.ends_at is None else max(round(card.ends_at - time.time()), 0)
-
-
-def _key(place: int) -> str:
-    return f"roomtone-{place}"
+def _left(card: Card) -> int:
+    """Zero for a paused one, whose card does not say."""
+    return 0 if card.ends_at is None else max(round(card.ends_at - time.time()), 0)

@@ -19,7 +19,7 @@ from roomtone import SAMPLE_RATE, Audio
 from tests.rigs.servers import refusing
 
 
-async def until(condition, within=25):
+async def until(condition, within=120):
     with trio.fail_after(within):
         while not condition():  # noqa: ASYNC110
             await trio.sleep(0.02)

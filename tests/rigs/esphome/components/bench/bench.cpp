@@ -30,6 +30,12 @@ void report(const std::string &what, const std::string &detail) {
 
 void obey(Microphone *microphone, Player *player) {
   auto *assistant = voice_assistant::global_voice_assistant;
+  static bool woken = false;  // A device listens for its wake word only between turns.
+  if (woken && !assistant->is_running()) {
+    woken = false;
+    assistant->set_wake_word("Okay Nabu");
+    assistant->request_start(false, true);
+  }
   for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 0) > 0;) {
     std::string line;
     for (char letter = 0; letter != '\n'; line += letter) {
@@ -38,8 +44,7 @@ void obey(Microphone *microphone, Player *player) {
     }
     line.pop_back();
     if (line == "wake") {
-      assistant->set_wake_word("Okay Nabu");
-      assistant->request_start(false, true);
+      woken = true;
     } else if (line == "stop") {
       assistant->request_stop();
     } else if (line == "played") {
