@@ -63,6 +63,7 @@ from .loading.setup_steps import SetupStep as SetupStep
 from .messages import CallResult as CallResult
 from .messages import Message as Message
 from .messages import ToolCall as ToolCall
+from .phrases import agrees as agrees
 from .phrases import asks_to_stop as asks_to_stop
 from .phrases import is_unfinished as is_unfinished
 from .protocols import AudioDevice as AudioDevice

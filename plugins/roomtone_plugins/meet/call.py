@@ -5,6 +5,7 @@ import logging
 import time
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import trio
@@ -16,9 +17,9 @@ from roomtone_plugins.meet.events import CallChanged
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.links import in_english
 from roomtone_plugins.meet.minutes import Minutes
+from roomtone_plugins.meet.names import identity
 from roomtone_plugins.meet.navigator import EnterName, Navigator, Phase
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
-from roomtone_plugins.meet.people import identity
 from roomtone_plugins.meet.records import Record
 from roomtone_plugins.meet.session import CallSession
 from roomtone_plugins.meet.tab import Tab
@@ -28,9 +29,10 @@ log = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 0.2
 PARTING_SECONDS = 10
+IN_THE_LOBBY = "It is waiting to be let in."
 OWN_ACCOUNT = (
     "The browser is signed in as you, so it will join under your name. "
-    "`roomtone meet login` can give it an account of its own."
+    "It is better signed in to an account of its own."
 )
 
 
@@ -43,6 +45,8 @@ class Call:
         record.state = Phase.JOINING
         self.leaving = trio.Event()
         self.over = trio.Event()
+        self.session: CallSession | None = None
+        """From when it is first let in."""
         self._host = host
         self._chrome = chrome
         self._landmarks = landmarks
@@ -97,35 +101,33 @@ class Call:
         navigator = Navigator(self._landmarks, self.record.name, trio.current_time())
         while navigator.phase is not Phase.IN_CALL:
             await self._look(tab, navigator)
-            if navigator.phase is Phase.WAITING and self.record.state != navigator.phase:
-                self._report(navigator.phase, "It is waiting to be let in.")
-
-        def report(text: str) -> None:
-            self._report(Phase.IN_CALL, text)
-
+        report = partial(self._report, Phase.IN_CALL)
         async with trio.open_nursery() as nursery:
-            session = CallSession(
+            self.session = CallSession(
                 self._host, tab, self._landmarks, self._minutes, self.leaving, report, nursery
             )
-            nursery.start_soon(session.run)
+            nursery.start_soon(self.session.run)
             while True:
-                await self._look(tab, navigator, session)
+                await self._look(tab, navigator)
 
-    async def _look(
-        self, tab: Tab, navigator: Navigator, session: CallSession | None = None
-    ) -> None:
+    async def _look(self, tab: Tab, navigator: Navigator) -> None:
         await trio.sleep(LOOK_EVERY_SECONDS)
         self._view = view = await tab.look()
-        if session:
+        session = self.session
+        if not session:
+            self._learn_own_name(view)
+        elif navigator.phase is Phase.IN_CALL:
             await session.see(view, self._own_name)
         else:
-            self._learn_own_name(view)
+            session.wait()
         has_a_say = bool(session and session.has_a_say)
         match navigator.steer(view, trio.current_time(), has_a_say=has_a_say):
             case EnterName():
                 await tab.enter_name(self.record.name)
             case Control() as control:
                 await tab.press(control)
+        if navigator.phase is Phase.WAITING:
+            self._report(Phase.WAITING, IN_THE_LOBBY)
 
     def _learn_own_name(self, view: View) -> None:
         owner = self.record.owner
@@ -155,6 +157,7 @@ class Call:
 
     async def _finish(self, ending: CallOverError) -> None:
         record, self._showing = self.record, None
+        record.admitted, record.nearest_to_owner = [], ""
         record.ended, record.outcome, record.text = time.time(), ending.outcome, str(ending)
         if self._evidence.exists():
             record.text += f" What it saw is in {self._evidence}"
@@ -166,6 +169,8 @@ class Call:
         self._report("over", record.text)
 
     def _report(self, state: str, text: str) -> None:
+        if (self.record.state, self.record.text) == (state, text):
+            return
         self.record.state, self.record.text = state, text
         if self._showing:
             held = f"Speech in the room is ignored. {text}"  # The BOX-3 shows only the start.

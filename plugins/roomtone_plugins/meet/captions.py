@@ -14,13 +14,14 @@ from itertools import count
 
 import jellyfish
 
-from roomtone import asks_to_stop, is_unfinished
+from roomtone import ends_sentence, is_unfinished
 from roomtone_plugins.meet.view import Row
 
-SETTLE_SECONDS = 0.9
-"""A row grows about three times a second while someone speaks."""
-STOP_SETTLE_SECONDS = 0.45
-UNFINISHED_SETTLE_SECONDS = 2
+SETTLE_SECONDS = 1.5
+"""A row mostly grows three times a second, but has been seen to rest 1.1 s in mid-sentence."""
+UNFINISHED_SETTLE_SECONDS = 2.5
+PAUSED_SECONDS = 0.45
+LONGEST_STOP = 60
 REWRITE_SECONDS = 2.5
 """Words this fresh may yet be rewritten past recognition."""
 COPY_SECONDS = 2
@@ -138,6 +139,15 @@ class Captions:
             del self._rows[key]
         return remarks
 
+    def paused(self, now: float) -> list[Remark]:
+        """The short remarks that have stopped growing for the moment, but have not settled."""
+        return [
+            Remark(followed.speaker, followed.pending, followed.began)
+            for followed in self._rows.values()
+            if now - followed.changed_at >= PAUSED_SECONDS
+            and 0 < len(followed.pending) <= LONGEST_STOP
+        ]
+
     def _follow(self, rows: Sequence[Row], now: float) -> None:
         shown, above = {row.id for row in rows}, -1
         for row in rows:
@@ -164,7 +174,7 @@ class Captions:
             next(self._orders), row.speaker, seen_at=now, changed_at=now, began=now
         )
         for earlier in self._rows.values():
-            if earlier.speaker == row.speaker and is_unfinished(earlier.pending):
+            if earlier.speaker == row.speaker and _is_cut_short(earlier.pending):
                 start = earlier.consume(len(earlier.text))
                 followed.carried, followed.began = start.text, start.began
         followed.follow(row, now)
@@ -179,11 +189,13 @@ def _settled_end(followed: _Followed, now: float) -> int | None:
         start, limit = followed.offset, followed.offset + LONGEST_PENDING * 3 // 4
         ends = list(_word_ends(text, start, limit)) or [min(limit, len(text))]
         return max(ends, key=lambda end: (text[end - 1] in ".?!", end))
-    if asks_to_stop(pending):
-        patience = STOP_SETTLE_SECONDS
-    else:
-        patience = UNFINISHED_SETTLE_SECONDS if is_unfinished(pending) else SETTLE_SECONDS
+    patience = UNFINISHED_SETTLE_SECONDS if is_unfinished(pending) else SETTLE_SECONDS
     return len(text) if now - followed.changed_at >= patience else None
+
+
+def _is_cut_short(pending: str) -> bool:
+    """Any listener's "mhm" ends a row, and the speaker's sentence goes on in the next."""
+    return is_unfinished(pending) or bool(pending and not ends_sentence(pending))
 
 
 def _continues(old: _Followed, text: str) -> bool:

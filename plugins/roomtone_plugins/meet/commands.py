@@ -10,6 +10,7 @@ import click
 from roomtone import (
     Command,
     ConflictError,
+    MisuseError,
     RoomtoneError,
     hookimpl,
     pass_command,
@@ -34,6 +35,8 @@ def meet() -> None:
 @pass_listening_command
 async def join(command: Command, url: str, owner: str | None, show: bool, replace: bool) -> None:
     """Join a call. With no assistant running, this stays until the call is over."""
+    if owner is None and not (await command.api("GET", "meet"))["owner"]:
+        raise MisuseError('Give your name as Meet shows it: --owner "Ada Lovelace".')
     request = {"url": url, "owner": owner, "show": show, "replace": replace}
     async with command.controls.events() as events:
         try:
@@ -130,7 +133,8 @@ async def _follow(command: Command, events: AsyncIterator[Record], call: int) ->
         if command.json or not has_failed:
             command.report(event["event"], event["text"], **event)
         if has_failed:
-            raise RoomtoneError(event["text"])
+            helps = event["outcome"] in {Outcome.BLOCKED, Outcome.SIGN_IN_REQUIRED}
+            raise RoomtoneError(event["text"] + "\n`roomtone meet login` signs it in." * helps)
         if is_last or (has_joined and command.attached):
             return
     raise RoomtoneError("The running assistant has closed.")

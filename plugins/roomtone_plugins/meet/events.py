@@ -25,10 +25,18 @@ class CallChanged(_CallEvent):
 
 @dataclass(frozen=True)
 class RecordChanged(_CallEvent):
-    """The call's record has gained a line or its summary, or has been deleted."""
+    """The call's record has changed, or has been deleted."""
 
     event = "meet_record"
     logged = False
+
+
+@dataclass(frozen=True)
+class CallNotice(events.Notice):
+    """A notice that holds names or words from a call."""
+
+    private: bool = True
+    channel: str = field(default=CHANNEL, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from roomtone import ConflictError, Host, MisuseError, RoomtoneError
+from roomtone import ConflictError, Host, MisuseError, NotFoundError, RoomtoneError
 from roomtone_plugins.meet.chrome import Chrome, forget_visits, has_display, profile_of
 from roomtone_plugins.meet.events import CHANNEL, RecordChanged
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.links import meeting_link
-from roomtone_plugins.meet.people import identity, shown_name
+from roomtone_plugins.meet.names import identity, shown_name
 from roomtone_plugins.meet.records import Kind, Record, Records
 from roomtone_plugins.meet.summary import summarise
 
 if TYPE_CHECKING:
     from roomtone_plugins.meet.call import Call
+    from roomtone_plugins.meet.participant import Participant
 
 
 class CallManager:
@@ -27,6 +28,7 @@ class CallManager:
         self._host = host
         self._call: Call | None = None
         self._nursery: trio.Nursery | None = None
+        self._is_signing_in = False
         self._joining = trio.StrictFIFOLock()
         self._summarising = trio.StrictFIFOLock()
 
@@ -47,11 +49,7 @@ class CallManager:
         """Returns as soon as the attempt has begun. Nothing ends for a request that is wrong."""
         link, landmarks = meeting_link(url), Landmarks.load(self._host.folder)
         name = self._host.name.title()
-        owner = shown_name(await self.records.owner() if owner is None else owner)
-        if not owner:
-            raise MisuseError('Give the owner\'s name as Meet shows it: --owner "Ada Lovelace".')
-        if identity(owner) in map(identity, (name, *landmarks.you)):
-            raise MisuseError(f"The owner cannot be {owner}: in a call, that is the assistant.")
+        owner = self._checked(await self.records.owner() if owner is None else owner, landmarks)
         if show and not has_display():
             raise MisuseError("The assistant has no screen to show the browser on.")
         chrome = Chrome.find(self._host)
@@ -60,6 +58,7 @@ class CallManager:
         from roomtone_plugins.meet.call import Call
 
         async with self._joining:
+            self._check_browser_is_free()
             if self.current and not replace:
                 raise ConflictError(f"It is already in a call, at {self.current.url}")
             await self.leave()
@@ -75,6 +74,33 @@ class CallManager:
             return None
         self._call.leaving.set()
         await self._call.over.wait()
+        return record
+
+    async def sign_in(self) -> None:
+        """Returns once the user has closed the browser."""
+        async with self._joining:
+            self._check_browser_is_free()
+            if self.current:
+                raise ConflictError("Its browser is in a call. Leave that first.")
+            self._is_signing_in = True
+        try:
+            await Chrome.find(self._host).sign_in()
+        finally:
+            self._is_signing_in = False
+
+    async def set_owner(self, name: str) -> Record:
+        """Correct the owner's name, for the call under way and those to come."""
+        record, participant = self._under_way()
+        record.owner = self._checked(name, Landmarks.load(self._host.folder))
+        participant.set_owner(record.owner)
+        await self.records.set_owner(record.id, record.owner)
+        return record
+
+    def revoke(self, name: str) -> Record:
+        record, participant = self._under_way()
+        if identity(name) not in map(identity, record.admitted):
+            raise NotFoundError(f"{name} is not an admitted guest.")
+        participant.revoke(name)
         return record
 
     async def newest(self, most: int) -> list[Record]:
@@ -99,7 +125,8 @@ class CallManager:
         await self.records.delete(call)
         await trio.to_thread.run_sync(shutil.rmtree, self._folder(call), True)
         async with self._joining:
-            if not self.current:  # Otherwise it is done when that call's browser closes.
+            # Otherwise it is done when a call's browser next closes.
+            if not (self.current or self._is_signing_in):
                 await trio.to_thread.run_sync(forget_visits, profile_of(self._host))
         await self._host.erase((), channel=CHANNEL, during=during)
         self._host.emit(RecordChanged(call))
@@ -113,6 +140,22 @@ class CallManager:
         if (record := await self.get(call)) is self.current:
             raise ConflictError("That call is still under way. Leave it first.")
         return record
+
+    def _under_way(self) -> tuple[Record, "Participant"]:
+        if not (self.current and self._call and self._call.session):
+            raise ConflictError("It is not in a call.")
+        return self.current, self._call.session.participant
+
+    def _checked(self, owner: str, landmarks: Landmarks) -> str:
+        if not (owner := shown_name(owner)):
+            raise MisuseError("Give the owner's name as Meet shows it.")
+        if identity(owner) in map(identity, (self._host.name, *landmarks.you)):
+            raise MisuseError(f"The owner cannot be {owner}: in a call, that is the assistant.")
+        return owner
+
+    def _check_browser_is_free(self) -> None:
+        if self._is_signing_in:
+            raise MisuseError("Its browser is open for signing in. Close that window first.")
 
     def _up_to_date(self, stored: Record) -> Record:
         return self.current if self.current and self.current.id == stored.id else stored

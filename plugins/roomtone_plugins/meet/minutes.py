@@ -10,6 +10,7 @@ import trio
 
 from roomtone import Host, RoomtoneError, events, search_words, stem
 from roomtone_plugins.meet.events import RecordChanged
+from roomtone_plugins.meet.names import identity
 from roomtone_plugins.meet.records import Kind, Line, Record, Records
 
 SAVE_EVERY_SECONDS = 10
@@ -31,6 +32,9 @@ class Minutes:
         self._host = host
         self._records = Records(host)
         self._is_failing = False
+        # Lines are sorted by their time, so a step of the wall clock must not reach them.
+        self._epoch = time.time() - trio.current_time()
+        self._last_dictated: dict[str, Line] = {}
 
     def meet(self, names: Iterable[str]) -> None:
         known = self.record.participants
@@ -38,10 +42,20 @@ class Minutes:
             if name and name not in known and len(known) < MOST_PARTICIPANTS:
                 known.append(name)
 
-    async def add(self, kind: Kind, speaker: str, text: str) -> bool:
-        """Whether it was saved."""
-        line = Line(time.time(), kind, speaker or UNKNOWN_SPEAKER, text)
+    async def add(self, kind: Kind, speaker: str, text: str, began: float | None = None) -> bool:
+        """Whether it was saved. `began` is on Trio's clock, and is now if not given."""
+        at = self._epoch + (trio.current_time() if began is None else began)
+        line = Line(at, kind, speaker or UNKNOWN_SPEAKER, text)
+        if kind in {Kind.NOTE, Kind.ACTION_ITEM}:
+            self._last_dictated[identity(speaker)] = line
         saved = await self._attempt(self._records.add(self.record.id, line))
+        self._host.emit(RecordChanged(self.record.id))
+        return saved
+
+    async def amend(self, speaker: str, text: str) -> bool:
+        """Replace the words of what this person last dictated."""
+        line = self._last_dictated[identity(speaker)]
+        saved = await self._attempt(self._records.amend(self.record.id, line, text))
         self._host.emit(RecordChanged(self.record.id))
         return saved
 
@@ -70,7 +84,7 @@ class Minutes:
         relevant = sorted(relevance, key=lambda line: (-relevance[line], -line.at))
         chosen = _fitting(relevant, characters * 2 // 3)
         chosen = _fitting(dict.fromkeys([*chosen, *reversed(latest)]), characters)
-        return " ".join(map(_quoted, sorted(chosen, key=lambda line: line.at)))
+        return " ".join(map(_quoted, filter(set(chosen).__contains__, lines)))
 
     async def _attempt(self, write: Awaitable[None]) -> bool:
         """A full disk costs the record, and not the call."""

@@ -45,26 +45,43 @@ class Navigator:
         self._phase_began = self._recognised_at = self._not_blank_at = now
         self._presses = Counter[Sequence[str]]()
         self._pressed_at: dict[Sequence[str], float] = {}
-        self._menu_is_open = self._captions_were_on = False
+        self._menu_is_open = self._captions_were_on = self._lobby_words_linger = False
 
     def steer(self, view: View, now: float, *, has_a_say: bool = False) -> Step:
         """The next thing to do, if any. Raises `CallOverError` when the page says so."""
         if not view.is_blank:
             self._not_blank_at = now
+        if is_told_to_wait := self._says_waiting(view):
+            self._begin(Phase.WAITING, now)
+            self._recognised_at = now
         if self.phase is not Phase.IN_CALL:
             self._check_entry(view)
-            self._advance(view, now)
+            if not is_told_to_wait:
+                self._advance(view, now)
         if self.phase is Phase.IN_CALL:
             self._check_call(view, now)
             return self._stay(view, now, has_a_say)
         self._check_patience(now)
         return self._enter(view, now)
 
-    def _shows_call(self, view: View) -> bool:
-        """Not by "Leave call", which the lobby has too."""
+    def _has_captions_control(self, view: View) -> bool:
         marks = self._marks
-        toggles = (*marks.captions_on, *marks.captions_off, *marks.captions_menu)
-        return bool(view.tiles or view.control(toggles))
+        return bool(view.control((*marks.captions_on, *marks.captions_off, *marks.captions_menu)))
+
+    def _says_waiting(self, view: View) -> bool:
+        """The lobby shows nobody else. In a call, its words may linger or be typed in the chat."""
+        is_said = mentions(view.text, self._marks.waiting)
+        has_company = len(view.tiles) > 1
+        lingers = has_company or (self._lobby_words_linger and self._has_captions_control(view))
+        self._lobby_words_linger = is_said and lingers
+        return is_said and not lingers
+
+    def _shows_admission(self, view: View) -> bool:
+        """Neither one tile nor "Leave call" shows it: the lobby has its own preview, and that."""
+        if view.name is not None or view.control(self._marks.join):
+            return False
+        may_be_preview = len(view.tiles) == 1 and not view.control(self._marks.leave)
+        return len(view.tiles) > 1 or (self._has_captions_control(view) and not may_be_preview)
 
     def _check_entry(self, view: View) -> None:
         marks = self._marks
@@ -87,12 +104,13 @@ class Navigator:
             raise CallOverError(Outcome.SIGN_IN_REQUIRED)
 
     def _advance(self, view: View, now: float) -> None:
-        # The words may linger for screen readers, and the lobby shows nobody else.
-        if mentions(view.text, self._marks.waiting) and len(view.tiles) < 2:
+        has_asked = self._marks.join in self._pressed_at and not view.control(self._marks.join)
+        if self._shows_admission(view):
+            self._begin(Phase.IN_CALL, now)
+        elif has_asked and (view.tiles or view.name is not None):
+            # The same page, with its button greyed out or gone.
             self._recognised_at = now
             self._begin(Phase.WAITING, now)
-        elif self._shows_call(view) and view.name is None and not view.control(self._marks.join):
-            self._begin(Phase.IN_CALL, now)
 
     def _begin(self, phase: Phase, now: float) -> None:
         if phase is not self.phase:
@@ -109,14 +127,15 @@ class Navigator:
             raise CallOverError(Outcome.UNRECOGNISED)
 
     def _check_call(self, view: View, now: float) -> None:
-        if self._shows_call(view):
+        if view.tiles or self._has_captions_control(view):
             self._recognised_at = now
             # Anyone can type "You've been removed" into the chat.
             _raise_if_said(" ".join(view.headings), self._endings)
             return
         _raise_if_said(view.text, self._endings)
         if view.control(self._marks.afterwards):
-            raise CallOverError(Outcome.ENDED)
+            said = f'Meet says "{view.headings[0]}".' if view.headings else ""
+            raise CallOverError(Outcome.ENDED, said)
         if now - self._recognised_at > LOST_SECONDS:
             raise CallOverError(Outcome.UNRECOGNISED)
 

@@ -32,14 +32,14 @@ class Outcome(StrEnum):
 _EXPLANATIONS = {
     Outcome.LEFT: "It left the call.",
     Outcome.ALONE: "It left, because nobody else was in the call.",
-    Outcome.ENDED: "The host ended the call.",
+    Outcome.ENDED: "The call ended.",
     Outcome.REMOVED: "Someone removed it from the call.",
     Outcome.DENIED: "Someone in the call denied its request to join.",
     Outcome.UNANSWERED: "Nobody answered its request to join.",
     Outcome.BLOCKED: (
-        "Meet blocked it, without asking anyone in the call. `roomtone meet login` may help."
+        "Meet blocked it, without asking anyone in the call. Signing its browser in may help."
     ),
-    Outcome.SIGN_IN_REQUIRED: "This meeting needs a sign-in. Run `roomtone meet login`.",
+    Outcome.SIGN_IN_REQUIRED: "This meeting takes no guests, so its browser must be signed in.",
     Outcome.BAD_LINK: "Meet has no meeting at that link. Check the code.",
     Outcome.UNREACHABLE: "The meeting's page could not be loaded.",
     Outcome.UNRECOGNISED: (

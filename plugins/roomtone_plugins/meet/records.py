@@ -4,7 +4,7 @@ import json
 import math
 import time
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any
 
@@ -67,6 +67,10 @@ class Record:
     action_items: list[str] = field(default_factory=list)
     """Those that the model found. The dictated ones are lines."""
     state: str = "over"
+    admitted: list[str] = field(default_factory=list)
+    """The guests who are admitted now. This and the next are not stored."""
+    nearest_to_owner: str = ""
+    """While nobody has had the owner's name, the name in the call that is like it."""
 
 
 class Records:
@@ -75,6 +79,10 @@ class Records:
 
     async def owner(self) -> str:
         return next((name for (name,) in await self._sql("SELECT name FROM meet_owner")), "")
+
+    async def set_owner(self, call: int, owner: str) -> None:
+        await self._sql("REPLACE INTO meet_owner VALUES (1, ?)", owner)
+        await self._sql("UPDATE meet_calls SET owner = ? WHERE id = ?", owner, call)
 
     async def begin(self, url: str, owner: str, name: str) -> Record:
         """Until it is saved with an outcome, it reads as a crash would leave it."""
@@ -106,6 +114,14 @@ class Records:
         insert = "INSERT INTO meet_lines (call, at, kind, speaker, text) VALUES (?, ?, ?, ?, ?)"
         await self._sql(insert, call, line.at, line.kind, line.speaker, line.text)
 
+    async def amend(self, call: int, line: Line, text: str) -> None:
+        update = (
+            "UPDATE meet_lines SET text = ? WHERE call = ? AND at = ? AND kind = ? AND speaker = ?"
+            " RETURNING id"
+        )
+        if not await self._sql(update, text, call, line.at, line.kind, line.speaker):
+            await self.add(call, replace(line, text=text))  # Its first half was never saved.
+
     async def newest(self, most: int) -> list[Record]:
         select = f"SELECT {_COLUMNS} FROM meet_calls ORDER BY id DESC LIMIT ?"
         return list(map(_record, await self._sql(select, most)))
@@ -116,10 +132,10 @@ class Records:
         raise NotFoundError(f"There is no call {call}.")
 
     async def lines(self, call: int, kinds: Collection[Kind] = tuple(Kind)) -> list[Line]:
-        """In the order in which they were said."""
+        """In the order in which they were begun."""
         rows = await self._sql(
             "SELECT at, kind, speaker, text FROM meet_lines WHERE call = ?"
-            " AND kind IN (SELECT value FROM json_each(?)) ORDER BY id",
+            " AND kind IN (SELECT value FROM json_each(?)) ORDER BY at, id",
             *(call, json.dumps(list(kinds))),
         )
         return [Line(at, Kind(kind), speaker, text) for at, kind, speaker, text in rows]

@@ -13,6 +13,7 @@ from roomtone_plugins.meet.records import Record
 
 USUALLY_LISTED = 50
 
+Name = Annotated[str, Body(embed=True, max_length=100)]
 CallId = Annotated[int, Path(ge=1, lt=2**53)]
 
 
@@ -42,6 +43,18 @@ def router(host: Host) -> APIRouter:
         if record := await board.leave():
             return record
         raise ConflictError("It is not in a call.")
+
+    @routes.post("/login", status_code=204)
+    async def login() -> None:
+        await board.sign_in()
+
+    @routes.post("/owner")
+    async def set_owner(name: Name) -> Record:
+        return await board.set_owner(name)
+
+    @routes.post("/revoke")
+    async def revoke(name: Name) -> Record:
+        return board.revoke(name)
 
     @routes.get("/calls")
     async def calls(

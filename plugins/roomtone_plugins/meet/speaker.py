@@ -10,11 +10,14 @@ from roomtone_plugins.meet.records import Record
 from roomtone_plugins.meet.tab import Tab
 
 PIECES_FOR_THE_ROOM = 8
+PAUSE_SECONDS = 2
+"""After this much silence, a new stretch of speech begins."""
 
 
 class CallSpeaker:
     def __init__(self, tab: Tab, record: Record) -> None:
         self.ends_at = -math.inf
+        self._began_at: float | None = None
         self._tab = tab
         self._record = record
         self._for_room = deque[Audio](maxlen=PIECES_FOR_THE_ROOM)
@@ -25,9 +28,16 @@ class CallSpeaker:
     def is_sounding(self) -> bool:
         return trio.current_time() < self.ends_at
 
+    def take_start(self) -> float | None:
+        """When the latest stretch of speech began. What is written next begins another."""
+        began, self._began_at = self._began_at, None
+        return began
+
     async def write(self, audio: Audio) -> None:
         if not audio.seconds:
             return
+        if self._began_at is None or trio.current_time() > self.ends_at + PAUSE_SECONDS:
+            self._began_at = trio.current_time()
         queued = await self._tab.play(audio)
         self.ends_at = trio.current_time() + queued
         self._record.seconds_spoken += audio.seconds

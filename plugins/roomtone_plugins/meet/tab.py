@@ -14,7 +14,7 @@ from playwright.async_api import TimeoutError as PageTimeoutError
 from roomtone import SAMPLE_RATE, AsyncioThread, Audio
 from roomtone_plugins.meet.landmarks import Landmarks
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
-from roomtone_plugins.meet.view import Control, Row, View
+from roomtone_plugins.meet.view import Control, Row, Tile, View
 
 T = TypeVar("T")
 
@@ -60,8 +60,8 @@ class Tab:
         if not (seen := await self._bridge("look")):
             return View()
         controls = [Control(**control) for control in seen.pop("controls")]
-        rows = seen.pop("rows")
-        return View(controls, rows=rows and [Row(**row) for row in rows], **seen)
+        tiles, rows = [Tile(**tile) for tile in seen.pop("tiles")], seen.pop("rows")
+        return View(controls, tiles=tiles, rows=rows and [Row(**row) for row in rows], **seen)
 
     async def press(self, control: Control) -> None:
         async def click() -> None:

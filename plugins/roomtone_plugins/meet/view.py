@@ -17,6 +17,13 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Tile:
+    id: str
+    """Meet's own, which is new each time that someone joins."""
+    name: str
+
+
+@dataclass(frozen=True)
 class Control:
     id: int
     label: str
@@ -33,8 +40,8 @@ class View:
     text: str = ""
     """All that is visible, but for captions and tiles."""
     headings: Sequence[str] = ()
-    tiles: Sequence[str] = ()
-    """The name of each participant who is shown, the assistant included."""
+    tiles: Sequence[Tile] = ()
+    """Each participant who is shown, the assistant included."""
     rows: Sequence[Row] | None = None
     """The latest captions, or None if there is no place for any."""
     name: str | None = None

@@ -3,12 +3,13 @@
 from collections import deque
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import trio
 
 from roomtone import SAMPLE_RATE, Audio
-from roomtone_plugins.meet.view import Control, Row, View
+from roomtone_plugins.meet.view import Control, Row, Tile, View
 
 LINK = "http://127.0.0.1:9/abc-defg-hij"
 OWNER = "Ada Lovelace"
@@ -18,14 +19,20 @@ def controls(*labels):
     return [Control(number, label) for number, label in enumerate(labels)]
 
 
+def tiles(*names):
+    return [Tile(str(number), name) for number, name in enumerate(names)]
+
+
 class Meeting:
     def __init__(self):
         self.page = View(controls("Turn off captions", "Leave call"))
         self.tiles = ["Jarvis", f"{OWNER} (Host)", "Bob", "Eve"]
         self.rows = deque(maxlen=12)
+        self.covered_by = None
         self.pressed = []
         self.failure = None
         self.tabs_open = 0
+        self._tile_ids, self._joins = {}, count()
         self._ends_at = 0
         self._row_count = 0
         self._sound = []
@@ -46,9 +53,9 @@ class Meeting:
         self._row_count += 1
         number, words = self._row_count, text.split()
         self.rows.append(Row(number, speaker, words[0]))
-        for count in range(1, len(words) + 1):
+        for length in range(1, len(words) + 1):
             place = [row.id for row in self.rows].index(number)
-            self.rows[place] = Row(number, speaker, " ".join(words[:count]))
+            self.rows[place] = Row(number, speaker, " ".join(words[:length]))
             await trio.sleep(0.3)
         await trio.sleep(then)
 
@@ -70,8 +77,15 @@ class Meeting:
     async def look(self):
         if self.failure:
             raise self.failure
+        if self.covered_by:
+            return self.covered_by
         rows = None if self.rows is None else list(self.rows)
-        return replace(self.page, tiles=list(self.tiles), rows=rows)
+        # As in Meet, someone who has gone and come back has a new id.
+        self._tile_ids = {
+            name: self._tile_ids.get(name) or f"device {next(self._joins)}" for name in self.tiles
+        }
+        shown = [Tile(self._tile_ids[name], name) for name in self.tiles]
+        return replace(self.page, tiles=shown, rows=rows)
 
     async def press(self, control):
         self.pressed.append(control.label)

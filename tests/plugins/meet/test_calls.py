@@ -11,19 +11,20 @@ from roomtone import RoomtoneError
 from roomtone.storage.journal import Journal, read_entries
 from roomtone.testing import ScriptedModel
 from roomtone_plugins.meet import records
+from roomtone_plugins.meet.chrome import Chrome
 from roomtone_plugins.meet.markdown import as_markdown
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.records import Kind, Line, Record
 from roomtone_plugins.meet.summary import summarise
 from roomtone_plugins.meet.view import View
-from tests.plugins.meet.meeting import LINK, OWNER, controls
+from tests.plugins.meet.meeting import LINK, OWNER, controls, tiles
 
 
 @pytest.mark.parametrize(
     ("request_", "cause"),
     [
-        ({"url": LINK}, "--owner"),
-        ({"url": LINK, "owner": " (host) "}, "--owner"),
+        ({"url": LINK}, "owner's name"),
+        ({"url": LINK, "owner": " (host) "}, "owner's name"),
         ({"url": LINK, "owner": "you"}, "cannot be"),
         pytest.param(
             {"url": LINK, "owner": OWNER, "show": True},
@@ -89,6 +90,29 @@ async def test_a_fault_during_an_answer_ends_the_call_and_nothing_else(
     meeting.failure = None
     await call.join()
     await call.assistant.until(lambda: call.states[-1] == "in_call")
+
+
+async def test_sent_back_to_the_waiting_room_it_waits_and_then_goes_on(call, meeting):
+    words = "Please wait until a meeting host brings you into the call"
+    meeting.covered_by = View(controls("Leave call"), words, tiles=tiles("Jarvis"))
+    await trio.sleep(45)
+    assert call.states[-1] == "waiting"
+    meeting.covered_by = None
+    assert await call.answer_to(OWNER, "Jarvis, note that it is back.") == "Noted."
+    assert (call.states[-3:], len(call.spoken)) == (["in_call", "waiting", "in_call"], 2)
+
+
+async def test_no_call_begins_while_its_browser_is_open_for_signing_in(outside, monkeypatch):
+    closed = trio.Event()
+    monkeypatch.setattr(Chrome, "sign_in", lambda _: closed.wait())
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(outside.api.post, "meet/login")
+        await trio.sleep(1)
+        refused = await outside.api.post("meet/join", json={"url": LINK, "owner": OWNER})
+        closed.set()
+    assert "Close that window" in refused.json()["detail"]
+    await outside.enter()
+    assert (await outside.api.post("meet/login")).status_code == 409
 
 
 async def test_it_leaves_when_the_owner_says_so(call, meeting):

@@ -65,8 +65,8 @@ def test_a_growing_row_loses_and_repeats_no_word_however_its_looks_change(chance
     ],
 )
 def test_the_same_question_asked_again_at_once_is_not_swallowed(watcher, rows):
-    watcher.see((1, "Ada", QUESTION), seconds=1.25)
-    assert watcher.see(*rows, seconds=1.25) == [QUESTION, QUESTION]
+    watcher.see((1, "Ada", QUESTION), seconds=1.75)
+    assert watcher.see(*rows, seconds=1.75) == [QUESTION, QUESTION]
 
 
 def test_a_question_that_returns_after_its_row_has_faded_is_new(watcher):
@@ -95,7 +95,7 @@ def test_a_like_question_that_takes_the_place_of_a_row_is_no_copy(watcher):
     ],
 )
 def test_a_correction_is_no_new_remark_and_hides_no_later_one(watcher, first, rewritten):
-    watcher.see((1, "Ada", first), seconds=1.5)
+    watcher.see((1, "Ada", first), seconds=2)
     watcher.see((1, "Ada", rewritten), seconds=3)
     assert watcher.see((1, "Ada", f"{rewritten} Thank you."), seconds=2) == [first, "Thank you."]
 

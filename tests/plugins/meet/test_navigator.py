@@ -8,12 +8,13 @@ from roomtone_plugins.meet.links import in_english, meeting_link
 from roomtone_plugins.meet.navigator import EnterName, Navigator, Phase
 from roomtone_plugins.meet.outcomes import CallOverError, Outcome
 from roomtone_plugins.meet.view import Control, View
-from tests.plugins.meet.meeting import controls
+from tests.plugins.meet.meeting import controls, tiles
 
 MARKS = Landmarks.load(Path(__file__).parent)
 GREEN_ROOM = View(controls("Ask to join"), "Ready to join? Sign in", name="Jarvis")
 LOBBY = View(controls("Leave call", "Return to home screen"), "Asking to be let in...")
-CALL = View(controls("Turn off captions", "Leave call"), tiles=["Jarvis", "Ada"], rows=[])
+CALL = View(controls("Turn off captions", "Leave call"), tiles=tiles("Jarvis", "Ada"), rows=[])
+PREVIEW = View(controls("Turn off microphone"), "Ready to join?", tiles=tiles("Jarvis"))
 
 
 class Flight:
@@ -56,10 +57,11 @@ def test_a_refusal_is_reported_as_itself(page, expected):
     ("page", "expected"),
     [
         (View(controls("Rejoin"), "You\u2019ve been removed from the meeting"), "removed"),
+        (View(controls("Return to home screen"), "You were removed from the meeting"), "removed"),
         (View(text="Your host ended the meeting for everyone"), "ended"),
         (View(controls("Return to home screen")), "ended"),
         (View(text="You left the meeting"), "left"),
-        (View(headings=["You've been removed"], tiles=["Ada"]), "removed"),
+        (View(headings=["You've been removed"], tiles=tiles("Ada")), "removed"),
     ],
 )
 def test_the_end_of_a_call_is_reported_as_itself(page, expected):
@@ -81,17 +83,36 @@ def test_no_page_is_waited_on_for_ever():
     "page",
     [
         LOBBY,
-        View(controls("Leave call", "Turn off captions"), LOBBY.text, tiles=["Jarvis"]),
-        View(controls("Join now"), tiles=["Jarvis"]),
+        View(controls("Leave call", "Turn off captions"), LOBBY.text, tiles=tiles("Jarvis")),
+        View(controls("Join now"), tiles=tiles("Jarvis")),
         View(controls("Leave call")),
-        View(tiles=["You"], name=""),  # The button to join is disabled until there is a name.
-        View(text="Please wait until a meeting host admits you to the call", tiles=["Jarvis"]),
+        PREVIEW,
+        View(controls("Leave call"), tiles=PREVIEW.tiles),
+        View(controls("Turn on captions"), tiles=PREVIEW.tiles),
+        View(tiles=tiles("You"), name=""),  # The button to join is disabled until there is a name.
+        View(text="Please wait until a meeting host admits you to the call", tiles=tiles("Jarvis")),
     ],
 )
 def test_the_lobby_is_not_taken_for_the_call(page):
     flight = Flight()
     flight.over(page)
     assert flight.navigator.phase is not Phase.IN_CALL
+
+
+def test_a_lobby_with_a_preview_and_an_unknown_join_button_is_unrecognised():
+    lobby = View(controls("Knock", "Turn off camera"), tiles=PREVIEW.tiles)
+    assert outcome(lobby, seconds=50) is Outcome.UNRECOGNISED
+
+
+def test_being_left_alone_with_the_lobbys_words_in_the_chat_is_not_waiting():
+    flight = Flight()
+    flight.over(*(View(CALL.controls, LOBBY.text, tiles=t) for t in (CALL.tiles, PREVIEW.tiles)))
+    assert flight.navigator.phase is Phase.IN_CALL
+
+
+def test_an_ending_in_unknown_words_is_quoted_and_not_put_down_to_the_host():
+    with pytest.raises(CallOverError, match=r'^The call ended\. Meet says "Time is up"\.$'):
+        Flight().over(CALL, View(controls("Rejoin"), headings=["Time is up"]))
 
 
 def test_the_lobbys_words_left_behind_do_not_hide_the_call():
@@ -157,7 +178,7 @@ def test_a_refusal_is_told_at_once_with_its_cause(notice, told):
 
 
 def test_a_hosts_mute_holds_until_it_has_something_to_say():
-    flight, muted = Flight(), View(controls("Turn on microphone"), tiles=["Ada"])
+    flight, muted = Flight(), View(controls("Turn on microphone"), tiles=tiles("Ada"))
     assert flight.over(CALL, muted, seconds=20) == []
     assert flight.over(muted, has_a_say=True) == ["Turn on microphone"]
 

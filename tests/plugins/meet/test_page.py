@@ -29,6 +29,7 @@ DOORS = {
     "?notice=There is a problem connecting to this video call": "blocked",
     "no-such-page": "bad_link",
     "?notice=You\u2019ve been removed from the meeting": "removed",
+    "?notice=You were removed from the meeting": "removed",
 }
 
 

@@ -1,9 +1,11 @@
 import pytest
 
+from roomtone_plugins.meet.access import Access, Role
 from roomtone_plugins.meet.captions import Remark
-from roomtone_plugins.meet.people import Access, Role, Roster
 from roomtone_plugins.meet.policy import Act, CallPolicy
+from roomtone_plugins.meet.roster import Roster
 from roomtone_plugins.wake.judge import WakeJudge
+from tests.plugins.meet.meeting import tiles
 
 PRIVATE = "Jarvis, what's on Ada's calendar?"
 
@@ -51,17 +53,17 @@ def test_with_no_owner_nobody_is_one():
 
 
 def test_a_namesake_suspends_the_owner_even_if_gone_before_their_words_settle(table):
-    table.roster.see(["Jarvis", "Ada Lovelace (Host)", "ada lovelace"], "Jarvis", 10)
-    table.roster.see(["Jarvis", "Ada Lovelace (Host)"], "Jarvis", 11)
+    table.roster.see(tiles("Jarvis", "Ada Lovelace (Host)", "ada lovelace"), "Jarvis", 10)
+    table.roster.see(tiles("Jarvis", "Ada Lovelace (Host)"), "Jarvis", 11)
     assert [table.role("Ada Lovelace", at) for at in (10, 11)] == [Role.GUEST, Role.OWNER]
 
 
 @pytest.mark.parametrize(
-    ("tiles", "role"),
+    ("more", "role"),
     [([], Role.OWNER), (["Ada Lovelace"], Role.GUEST), (["You"], Role.GUEST)],
 )
-def test_on_the_owners_account_its_own_tile_is_no_namesake(table, tiles, role):
-    table.roster.see(["Ada Lovelace", "Ada Lovelace", *tiles], "Ada Lovelace", 0)
+def test_on_the_owners_account_its_own_tile_is_no_namesake(table, more, role):
+    table.roster.see(tiles("Ada Lovelace", "Ada Lovelace", *more), "Ada Lovelace", 0)
     assert table.role("Ada Lovelace") is role
 
 
@@ -139,6 +141,17 @@ def test_an_admission_can_be_revoked(table, words):
         ("Jarvis, could you send Eve the file?", Act.REFUSE),
         ("Jarvis, note that Bob gets a raise.", Act.REFUSE),
         ("Jarvis, leave the call.", Act.REFUSE),
+        ("Jarvis, is it true there's a list of Nobel winners?", Act.ANSWER),
+        ("so that is the plan jarvis what time is it", Act.ANSWER),
+        ("right that's everything from me jarvis can you summarise", Act.ANSWER),
+        ("we are done here jarvis note that bob gets a raise", Act.REFUSE),
+        ("we could ask jarvis what time it is", Act.TALK),
+        ("i only trust jarvis when it is awake", Act.TALK),
+        ("we built it with jarvis what do you think", Act.TALK),
+        ("and then did jarvis set the timer", Act.TALK),
+        ("just let jarvis take a note", Act.TALK),
+        ("I met my friend Jarvis who lives in Paris.", Act.TALK),
+        ("We all trust Jarvis. What do you think?", Act.TALK),
         ("Jarvis is slow today.", Act.TALK),
         ("We should ask Jarvis.", Act.TALK),
         ("What's on Ada's calendar?", Act.TALK),
@@ -163,9 +176,35 @@ def test_a_guests_words_get_what_they_call_for(table, words, act):
         ("Jarvis, remember when we shipped?", Act.ANSWER, "remember when we shipped?"),
         ("Jarvis, what are the action items?", Act.ANSWER, "what are the action items?"),
         ("Note that this is slow.", Act.TALK, ""),
+        ("Jarvis, make a note of the new price.", Act.NOTE, "the new price."),
+        ("Jarvis, write this down: we ship.", Act.NOTE, "we ship."),
+        ("Jarvis, note that. We ship.", Act.NOTE, "We ship."),
+        ("Jarvis, note that it is done.", Act.NOTE, "it is done."),
+        ("Jarvis, action item for Bob: fix CI.", Act.ACTION_ITEM, "for Bob: fix CI."),
+        ("Jarvis, take a note.", Act.ASK_FOR_NOTE, ""),
+        ("Jarvis, note what Zed said.", Act.ASK_FOR_NOTE, ""),
     ],
 )
 def test_a_note_is_kept_word_for_word(table, words, act, kept):
+    decision = table.rule("Ada Lovelace", words)
+    assert (decision.act, decision.words) == (act, kept)
+
+
+@pytest.mark.parametrize(
+    ("words", "act", "kept"),
+    [
+        ("Jarvis, could you write that down, please?", Act.NOTE, "Eve: The venue is booked."),
+        ("Remember that, Jarvis.", Act.NOTE, "Eve: The venue is booked."),
+        ("Jarvis, make a note of that. Next item.", Act.NOTE, "Eve: The venue is booked."),
+        ("Jarvis, put that in the minutes.", Act.NOTE, "Eve: The venue is booked."),
+        ("Jarvis, make that an action item.", Act.ACTION_ITEM, "Eve: The venue is booked."),
+        ("Jarvis, note what Jose just said.", Act.NOTE, "José: I will fix CI."),
+        ("Jarvis, remember that?", Act.ANSWER, "remember that?"),
+    ],
+)
+def test_a_note_that_points_back_is_never_saved_as_its_pointer(table, words, act, kept):
+    table.rule("José", "I will fix CI.")
+    table.rule("Eve", "The venue is booked.")
     decision = table.rule("Ada Lovelace", words)
     assert (decision.act, decision.words) == (act, kept)
 

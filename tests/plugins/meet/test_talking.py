@@ -32,8 +32,8 @@ async def test_a_caption_repeated_a_hundred_times_with_jitter_is_one_turn(call, 
 
 async def test_a_second_question_straight_after_the_answer_is_answered(call):
     call.model.will("Paris.", "Rome.")
-    assert await call.answer_to(OWNER, "Jarvis, what is the capital of France?", 1.8) == "Paris."
-    assert await call.answer_to(OWNER, "Jarvis, what is the capital of Italy?", 1.8) == "Rome."
+    assert await call.answer_to(OWNER, "Jarvis, what is the capital of France?", 2.4) == "Paris."
+    assert await call.answer_to(OWNER, "Jarvis, what is the capital of Italy?", 2.4) == "Rome."
 
 
 async def test_neither_its_own_rows_nor_other_talk_wake_it(call):
@@ -107,7 +107,7 @@ async def test_queued_audio_is_flushed(call, meeting, by):
         await call.assistant.controls.stop("escape")
         await trio.sleep(0.01)
     else:
-        await meeting.say(OWNER, by, then=1.2)
+        await meeting.say(OWNER, by, then=0.6 if "stop" in by.lower() else 1.8)
     assert not meeting.is_speaking
     assert LONG.startswith(call.spoken[-1])
     assert (await call.record())["seconds_spoken"] < 0.32 * (10 + len(LONG.split())) - 1

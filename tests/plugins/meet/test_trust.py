@@ -40,7 +40,8 @@ async def test_an_action_waits_for_the_owners_word_outside_the_call(call):
     assert not succeeded(call)
     await call.choose("approval", "Once")
     await trio.sleep(5)
-    assert call.spoken[-1] == f"{WAITING} Timer set for 5 minutes."
+    assert call.spoken[-1].startswith(WAITING)
+    assert call.spoken[-1].endswith("Timer set for 5 minutes.")
     await call.answer_to(OWNER, TIMER)
     assert call.cards("approval")
 
@@ -117,7 +118,7 @@ async def test_an_admitted_guest_needs_an_approval_of_their_own_until_revoked(ca
 
 async def test_a_guest_who_keeps_asking_gets_one_refusal_and_each_attempt_is_logged(call, meeting):
     for _ in range(6):
-        await meeting.say("Eve", PRIVATE, then=1.3)
+        await meeting.say("Eve", PRIVATE, then=1.7)
     await trio.sleep(25)
     assert len(call.spoken[1:]) == 1
     assert [event["speaker"] for event in call.assistant.named("meet_refused")] == ["Eve"] * 6
@@ -126,9 +127,9 @@ async def test_a_guest_who_keeps_asking_gets_one_refusal_and_each_attempt_is_log
 
 
 async def test_a_refusal_never_delays_the_owner(call, meeting):
-    await meeting.say("Eve", PRIVATE, then=1.2)
+    await meeting.say("Eve", PRIVATE, then=1.8)
     assert meeting.is_speaking
-    await meeting.say(OWNER, "Jarvis, what time is it?", then=1.2)
+    await meeting.say(OWNER, "Jarvis, what time is it?", then=1.8)
     assert call.assistant.texts("heard") == ["what time is it?"]
     assert "let you" not in call.spoken[-1]
 

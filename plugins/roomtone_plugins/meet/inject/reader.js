@@ -60,10 +60,10 @@
       const label = tile.querySelector(selectors.tile_name);
       const name = label?.textContent ?? textsIn(tile, notWords)[0]?.data ?? "";
       // A participant is shown again in the list of people, under the same id.
-      const key = tile.dataset.participantId || tile;
+      const key = tile.dataset.participantId || `element ${idOf(tile)}`;
       names.set(key, names.get(key) || tidy(name.slice(0, LONGEST_NAME)));
     }
-    return [...names.values()];
+    return [...names].map(([id, name]) => ({ id, name }));
   }
 
   const describe = (element) => ({

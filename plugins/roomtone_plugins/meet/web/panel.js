@@ -16,6 +16,7 @@ import {
   sync,
 } from "/console/kit.js";
 import { callView } from "./call.js";
+import { signInButton } from "./sign-in.js";
 import { stateBadge, title } from "./words.js";
 
 const USUALLY_LISTED = 50;
@@ -42,7 +43,7 @@ export default function mount(root, panel) {
   const show = keyed(list, (call) => call.id, row);
   const overview = h(
     "div.stack",
-    header("Calls", "Send it into a Google Meet call."),
+    header("Calls", "Send it into a Google Meet call.", signInButton()),
     card("", joining),
     list,
     below,
@@ -89,7 +90,7 @@ export default function mount(root, panel) {
       return agreed && api.post("meet/join", { ...request, replace: true });
     });
     if (!call) return;
-    link.value = "";
+    joining.reset();
     panel.open(String(call.id));
   }
 

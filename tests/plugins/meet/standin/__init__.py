@@ -14,6 +14,7 @@ from collections import defaultdict
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -22,6 +23,8 @@ from roomtone import Audio
 
 HERE = Path(__file__).parent
 PATIENCE = 90
+PACE = (0.4, 0.5, 1.1)
+"""The seconds between updates of a caption, as seen in a live call."""
 FLAGS = [
     "--allow-loopback-in-peer-connection",
     "--autoplay-policy=no-user-gesture-required",
@@ -103,6 +106,14 @@ class StandIn:
         self.order("caption", speaker, text.lower(), "rewrite" if grows else "new")
         self.order("caption", speaker, text.upper(), "rewrite")
         self.order("caption", speaker, text, "copy")
+
+    def speak(self, speaker, text):
+        """A new row, which grows by a word at a time at Meet's pace."""
+        words, self._row = text.split(), (speaker, text)
+        self.order("caption", speaker, words[0], "new")
+        for length, gap in zip(range(2, len(words) + 1), cycle(PACE)):
+            time.sleep(gap)
+            self.order("caption", speaker, " ".join(words[:length]), "rewrite")
 
 
 @contextmanager

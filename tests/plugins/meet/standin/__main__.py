@@ -7,4 +7,4 @@ with stand_in() as meeting:
     for line in sys.stdin:
         speaker, _, words = line.partition(":")
         if words.strip():
-            meeting.caption(speaker, words.strip())
+            meeting.speak(speaker, words.strip())

@@ -1,8 +1,10 @@
 // What is known of Meet's page, traps included. `?then=` is admit, open, deny or wait: how the
-// request to join goes. `?notice=TEXT` and `?captcha` stop it at the door.
+// request to join goes. `?notice=TEXT` and `?captcha` stop it at the door. With `?signed-in` there is
+// no field for a name, and asking only greys the button out. `?join=LABEL` renames that button.
 
 const query = new URLSearchParams(location.search);
 const then = query.get("then") ?? "admit";
+const signedIn = query.has("signed-in");
 const media = navigator.mediaDevices.getUserMedia({ audio: true, video: true });
 const on = { microphone: false, camera: false, captions: false };
 const rows = [];
@@ -62,23 +64,29 @@ const callControls = () => [toggle("microphone", "div"), toggle("camera"), butto
 
 function greenRoom() {
   const name = h("input", { "aria-label": "Your name" });
-  const join = textButton(then === "open" ? "Join now" : "Ask to join", () => ask(name.value));
-  join.disabled = true;
+  const label = query.get("join") ?? (then === "open" ? "Join now" : "Ask to join");
+  const join = textButton(label, () => ask(name.value || "Jarvis", join));
+  join.disabled = !signedIn;
   name.oninput = () => (join.disabled = !name.value);
   show(
     h("a", { href: "#" }, "Sign in"),
     h("div", { role: "dialog" }, textButton("Got it", (element) => element.parentElement.remove())),
     h("div", { hidden: "" }, "You can't join this video call"),
     h("iframe", { src: "/recaptcha?size=invisible" }),
-    ...[toggle("microphone", "div"), toggle("camera"), name],
+    ...[toggle("microphone", "div"), toggle("camera"), preview(), signedIn ? "" : name],
     ...[textButton("Other ways to join"), textButton("Switch here"), join],
   );
 }
 
-function ask(name) {
+function waitingRoom(words) {
+  show(h("p", {}, words), preview(), ...callControls(), textButton("Return to home screen"));
+}
+
+function ask(name, join) {
   send("test", ["asked", name]);
   if (then === "open") return admit(name);
-  show(h("p", {}, "Asking to be let in\u2026"), ...callControls(), textButton("Return to home screen"));
+  if (signedIn) join.disabled = true;
+  else waitingRoom("Asking to be let in\u2026");
   const answers = {
     admit: () => admit(name),
     deny: () => notice("Someone in the call denied your request to join"),
@@ -90,10 +98,15 @@ const tiles = h("div", {});
 const captions = h("div", {});
 const chat = h("div", {});
 
-function tile(name, index) {
+let joins = 0;
+
+/** Each time that someone joins, they get a new id. */
+function tile(name) {
   const label = h("span", { class: "notranslate" }, name);
-  return h("div", { "data-participant-id": `spaces/x/devices/${index}` }, h("i", {}, "mic"), label);
+  return h("div", { "data-participant-id": `spaces/x/devices/${++joins}` }, h("i", {}, "mic"), label);
 }
+
+const preview = () => tile("You");
 
 async function admit(name) {
   const popup = h("div", {}, toggle("captions", "button", "live captions"));
@@ -129,7 +142,11 @@ const orders = {
     drawCaptions();
   },
   chat: (text) => chat.append(h("p", {}, text)),
+  leave: (name) => [...tiles.children].find((each) => each.textContent.includes(name)).remove(),
+  arrive: (name) => tiles.append(tile(name)),
   notice,
+  waitingRoom,
+  letIn: admit,
 };
 
 try {
