@@ -64,6 +64,6 @@ def dictation(text: str) -> Dictation | None:
 
 def continued(request: str, more: str) -> str | None:
     """The request with the words that came after a pause, unless those begin a new sentence."""
-    if more[0].isupper() and (ends_sentence(request) or not re.match(r"I\b|[A-Z]{2}", more)):
+    if ends_sentence(request) and more[0].isupper():
         return None
     return f"{request.rstrip('.?!')} {more}"

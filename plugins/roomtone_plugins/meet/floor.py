@@ -158,4 +158,5 @@ class Floor:
         while self._asides:
             spoken = spoken.replace(self._asides.pop(), "", 1)
         if words := " ".join(spoken.split()):
-            await self._minutes.add(Kind.REPLY, self._minutes.record.name, words, began)
+            with trio.CancelScope(shield=True):  # "Goodbye" is followed at once by the end.
+                await self._minutes.add(Kind.REPLY, self._minutes.record.name, words, began)

@@ -118,6 +118,7 @@ async def test_no_call_begins_while_its_browser_is_open_for_signing_in(outside, 
 async def test_it_leaves_when_the_owner_says_so(call, meeting):
     assert await call.answer_to(OWNER, "Jarvis, you can leave now.", 3) == "Goodbye."
     assert ((await call.ending())["outcome"], meeting.pressed) == ("left", ["Leave call"])
+    assert (await call.lines("reply"))[-1] == ("Jarvis", "Goodbye.")
 
 
 async def test_the_last_words_before_the_host_ends_the_call_are_kept(call, meeting):

@@ -37,7 +37,8 @@ def test_a_call_is_joined_followed_exported_and_deleted_from_the_panel(open_cons
     panel.get_by_role("button", name=f"I am {OWNER}").press("Enter")
     expect(panel).to_contain_text(f"The owner is {OWNER}. No guest is admitted.")
 
-    for batch in (100, 200):
+    for batch, width in ((100, 390), (200, 1280)):
+        page.set_viewport_size({"width": width, "height": 800})
         rows = [Row(batch + n, ["Eve", "Bob"][n % 2], f"Point {batch + n}.") for n in range(11)]
         console.call(meeting.rows.extend, rows)
         expect(panel.get_by_text(f"Point {batch + 10}.")).to_be_in_viewport()
