@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import trio
 
-from roomtone import Host, Message, Model, RoomtoneError, Turn, describe
+from roomtone import Host, Message, MisuseError, Model, RoomtoneError, Turn, describe
 from roomtone.events import Notice
 from roomtone_plugins.meetings import events, model_output, wording
 from roomtone_plugins.meetings.canvas_editor import CanvasEditor
@@ -17,6 +17,7 @@ from roomtone_plugins.meetings.meeting import Meeting
 from roomtone_plugins.meetings.prompts import Prompts
 from roomtone_plugins.meetings.settings import MeetingsSettings
 from roomtone_plugins.meetings.store import MeetingStore
+from roomtone_plugins.meetings.workspace import InTheWayError
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ class Answers:
         self._editor = host.shared(CanvasEditor)
         self._lifecycle = host.shared(Lifecycle)
         self._calls = Jobs[_Call](self._announce)
+        self._offered_to_replace = set[str]()
 
     async def run(self) -> None:
         await self._calls.run()
@@ -68,27 +70,47 @@ class Answers:
     async def to_typed(self, meeting: Meeting, text: str) -> Meeting:
         """Returns once the message is stored. The answer follows."""
         meeting = await self._hear(meeting, text)
-        if meeting.is_open:
+        if meeting.messages[-1].role == "user":
             chatted = self._draw_beside(meeting)
             self._calls.start(_call(meeting, "chat"), lambda: self._chat(meeting, chatted, None))
         return meeting
 
     async def to_spoken(self, meeting: Meeting, turn: Turn) -> None:
         meeting = await self._hear(meeting, turn.request)
-        if not meeting.is_open:
+        if meeting.messages[-1].role == "agent":
             return await turn.say(meeting.messages[-1].content)
         with self._calls.doing(_call(meeting, "chat")):
             await self._chat(meeting, self._draw_beside(meeting), turn)
         return None
 
     async def _hear(self, meeting: Meeting, text: str) -> Meeting:
+        """Store the message. One that steers the meeting is answered here, with no model."""
         async with self._store.locked():
             async with self._store.changing(meeting) as now:
                 now.say("user", text)
             agreed = wording.agrees_it_is_done(text, now.messages[-2].content)
             if wording.asks_to_end(text) or (agreed and not now.started_by_user):
                 return await self._lifecycle.end(now, wording.farewell(now))
+            if answer := await self._obey(now, text):
+                async with self._store.changing(meeting) as now:
+                    now.say("agent", answer)
         return now
+
+    async def _obey(self, meeting: Meeting, text: str) -> str:
+        may_replace = meeting.id in self._offered_to_replace and wording.asks_to_replace(text)
+        self._offered_to_replace.discard(meeting.id)
+        if wording.asks_to_pause(text):
+            return f"To go on, say: resume the meeting with {meeting.agent_name}."
+        if not (may_replace or wording.asks_to_save(text)):
+            return ""
+        try:
+            files = await self._editor.save(meeting, replace=may_replace)
+        except InTheWayError as error:
+            self._offered_to_replace.add(meeting.id)
+            return f'{error} Say "replace it" if you want that.'
+        except MisuseError as error:
+            return str(error)
+        return "It's saved in the workspace." if files else "This canvas has nothing to save."
 
     def _draw_beside(self, meeting: Meeting) -> trio.Event:
         chatted = trio.Event()
@@ -101,7 +123,8 @@ class Answers:
             briefing = await self._editor.briefing(meeting)
             with self._attempt(f"{meeting.agent_name} could not answer."):
                 model, limits = await self._model()
-                messages = Prompts(model, meeting, briefing).chat()
+                prompts = Prompts(model, meeting, briefing)
+                messages = prompts.chat(self._fields_to_keep(prompts))
                 with self._time_limit(limits):
                     if turn:
                         await _speak(model, messages, limits.chat_tokens, turn, said)
@@ -121,20 +144,37 @@ class Answers:
             chatted.set()
 
     async def _draw(self, meeting: Meeting, after: trio.Event | None) -> None:
-        failure = f"{meeting.agent_name} could not update the canvas."
-        with self._attempt(failure, asked_for=after is not None):
-            model, limits = await self._model()
-            if after is not None and model.embedded:
-                await after.wait()
-            meeting = await self._store.meeting(meeting.session_id, meeting.id)
-            canvas = self._editor.canvas(meeting)
-            prompts = Prompts(model, meeting, await self._editor.briefing(meeting))
-            schema = model_output.schema(canvas, meeting, prompts.share, small=model.embedded)
-            if schema["properties"]:
-                messages = prompts.canvas(canvas.guidance, schema)
-                with self._time_limit(limits):
-                    answer = await model.compose(messages, limits.canvas_tokens, schema)
-                await self._editor.take_draft(meeting, model_output.fields_in(answer, schema))
+        with self._attempt(f"{meeting.agent_name} could not update the canvas.") as failures:
+            notice = await self._redraw(meeting, after)
+            if notice:
+                self._host.emit(Notice(notice))
+        async with self._store.changing(meeting) as now:
+            now.notice = failures[0] if failures else notice
+
+    async def _redraw(self, meeting: Meeting, after: trio.Event | None) -> str:
+        """Returns what was left undone."""
+        model, limits = await self._model()
+        if after is not None and model.embedded:
+            await after.wait()
+        meeting = await self._store.meeting(meeting.session_id, meeting.id)
+        canvas = self._editor.canvas(meeting)
+        prompts = Prompts(model, meeting, await self._editor.briefing(meeting))
+        kept, left_out = self._fields_to_keep(prompts), list[str]()
+        schema = model_output.schema(canvas, kept, small=model.embedded)
+        if schema["properties"]:
+            messages = prompts.canvas(canvas.guidance, schema)
+            with self._time_limit(limits):
+                answer = await model.compose(messages, limits.canvas_tokens, schema)
+            left_out = await self._editor.take_draft(
+                meeting, model_output.fields_in(answer, schema)
+            )
+        return wording.left_undone(meeting.agent_name, kept, left_out)
+
+    def _fields_to_keep(self, prompts: Prompts) -> dict[str, str]:
+        canvas, is_small = self._editor.canvas(prompts.meeting), prompts.model.embedded
+        return model_output.fields_to_keep(
+            canvas, prompts.meeting, prompts.canvas_room, small=is_small
+        )
 
     async def _model(self) -> tuple[Model, Limits]:
         with self._time_limit(HOSTED):
@@ -146,15 +186,17 @@ class Answers:
         return trio.fail_after(seconds * limits.patience)
 
     @contextmanager
-    def _attempt(self, failure: str, *, asked_for: bool = True) -> Iterator[None]:
+    def _attempt(self, failure: str) -> Iterator[list[str]]:
+        """A failure is reported as a notice, which is also put in the list."""
+        notices: list[str] = []
         try:
-            yield
+            yield notices
         except Exception as error:
             slow = isinstance(error, trio.TooSlowError)
             text = f"{failure} {'The model took too long.' if slow else describe(error)}"
             log.warning("%s", text, exc_info=not (slow or isinstance(error, RoomtoneError)))
-            if asked_for:
-                self._host.emit(Notice(text))
+            self._host.emit(Notice(text))
+            notices.append(text)
 
     def _announce(self, call: _Call) -> None:
         self._host.emit(self.activity(call.session_id, call.meeting_id))

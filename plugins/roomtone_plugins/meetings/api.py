@@ -51,7 +51,10 @@ class MeetingType:
     opt_in: bool = False
     """It invites only in builds whose `meeting_team` lists it."""
     blocks: bool = False
-    """The task whose `task_starting` called it waits until the meeting is over."""
+    """The task whose `task_starting` called it waits until the meeting is over.
+
+    Such an agent reviews each task that meets its trigger. Any other invites once in a build.
+    """
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,8 @@ class Task:
     id: str
     title: str
     description: str = ""
-    status: Literal["pending", "running", "done", "failed", "skipped"] = "pending"
+    status: Literal["pending", "running", "done", "failed", "skipped", "stopped"] = "pending"
+    """`stopped` if the build ended while it was running."""
     retries: int = 0
 
 
@@ -70,6 +74,8 @@ class TestResult:
     message: str = ""
     expected: str = ""
     actual: str = ""
+    task_id: str = ""
+    """The task that ran it. Tests of one name in two tasks are two tests."""
 
 
 @dataclass(frozen=True, kw_only=True)

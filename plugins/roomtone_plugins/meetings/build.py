@@ -21,6 +21,9 @@ _TASK_STATUS: dict[str, Literal["running", "done", "failed", "skipped"]] = {
     "task_skipped": "skipped",
 }
 
+Status = Literal["running", "completed", "failed", "cancelled", "lost"]
+"""`lost` when whatever ran it has gone without saying how it ended."""
+
 
 class BuildFacts(BaseModel):
     """The part of a build that the API shows as it is."""
@@ -29,7 +32,7 @@ class BuildFacts(BaseModel):
 
     id: str
     goal: str = ""
-    status: Literal["running", "completed", "cancelled"] = "running"
+    status: Status = "running"
     created_at: float = Field(default_factory=lambda: time.time())
     ended_at: float | None = None
     workspace: str
@@ -40,6 +43,8 @@ class BuildFacts(BaseModel):
     preview_url: str = ""
     tasks: list[Task] = []
     tests: list[TestResult] = []
+    problem: str = ""
+    """Why its counts are short, if they are."""
 
 
 class Build(BuildFacts):
@@ -51,6 +56,14 @@ class Build(BuildFacts):
     members_added: int = 0
     fired: list[str] = []
     """The meeting types that have sent their one invite."""
+    reviews: list[tuple[str, str]] = []
+    """Each review that has been called for, as the ids of its member and its task."""
+    waiting_reviews: list[tuple[str, str]] = []
+    """Those whose turn has not come."""
+    latest_task: str = ""
+    reported_at: float | None = None
+    journal_offset: int = 0
+    """How many bytes of its runner's journal this build reflects."""
 
     @property
     def tasks_done(self) -> int:
@@ -62,6 +75,9 @@ class Build(BuildFacts):
 
     def task(self, task_id: str | None) -> Task | None:
         return next((task for task in self.tasks if task.id == task_id), None)
+
+    def is_running_task(self, task_id: str | None) -> bool:
+        return any(task.id == task_id and task.status == "running" for task in self.tasks)
 
     def briefing(self, task_id: str | None) -> Briefing:
         elapsed = (self.ended_at or time.time()) - self.created_at
@@ -78,7 +94,7 @@ class Build(BuildFacts):
 
     def require_running(self) -> None:
         if self.status != "running":
-            raise ConflictError(f"That session is {self.status}.")
+            raise ConflictError("That build is no longer running.")
 
     def add_task(self, new: NewTask) -> Task:
         task = Task(new.id or f"task-{len(self.tasks) + 1}", new.title, new.description)
@@ -89,28 +105,45 @@ class Build(BuildFacts):
         self.tasks.append(task)
         return task
 
-    def apply(self, event: BuildEvent) -> Task | None:
+    def apply(self, event: BuildEvent, at: float) -> Task | None:
         """Returns the task that the event is about."""
+        if self.status == "lost":  # It was only silent.
+            self.status, self.ended_at = "running", None
         self.require_running()
         if self.id == DESK:
             raise ConflictError("The desk is no build. Create a session to post events to.")
         if event.type == "test_result" and not event.tests:
             raise MisuseError("test_result needs tests, each with a name and a status.")
-        results = {test.name: test for test in self.tests}
-        results |= {test.name: TestResult(**test.model_dump()) for test in event.tests}
-        if len(results) > MOST_TESTS:
-            raise MisuseError(f"A session may have {MOST_TESTS:,} tests.")
-        self.tests = list(results.values())
+        task = self._move_task(event) if event.type in _TASK_STATUS else None
+        self.latest_task = task.id if task else self.latest_task
+        if event.tests:
+            self._add_tests(event, event.task_id or self.latest_task)
+        self.reported_at = at
         match event.type:
             case "budget_exceeded":
                 self.over_budget = True
             case "session_complete":
-                self.status, self.ended_at = "completed", time.time()
+                has_failed = any(task.status == "failed" for task in self.tasks)
+                self.end("failed" if has_failed else "completed", at)
+            case "session_failed":
+                self.end("failed", at)
             case "session_cancelled":
-                self.status, self.ended_at = "cancelled", time.time()
-            case kind if kind in _TASK_STATUS:
-                return self._move_task(event)
-        return None
+                self.end("cancelled", at)
+        return task
+
+    def end(self, status: Status, at: float) -> None:
+        self.status, self.ended_at = status, at
+        self.tasks = [
+            replace(task, status="stopped") if task.status == "running" else task
+            for task in self.tasks
+        ]
+
+    def _add_tests(self, event: BuildEvent, task_id: str) -> None:
+        reported = [TestResult(**test.model_dump(), task_id=task_id) for test in event.tests]
+        results = {(test.task_id, test.name): test for test in [*self.tests, *reported]}
+        if len(results) > MOST_TESTS:
+            raise MisuseError(f"A session may have {MOST_TESTS:,} tests.")
+        self.tests = list(results.values())
 
     def _move_task(self, event: BuildEvent) -> Task:
         task = self._task_of(event)

@@ -9,7 +9,7 @@ import trio
 from pydantic import ValidationError
 
 from roomtone import ConflictError, Host, MisuseError, describe
-from roomtone_plugins.meetings import workspace
+from roomtone_plugins.meetings import salvage, workspace
 from roomtone_plugins.meetings.api import Briefing, Canvas
 from roomtone_plugins.meetings.meeting import Meeting
 from roomtone_plugins.meetings.store import MeetingStore
@@ -60,12 +60,17 @@ class CanvasEditor:
             await self._show(now, data)
         return now
 
-    async def take_draft(self, seen: Meeting, fields: Mapping[str, Any]) -> None:
-        """`seen` is what the agent worked from. What the user has changed since then stays."""
+    async def take_draft(self, seen: Meeting, fields: Mapping[str, Any]) -> list[str]:
+        """`seen` is what the agent worked from. What the user has changed since then stays.
+
+        Returns the names of the parts that could not be used.
+        """
         async with self._store.changing(seen) as now:
             now.require("active")
             free = {k: v for k, v in fields.items() if now.edits.get(k, 0) == seen.edits.get(k, 0)}
-            await self._show(now, self._with(now, free))
+            sound, left_out = salvage.sound_parts(self.canvas(now).model, now.canvas, free)
+            await self._show(now, self._with(now, sound))
+        return left_out
 
     def files(self, meeting: Meeting) -> dict[str, str]:
         canvas = self.canvas(meeting)
@@ -91,7 +96,7 @@ class CanvasEditor:
             return self.canvas(meeting).model.model_validate({**meeting.canvas, **fields})
         except ValidationError as error:
             problem = error.errors()[0]
-            place = ".".join(map(str, problem["loc"]))
+            place = salvage.in_words(problem["loc"])
             raise MisuseError(f"The canvas cannot take that {place}: {problem['msg']}.") from None
 
     async def _show(self, meeting: Meeting, data: Any) -> None:

@@ -30,8 +30,9 @@ async def list_(command: Command) -> None:
     sessions = await command.api("GET", "sessions")
     for session in sessions:
         began = datetime.fromtimestamp(session["created_at"])
-        line = "{id}  {began:%Y-%m-%d %H:%M}  {status:9}  {tasks_done}/{tasks_total}  {goal}"
-        command.report("session", line.format(began=began, **session), **session)
+        line = "{id}  {began:%Y-%m-%d %H:%M}  {state:12}  {tasks_done}/{tasks_total}  {goal}"
+        state = "lost contact" if session["status"] == "lost" else session["status"]
+        command.report("session", line.format(began=began, state=state, **session), **session)
     if not sessions:
         command.report("no_sessions", "No builds yet. Try `roomtone build run plan.toml`.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from roomtone.events import Event
 from roomtone_plugins.meetings.meeting import Meeting
@@ -31,12 +31,18 @@ class Invited(MeetingEvent):
     title: str
     description: str
 
+    @classmethod
+    def to(cls, meeting: Meeting) -> Self:
+        about = meeting.meeting_type_id, meeting.agent_name, meeting.title, meeting.description
+        return cls(meeting.session_id, meeting.id, *about)
+
 
 @dataclass(frozen=True)
 class Declined(MeetingEvent):
     event = "meeting_declined"
     logged = True
     expired: bool
+    withdrawn: bool
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ def between(before: Meeting | None, after: Meeting) -> Iterator[Event]:
     became = None if before and before.status == after.status else after.status
     was_blocking = bool(before and before.blocking)
     if became == "invited":
-        yield Invited(*ids, after.meeting_type_id, after.agent_name, after.title, after.description)
+        yield Invited.to(after)
     if became == "active":
         yield Started(*ids, after.agent_name, after.canvas_type)
     if after.task_id and after.blocking and not was_blocking:
@@ -114,7 +120,7 @@ def between(before: Meeting | None, after: Meeting) -> Iterator[Event]:
     for outcome in after.outcomes[len(before.outcomes) if before else 0 :]:
         yield OutcomeRecorded(*ids, outcome.outcome_type, outcome.data)
     if became == "declined":
-        yield Declined(*ids, after.expired)
+        yield Declined(*ids, after.expired, after.withdrawn)
     if became == "completed":
         yield Ended(*ids, [outcome.model_dump() for outcome in after.outcomes])
     if after.task_id and was_blocking and not after.blocking:

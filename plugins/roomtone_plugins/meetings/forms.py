@@ -1,6 +1,7 @@
 """What people and outside tools send: the tables of a plan, and the bodies of requests."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -143,15 +144,28 @@ class ReportedTest(Form):
     actual: Detail = ""
 
 
+def told_apart(tests: list[ReportedTest]) -> list[ReportedTest]:
+    """Numbers the namesakes in one report, where a later one would replace the earlier."""
+    seen = Counter[str]()
+    for test in tests:
+        seen[test.name] += 1
+        if (count := seen[test.name]) > 1:
+            test.name = f"{test.name[: LONGEST_DETAIL - len(f' ({count})')]} ({count})"
+    return tests
+
+
 class BuildEvent(Form):
     type: Annotated[
-        Literal[Milestone, "task_skipped", "budget_exceeded", "session_cancelled"], SNAKE
+        Literal[
+            Milestone, "task_skipped", "budget_exceeded", "session_failed", "session_cancelled"
+        ],
+        SNAKE,
     ]
     task_id: Line = Field(default="", description="Needed by the task_ events")
     title: Line = Field(default="", description="Adds the task, if the session does not have it")
     description: Text = ""
-    tests: list[ReportedTest] = Field(
+    tests: Annotated[list[ReportedTest], AfterValidator(told_apart)] = Field(
         default=[],
         max_length=MOST_TESTS,
-        description="Each replaces an earlier result of the same name",
+        description="Each replaces an earlier result of the same name in the same task",
     )

@@ -2,12 +2,11 @@
 
 import glob
 import re
-from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
 from roomtone import RoomtoneError
-from roomtone_plugins.meetings.forms import LONGEST_DETAIL, MOST_TESTS, ReportedTest
+from roomtone_plugins.meetings.forms import MOST_TESTS, ReportedTest, told_apart
 
 LARGEST_REPORT = 50_000_000
 MOST_TAGS = 500_000
@@ -38,12 +37,7 @@ def read(*reports: Path) -> list[ReportedTest]:
     for report in reports:
         # At any depth: Node's runner puts tests outside every suite.
         cases += _parse(report, room=MOST_TESTS - len(cases)).iter("testcase")
-    tests, seen = list(map(_result, cases)), Counter[str]()
-    for test in tests:  # A later result would otherwise replace its namesake.
-        test.name = test.name[: LONGEST_DETAIL - len(f" ({MOST_TESTS})")]
-        seen[test.name] += 1
-        test.name += f" ({seen[test.name]})" if seen[test.name] > 1 else ""
-    return tests
+    return told_apart(list(map(_result, cases)))
 
 
 def _parse(report: Path, room: int) -> ElementTree.Element:

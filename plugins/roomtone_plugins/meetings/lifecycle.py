@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from roomtone import Host
@@ -9,6 +10,7 @@ from roomtone_plugins.meetings import wording
 from roomtone_plugins.meetings.api import MeetingType, Task
 from roomtone_plugins.meetings.build import Build
 from roomtone_plugins.meetings.canvas_editor import CanvasEditor
+from roomtone_plugins.meetings.forms import BuildEvent
 from roomtone_plugins.meetings.meeting import Meeting, OutcomeType
 from roomtone_plugins.meetings.settings import MeetingsSettings
 from roomtone_plugins.meetings.store import MeetingStore
@@ -26,35 +28,63 @@ class Lifecycle:
         self._team = host.shared(Team)
         self._editor = host.shared(CanvasEditor)
 
-    async def invite_due(self, build: Build, event: str, task: Task | None) -> list[Meeting]:
-        """Send the invites that this event calls for. The store must be locked."""
-        moment = BuildState(
-            event, task, build.percent_done, build.deploy_target, self._has_box(build)
-        )
-        due = [
-            member
-            for member in self._team.of(build).values()
-            if is_enabled(build, member) and member.id not in build.fired
-            if moment.meets(member.trigger)
-        ]
-        invites: list[Meeting] = []
-        for member in due:
+    async def apply(
+        self, build: Build, event: BuildEvent, at: float
+    ) -> tuple[Task | None, list[Meeting]]:
+        """To a build that is being changed. Returns the event's task, and the invites it caused."""
+        task = build.apply(event, at)
+        if event.type == "session_cancelled":
+            await self._let_go(build, lambda meeting: True)
+        # An event that is read late calls no meeting whose invite would have lapsed by now.
+        is_recent = time.time() < at + self._host.settings(MeetingsSettings).invite_seconds
+        invites = []
+        for member in self._due(build, event.type, task) if is_recent else []:
             # With nobody listening, nobody could answer, so nothing waits.
-            blocking = member.blocks and event == "task_starting" and self._host.live
-            if blocking and await self.held_tasks(build.id):
-                continue
-            meeting = self._convene(build, member, task, blocking=blocking)
-            async with self._store.together():
-                async with self._store.changing_build(build.id) as now:
-                    now.fired.append(member.id)
-                await self._store.add_meeting(meeting)
-            invites.append(meeting)
-        return invites
+            if task and member.blocks and event.type == "task_starting" and self._host.live:
+                build.reviews.append((member.id, task.id))
+                build.waiting_reviews.append((member.id, task.id))
+            else:
+                build.fired.append(member.id)
+                invites.append(self._convene(build, member, task))
+                await self._store.add_meeting(invites[-1])
+        invites += await self.settle_reviews(build)
+        if build.status != "running":
+            build.members.clear()
+        return task, invites
+
+    async def settle_reviews(self, build: Build) -> list[Meeting]:
+        """In a build that is being changed, drop the reviews of tasks that are over.
+
+        Reviews go one at a time. Returns the invite to the next, if its turn has come.
+        """
+        await self._let_go(build, lambda m: m.blocking and not build.is_running_task(m.task_id))
+        build.waiting_reviews = [r for r in build.waiting_reviews if build.is_running_task(r[1])]
+        if not await self._is_next_review_due(build):
+            return []
+        member_id, task_id = build.waiting_reviews.pop(0)
+        if not (member := self._team.of(build).get(member_id)):  # Its plugin has been removed.
+            return await self.settle_reviews(build)
+        invite = self._convene(build, member, build.task(task_id), blocking=True)
+        await self._store.add_meeting(invite)
+        return [invite]
+
+    async def call_next_review(self, build_id: str) -> None:
+        if await self._is_next_review_due(await self._store.build(build_id)):
+            async with self._store.changing_build(build_id) as build:
+                await self.settle_reviews(build)
+
+    async def dismiss(self, build: Build, member_id: str) -> None:
+        """A member of a build that is being changed has been removed or turned off."""
+        build.waiting_reviews = [r for r in build.waiting_reviews if r[0] != member_id]
+        await self._let_go(build, lambda meeting: meeting.meeting_type_id == member_id)
+        await self.settle_reviews(build)
 
     async def held_tasks(self, build_id: str) -> dict[str, str]:
-        """The meeting that holds up each task."""
-        meetings = await self._store.open_meetings(build_id)
-        return {m.task_id: m.id for m in meetings if m.task_id and m.holds_task}
+        """The meeting that holds up each task: its own review, or the one that it waits behind."""
+        if not (review := await self._current_review(build_id)):
+            return {}
+        waiting = [task_id for _, task_id in (await self._store.build(build_id)).waiting_reviews]
+        return dict.fromkeys(filter(None, [review.task_id, *waiting]), review.id)
 
     async def invite(self, build_id: str, member_id: str) -> Meeting:
         """Whatever the agent's trigger. An invite that is still open is not doubled."""
@@ -86,20 +116,20 @@ class Lifecycle:
         return now
 
     async def decline(self, meeting: Meeting, *, expired: bool = False) -> Meeting:
-        async with self._store.locked():
+        async with self._store.together():
             async with self._store.changing(meeting) as now:
                 now.move("declined")
                 now.expired = expired
-            await self._call_next_review(meeting)
+            await self.call_next_review(meeting.session_id)
         return now
 
     async def end(self, meeting: Meeting, farewell: str = "") -> Meeting:
-        async with self._store.locked():
+        async with self._store.together():
             async with self._store.changing(meeting) as now:
                 if farewell:
                     now.say("agent", farewell)
                 now.move("completed")
-            await self._call_next_review(meeting)
+            await self.call_next_review(meeting.session_id)
         return now
 
     async def record(self, meeting: Meeting, kind: OutcomeType, data: dict[str, Any]) -> Meeting:
@@ -113,13 +143,29 @@ class Lifecycle:
         await self._editor.set_up(meeting)
         meeting.say("agent", wording.greeting(meeting, await self._editor.briefing(meeting)))
 
-    async def _call_next_review(self, over: Meeting) -> None:
-        """Reviews go one at a time, so another may have been waiting for the same task."""
-        if over.blocking:
-            build = await self._store.build(over.session_id)
-            task = build.task(over.task_id)
-            if build.status == "running" and task and task.status == "running":
-                await self.invite_due(build, "task_starting", task)
+    def _due(self, build: Build, event: str, task: Task | None) -> list[MeetingType]:
+        moment = BuildState(
+            event, task, build.percent_done, build.deploy_target, self._has_box(build)
+        )
+        return [
+            member
+            for member in self._team.of(build).values()
+            if is_enabled(build, member) and member.id not in build.fired
+            if not (task and (member.id, task.id) in build.reviews)
+            if moment.meets(member.trigger)
+        ]
+
+    async def _current_review(self, build_id: str) -> Meeting | None:
+        return next((m for m in await self._store.open_meetings(build_id) if m.holds_task), None)
+
+    async def _is_next_review_due(self, build: Build) -> bool:
+        is_wanted = self._host.live and bool(build.waiting_reviews)
+        return is_wanted and not await self._current_review(build.id)
+
+    async def _let_go(self, build: Build, is_moot: Callable[[Meeting], bool]) -> None:
+        for meeting in filter(is_moot, await self._store.open_meetings(build.id)):
+            async with self._store.changing(meeting) as now:
+                now.let_go()
 
     async def _open_meeting(self, build: Build, member: MeetingType, canvas: str) -> Meeting | None:
         meetings = reversed(await self._store.open_meetings(build.id))

@@ -55,6 +55,10 @@ class MeetingFacts(CamelModel):
     created_at: float = Field(default_factory=lambda: time.time())
     expires_at: float
     expired: bool = False
+    withdrawn: bool = False
+    """The invite was taken back, because its agent, its task or its build had gone."""
+    notice: str = ""
+    """What the agent's latest update of the canvas left undone, and why."""
     messages: list[Remark] = []
     canvas: dict[str, Any] = {}
     outcomes: list[Outcome] = []
@@ -88,6 +92,13 @@ class Meeting(MeetingFacts):
         self.require(_COMES_FROM[status])
         self.status = status
         self.blocking &= self.is_open
+
+    def let_go(self) -> None:
+        """An invite is withdrawn. A meeting that has begun goes on, and holds no task."""
+        if self.status == "invited":
+            self.move("declined")
+            self.withdrawn = True
+        self.blocking = False
 
     def say(self, role: Role, content: str) -> None:
         self.require("active")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -20,20 +20,33 @@ SMALL_LIST = 3
 _LENIENT = json.JSONDecoder(strict=False)  # Models put raw newlines in strings.
 
 
-def schema(canvas: Canvas[Any], meeting: Meeting, room: int, *, small: bool) -> dict[str, Any]:
-    """The JSON Schema of the fields that the model may rewrite now.
+def fields_to_keep(
+    canvas: Canvas[Any], meeting: Meeting, room: int, *, small: bool
+) -> dict[str, str]:
+    """The drafted fields that the model must not rewrite now, each with the reason.
 
-    It must not touch one that is too long to be shown to it whole in `room` characters, since it
-    would drop the rest. A small model also keeps off whatever the user has edited.
+    It would drop the rest of one that is too long to be shown to it whole in `room` characters.
     """
-    fields: dict[str, Any] = {}
-    for name in canvas.drafted:
-        field = canvas.model.model_fields[name]
-        key = field.alias or name
+    reasons = {}
+    for key in (canvas.model.model_fields[name].alias or name for name in canvas.drafted):
         size = len(json.dumps(meeting.canvas.get(key), ensure_ascii=False))
-        if size <= room and not (small and meeting.edits.get(key)):
-            fields[name] = (field.annotation, field)
+        if size > room:
+            reasons[key] = "it is too long for this model to rewrite whole"
+        elif small and meeting.edits.get(key):
+            reasons[key] = "a model this small would spoil your edits"
+        else:
             room -= size
+    return reasons
+
+
+def schema(canvas: Canvas[Any], kept: Collection[str], *, small: bool) -> dict[str, Any]:
+    """The JSON Schema of the drafted fields, but for those that are `kept`."""
+    drafted = {name: canvas.model.model_fields[name] for name in canvas.drafted}
+    fields: dict[str, Any] = {
+        name: (field.annotation, field)
+        for name, field in drafted.items()
+        if (field.alias or name) not in kept
+    }
     whole = create_model(canvas.id, **fields).model_json_schema()
     return _closed(whole, SMALL_TEXT if small else 0)
 

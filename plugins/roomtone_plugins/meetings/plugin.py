@@ -16,6 +16,9 @@ MIGRATIONS = [
     "CREATE TABLE builds (id TEXT PRIMARY KEY, changed REAL NOT NULL, body TEXT NOT NULL)",
     "CREATE TABLE meetings"
     " (id TEXT PRIMARY KEY, build TEXT NOT NULL, is_open INTEGER NOT NULL, body TEXT NOT NULL)",
+    "UPDATE builds SET body = json_set(body, '$.status', 'failed')"
+    " WHERE json_extract(body, '$.status') = 'completed' AND EXISTS"
+    " (SELECT 1 FROM json_each(body, '$.tasks') WHERE json_extract(value, '$.status') = 'failed')",
 ]
 
 
@@ -80,11 +83,12 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
 
 @hookimpl
 def register_routes(host: Host) -> "APIRouter":
-    from roomtone_plugins.meetings import meeting_routes, session_routes
+    from roomtone_plugins.meetings import meeting_routes, run_routes, session_routes
     from roomtone_plugins.meetings.web import routes as view_routes
 
     router = session_routes.router(host)
     router.include_router(meeting_routes.router(host))
+    router.include_router(run_routes.router(host))
     router.include_router(view_routes.router())
     return router
 

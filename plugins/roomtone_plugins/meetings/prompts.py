@@ -32,8 +32,18 @@ class Prompts:
         most = EMBEDDED_SHARE if self.model.embedded else LARGEST_SHARE
         return min(self.model.context_tokens // 2, most)
 
-    def chat(self) -> list[Message]:
+    @property
+    def canvas_room(self) -> int:
+        """Characters of the canvas that it may rewrite. Read and written, they fill the rest."""
+        if self.model.embedded:
+            return self.share
+        return min(self.model.context_tokens, LARGEST_SHARE)
+
+    def chat(self, kept: Collection[str]) -> list[Message]:
+        """`kept` are the fields of the canvas that it will not be asked to rewrite."""
         parts = [self._agent(), _CHAT, "" if self.meeting.started_by_user else _CLOSE]
+        if kept:
+            parts.append(f"Only the user can change the {', '.join(kept)}. Never say that you did.")
         if not self.model.embedded:  # Shown JSON, a small model answers in JSON.
             parts.append(f"You also keep up a canvas, which shows: {self._canvas(())}")
         messages = [Message("system", "\n".join(filter(None, parts)), foreign=True)]

@@ -1,91 +1,102 @@
-"""A running plan's line to the meetings. Once it has begun, no fault here can fail the build."""
+"""A running plan's line to the meetings. Once it has begun, no fault here can fail the build.
 
-import json
-from collections.abc import Sequence
+Each event goes into the build's journal, and the assistant is then asked to read that. So an event
+still counts if no assistant answers.
+"""
+
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 import trio
 
-from roomtone import Command, MisuseError, RoomtoneError
-from roomtone_plugins.meetings.forms import ReportedTest
+from roomtone import Command, MisuseError, RoomtoneError, describe
+from roomtone_plugins.meetings.forms import BuildEvent, ReportedTest
+from roomtone_plugins.meetings.journal import Journal
 
-BYTES_A_REQUEST = 900_000
-"""Within the API's limit on a body."""
+TESTS_AN_EVENT = 1000
 PROMPT_SECONDS = 20
 WAIT_SECONDS = 10
-_FAULTS = (RoomtoneError, httpx.HTTPError, trio.TooSlowError)
+_FAULTS = (RoomtoneError, OSError, httpx.HTTPError, trio.TooSlowError)
 
 
-class Reporter:
+class Reporter(ExitStack):
+    """The build counts as running until this is closed."""
+
     def __init__(self, command: Command) -> None:
+        super().__init__()
         self.session_id = ""
         self._command = command
-        self._has_warned = False
+        self._append: Callable[[BuildEvent], None] = lambda event: None
+        self._invites_shown = set[str]()
+        self._notices = set[str]()
 
     async def begin(self, session: dict[str, Any]) -> None:
         """A plan that the assistant finds fault with is refused, before anything has run."""
+        build_id = secrets.token_hex(4)
         try:
-            self.session_id = (await self._call("sessions", session))["id"]
+            folder = Path((await self._call("GET", "runs"))["folder"])
+            self._append = self.enter_context(Journal(folder, build_id).writing())
+            self.session_id = (await self._call("PUT", f"runs/{build_id}", session))["id"]
         except MisuseError:
             raise
         except _FAULTS as error:
             self._warn(error)
 
-    async def post(self, event: str, **fields: object) -> bool:
+    async def post(self, event: str, task_id: str = "") -> bool:
         """Returns whether the event's task must wait."""
-        if not self.session_id:
-            return False
-        try:
-            answer = await self._call(
-                f"sessions/{self.session_id}/events", {"type": event, **fields}
-            )
-            for meeting_id in answer["invites"]:
-                await self._show_invite(meeting_id)
-        except _FAULTS as error:
-            self._warn(error)
-            return False
-        return bool(answer["blocked"])
+        return task_id in await self._send({"type": event, "task_id": task_id})
 
-    async def post_tests(self, tests: Sequence[ReportedTest]) -> None:
+    async def post_tests(self, task_id: str, tests: Sequence[ReportedTest]) -> None:
         """Failures go first, so that a session which is full has turned away none of those."""
-        batch, size = list[dict[str, str]](), 0
-        for test in sorted(tests, key=lambda test: test.status not in {"failed", "error"}):
-            batch.append(test.model_dump(exclude_defaults=True))
-            if (size := size + len(json.dumps(batch[-1])) + 2) > BYTES_A_REQUEST:
-                await self.post("test_result", tests=batch)
-                batch, size = [], 0
-        if batch:
-            await self.post("test_result", tests=batch)
+        ordered = sorted(tests, key=lambda test: test.status not in {"failed", "error"})
+        batches = (ordered[n : n + TESTS_AN_EVENT] for n in range(0, len(tests), TESTS_AN_EVENT))
+        await self._send(
+            *({"type": "test_result", "task_id": task_id, "tests": b} for b in batches)
+        )
 
     async def wait(self, task_id: str) -> None:
         route = f"sessions/{self.session_id}/tasks/{quote(task_id, safe='')}/wait"
         try:
-            while (await self._call(f"{route}?timeout={WAIT_SECONDS}"))["blocked"]:
+            while (await self._call("GET", f"{route}?timeout={WAIT_SECONDS}"))["blocked"]:
                 pass
         except _FAULTS as error:
             self._warn(error)
 
-    async def _show_invite(self, meeting_id: str) -> None:
-        meeting = await self._call(f"sessions/{self.session_id}/meetings/{meeting_id}")
-        shared = ("sessionId", "meetingTypeId", "agentName", "title", "description")
-        self._command.report(
-            "meeting_invite",
-            f"  Invite: {meeting['description']}",
-            meetingId=meeting_id,
-            **{field: meeting[field] for field in shared},
-        )
+    async def _send(self, *events: dict[str, Any]) -> list[str]:
+        """Returns the tasks that must wait."""
+        if not self.session_id:
+            return []
+        try:
+            for event in events:
+                await trio.to_thread.run_sync(self._append, BuildEvent.model_validate(event))
+            answer = await self._call("POST", f"runs/{self.session_id}")
+        except _FAULTS as error:
+            self._warn(error)
+            return []
+        for invite in answer["invites"]:
+            if invite["meetingId"] not in self._invites_shown:
+                self._invites_shown.add(invite["meetingId"])
+                text = f"  Invite: {invite['description']}"
+                self._command.report("meeting_invite", text, **invite)
+        if answer["problem"]:
+            self._notify(answer["problem"])
+        return list(answer["blocked"])
 
-    async def _call(self, route: str, body: object = None) -> Any:
+    async def _call(self, method: str, route: str, body: object = None) -> Any:
         with trio.fail_after(PROMPT_SECONDS):
-            return await self._command.api("GET" if body is None else "POST", route, body)
+            return await self._command.api(method, route, body)
 
     def _warn(self, error: Exception) -> None:
-        if not self._has_warned:
-            reason = (
-                error if isinstance(error, RoomtoneError) else "The assistant is not answering."
-            )
-            text = f"{reason} The build goes on, though meetings may be missed."
+        is_explained = isinstance(error, RoomtoneError | OSError)
+        reason = describe(error) if is_explained else "The assistant is not answering."
+        self._notify(f"{reason.rstrip('.')}. The build goes on, though meetings may be missed.")
+
+    def _notify(self, text: str) -> None:
+        if text not in self._notices:
+            self._notices.add(text)
             self._command.report("notice", text, text=text)
-        self._has_warned = True

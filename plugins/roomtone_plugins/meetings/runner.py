@@ -20,20 +20,21 @@ _ALONE = "No assistant is listening, so no task will wait for a meeting. Start o
 async def run(command: Command, file: Path) -> None:
     """Raises `RoomtoneError` if a task failed."""
     plan, workspace = await trio.to_thread.run_sync(_prepare, file)
-    reporter = Reporter(command)
-    try:
-        await reporter.begin(plan.as_session(workspace))
-    except MisuseError as error:
-        raise MisuseError(f"{file}: {error}") from None
-    opening = [plan.goal or file.name] + [_ALONE] * (not command.attached)
-    command.report("session_started", "\n".join(opening), session_id=reporter.session_id)
-    try:
-        states = await _Run(command, reporter, plan, workspace).all_tasks()
-    except BaseException:
-        with trio.move_on_after(GRACE_SECONDS, shield=True):
-            await reporter.post("session_cancelled")
-        raise
-    await reporter.post("session_complete")
+    with Reporter(command) as reporter:
+        try:
+            await reporter.begin(plan.as_session(workspace))
+        except MisuseError as error:
+            raise MisuseError(f"{file}: {error}") from None
+        opening = [plan.goal or file.name] + [_ALONE] * (not command.attached)
+        command.report("session_started", "\n".join(opening), session_id=reporter.session_id)
+        try:
+            states = await _Run(command, reporter, plan, workspace).all_tasks()
+        except BaseException as error:
+            ending = "session_failed" if isinstance(error, Exception) else "session_cancelled"
+            with trio.move_on_after(GRACE_SECONDS, shield=True):
+                await reporter.post(ending)
+            raise
+        await reporter.post("session_complete")
     tally = Counter(states.values())
     counts = {state: tally[state] for state in ("done", "failed", "skipped")}
     summary = f"{tally['done']} of {len(states)} tasks done."
@@ -128,7 +129,7 @@ class _Run:
         tally = Counter[str](test.status for test in tests)
         text = ", ".join(f"{count} {status}" for status, count in tally.items()) or "none"
         self._command.report("test_result", f"  Tests: {text}", task_id=task.id, **tally)
-        await self._reporter.post_tests(tests)
+        await self._reporter.post_tests(task.id, tests)
 
     async def _tell(self, event: str, task: PlannedTask, line: str) -> bool:
         self._command.report(event, line, task_id=task.id, title=task.title)

@@ -7,11 +7,12 @@ import trio
 from roomtone import Host, RoomtoneError
 from roomtone.events import Event
 from roomtone_plugins.box.api import BoardChanged, ThemeChanged
-from roomtone_plugins.meetings import events
+from roomtone_plugins.meetings import events, wording
 from roomtone_plugins.meetings.answers import Answers
 from roomtone_plugins.meetings.canvas_editor import CanvasEditor
 from roomtone_plugins.meetings.invites import Invites
 from roomtone_plugins.meetings.store import MeetingStore
+from roomtone_plugins.meetings.tracking import Tracker
 from roomtone_plugins.meetings.voice import VoiceMeetings
 
 
@@ -22,6 +23,7 @@ async def attend(host: Host) -> None:
                 nursery.start_soon(part.run)
             with suppress(RoomtoneError):  # The kernel reports a database that has failed.
                 await _resume(host)
+            nursery.start_soon(host.shared(Tracker).run)
             async for event in happenings:
                 with suppress(RoomtoneError):
                     await _follow(host, event)
@@ -29,6 +31,7 @@ async def attend(host: Host) -> None:
 
 async def _resume(host: Host) -> None:
     """Invites from before a restart are shown again, but a thing is said only once."""
+    await host.shared(Tracker).update_all()
     for meeting in await host.shared(MeetingStore).open_meetings():
         if meeting.status == "invited":
             host.shared(Invites).present(meeting, aloud=False)
@@ -44,6 +47,8 @@ async def _follow(host: Host, event: Event) -> None:
             if (meeting := await store.meeting(session_id, meeting_id)).status == "active":
                 host.shared(Answers).sketch(meeting)
                 host.shared(VoiceMeetings).seat(meeting)
+        case events.Said(_, meeting_id, "user", text) if wording.asks_to_pause(text):
+            host.shared(VoiceMeetings).unseat(meeting_id)
         case events.Ended(session_id, meeting_id):
             host.shared(Answers).abandon(session_id, meeting_id)
         case ThemeChanged() | BoardChanged():

@@ -16,6 +16,7 @@ from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.sessions import Sessions
 from roomtone_plugins.meetings.store import MeetingStore
 from roomtone_plugins.meetings.team import Team, is_enabled
+from roomtone_plugins.meetings.tracking import Tracker
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Member:
     canvas: str
     when: str
     opt_in: bool
+    blocks: bool
     enabled: bool
     custom: bool
 
@@ -65,6 +67,7 @@ def _member(build: Build, member: MeetingType) -> Member:
         canvas=member.canvas,
         when=triggers.in_words(member.trigger),
         opt_in=member.opt_in,
+        blocks=member.blocks,
         enabled=is_enabled(build, member),
         custom=member.id in build.members,
     )
@@ -89,6 +92,7 @@ def _add_sessions(routes: APIRouter, host: Host) -> None:
     @routes.get("/sessions")
     async def list_sessions() -> list[SessionSummary]:
         """The newest first. The session `desk`, for meetings outside a build, is not listed."""
+        await host.shared(Tracker).update_all()
         async with store.locked():
             builds = [await store.build(build_id) for build_id in await store.build_ids()]
         return [
@@ -103,6 +107,7 @@ def _add_sessions(routes: APIRouter, host: Host) -> None:
 
     @routes.get("/sessions/{session_id}")
     async def get_session(session_id: str) -> Session:
+        await host.shared(Tracker).update_all()
         return await shown(await store.build(session_id))
 
     @routes.delete("/sessions/{session_id}")
@@ -128,7 +133,7 @@ def _add_sessions(routes: APIRouter, host: Host) -> None:
 
 
 def _add_team(routes: APIRouter, host: Host) -> None:
-    store, team = host.shared(MeetingStore), host.shared(Team)
+    store, team, lifecycle = host.shared(MeetingStore), host.shared(Team), host.shared(Lifecycle)
 
     @routes.get("/meeting-types")
     async def list_meeting_types() -> list[Member]:
@@ -160,12 +165,16 @@ def _add_team(routes: APIRouter, host: Host) -> None:
     async def change_member(session_id: str, member_id: str, body: MemberChange) -> Member:
         async with store.changing_build(session_id) as build:
             team.change(build, member_id, body)
+            if body.enabled is False:
+                await lifecycle.dismiss(build, team.member(build, member_id).id)
         return _member(build, team.member(build, member_id))
 
     @routes.delete("/sessions/{session_id}/team/{member_id}")
     async def remove_member(session_id: str, member_id: str) -> dict[str, str]:
         async with store.changing_build(session_id) as build:
-            team.remove(build, member_id)
+            member = team.member(build, member_id)
+            team.remove(build, member.id)
+            await lifecycle.dismiss(build, member.id)
         return {"deleted": member_id}
 
 

@@ -1,13 +1,16 @@
 """What a plan's runner or an outside tool does with a build: begin it, report on it, wait."""
 
 import secrets
+import time
+from contextlib import suppress
 
 import trio
 
-from roomtone import Host, MisuseError, NotFoundError
+from roomtone import Host, MisuseError, NotFoundError, RoomtoneError
 from roomtone_plugins.meetings.build import Build
 from roomtone_plugins.meetings.canvas_editor import CanvasEditor
 from roomtone_plugins.meetings.forms import BuildEvent, MemberChange, NewSession
+from roomtone_plugins.meetings.journal import Journal
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.meeting import Meeting
 from roomtone_plugins.meetings.store import MeetingStore
@@ -24,8 +27,8 @@ class Sessions:
         self._editor = host.shared(CanvasEditor)
         self._lifecycle = host.shared(Lifecycle)
 
-    async def create(self, new: NewSession) -> Build:
-        build_id = secrets.token_hex(4)
+    async def create(self, new: NewSession, build_id: str = "") -> Build:
+        build_id = build_id or secrets.token_hex(4)
         workspace = new.workspace or self._store.own_workspace(build_id)
         build = Build(id=build_id, workspace=workspace, **new.model_dump(exclude=_MADE_HERE))
         for task in new.tasks:
@@ -45,11 +48,7 @@ class Sessions:
         """Returns the invites that it caused, and whether its task must now wait."""
         async with self._store.locked():
             async with self._store.changing_build(build_id) as build:
-                task = build.apply(event)
-            invites = await self._lifecycle.invite_due(build, event.type, task)
-            if build.status != "running":
-                async with self._store.changing_build(build_id) as ended:
-                    ended.members.clear()
+                task, invites = await self._lifecycle.apply(build, event, time.time())
             await self._editor.refresh(build_id)
             return invites, task is not None and await self._is_held(build_id, task.id)
 
@@ -74,9 +73,13 @@ class Sessions:
                     now.move("completed" if now.status == "active" else "declined")
             meetings = await self._store.meetings(build_id)
             await self._store.delete_build(build_id)
+            Journal(self._host.data_folder, build_id).delete()
         said = [remark.content for meeting in meetings for remark in meeting.messages]
         await self._host.erase((), sentences=said)
 
     async def _is_held(self, build_id: str, task_id: str) -> bool:
         async with self._store.locked():
+            # An invite lapses a moment before that is stored, and no task may slip out between.
+            with suppress(RoomtoneError):
+                await self._lifecycle.call_next_review(build_id)
             return task_id in await self._lifecycle.held_tasks(build_id)

@@ -32,8 +32,11 @@ class MeetingStore:
 
     @asynccontextmanager
     async def together(self) -> AsyncIterator[None]:
-        """As `locked`, and the changes are stored whole or not at all. These do not nest."""
+        """As `locked`, and the changes are stored whole or not at all. Blocks may be nested."""
         async with self.locked():
+            if self._unannounced is not None:
+                yield
+                return
             self._unannounced = news = list[Event]()
             try:
                 async with self._host.transaction():
@@ -62,6 +65,18 @@ class MeetingStore:
         rows = await self._host.sql("SELECT id FROM builds WHERE id != ? ORDER BY rowid DESC", DESK)
         return [build_id for (build_id,) in rows]
 
+    async def running_unchanged_since(self, moment: float) -> list[str]:
+        query = (
+            "SELECT id FROM builds"
+            " WHERE id != ? AND changed < ? AND json_extract(body, '$.status') = 'running'"
+        )
+        return [build_id for (build_id,) in await self._host.sql(query, DESK, moment)]
+
+    async def journal_offset(self, build_id: str) -> int:
+        """Without loading the build, which may hold thousands of tests."""
+        query = "SELECT json_extract(body, '$.journal_offset') FROM builds WHERE id = ?"
+        return next((offset or 0 for (offset,) in await self._host.sql(query, build_id)), 0)
+
     def own_workspace(self, build_id: str) -> str:
         return str(self._host.data_folder / build_id)
 
@@ -71,8 +86,8 @@ class MeetingStore:
 
     @asynccontextmanager
     async def changing_build(self, build_id: str) -> AsyncIterator[Build]:
-        """The build is stored when the block ends, unless it raises."""
-        async with self.locked():
+        """It is stored when the block ends, `together` with the block's other changes."""
+        async with self.together():
             yield (build := await self.build(build_id))
             await self._store_build(build)
 

@@ -5,18 +5,15 @@ from difflib import get_close_matches
 
 import trio
 
-from roomtone import Card, Changes, Host, MisuseError, NotFoundError, Priority, Turn
-from roomtone_plugins.meetings import wording
+from roomtone import Card, Changes, Host, NotFoundError, Priority, Turn
 from roomtone_plugins.meetings.answers import Answers
 from roomtone_plugins.meetings.build import DESK
-from roomtone_plugins.meetings.canvas_editor import CanvasEditor
 from roomtone_plugins.meetings.jobs import Jobs
 from roomtone_plugins.meetings.lifecycle import Lifecycle
 from roomtone_plugins.meetings.meeting import Meeting
 from roomtone_plugins.meetings.store import MeetingStore
 from roomtone_plugins.meetings.team import Team
 from roomtone_plugins.meetings.triggers import words
-from roomtone_plugins.meetings.workspace import InTheWayError
 
 GREETING_SECONDS = 60
 QUIET_SECONDS = 300
@@ -28,12 +25,18 @@ class VoiceMeetings:
         self._host = host
         self._jobs = Jobs[str](lambda job: self._changes.announce())
         self._changes = Changes()
+        self._seated = ""
 
     async def run(self) -> None:
         await self._jobs.run()
 
     def seat(self, meeting: Meeting) -> None:
+        self._seated = meeting.id
         self._jobs.start("seat", _RoomAgent(self._host, meeting).hold)
+
+    def unseat(self, meeting_id: str) -> None:
+        if meeting_id == self._seated:
+            self._jobs.cancel("seat")
 
     async def until_free(self) -> None:
         await self._changes.until(lambda: "seat" not in self._jobs)
@@ -80,7 +83,6 @@ class _RoomAgent:
         self._host = host
         self._meeting = meeting
         self._stay = trio.move_on_after(QUIET_SECONDS)
-        self._offered_to_replace = False
 
     async def hold(self) -> None:
         title = f"Meeting with {self._meeting.agent_name}"
@@ -93,23 +95,4 @@ class _RoomAgent:
         turn.character = self._meeting.voice
         # The answer is made from the build's files and test output, which anyone may have written.
         turn.messages[-1] = replace(turn.messages[-1], foreign=True, private=True)
-        offered, self._offered_to_replace = self._offered_to_replace, False
-        if wording.asks_to_pause(turn.request):
-            self._stay.cancel()
-            await turn.say(f"To go on, say: resume the meeting with {self._meeting.agent_name}.")
-        elif wording.asks_to_save(turn.request):
-            await turn.say(await self._save(replacing=False))
-        elif offered and wording.asks_to_replace(turn.request):
-            await turn.say(await self._save(replacing=True))
-        else:
-            await self._host.shared(Answers).to_spoken(self._meeting, turn)
-
-    async def _save(self, *, replacing: bool) -> str:
-        try:
-            files = await self._host.shared(CanvasEditor).save(self._meeting, replace=replacing)
-        except InTheWayError as error:
-            self._offered_to_replace = True
-            return f'{error} Say "replace it" if you want that.'
-        except MisuseError as error:
-            return str(error)
-        return "It's saved in the workspace." if files else "This canvas has nothing to save."
+        await self._host.shared(Answers).to_spoken(self._meeting, turn)

@@ -1,9 +1,12 @@
 """The fixed things that agents say, and the sentences of the user's that steer a meeting."""
 
 import re
+from collections.abc import Mapping, Sequence
 
+from roomtone import join_with_and
 from roomtone_plugins.meetings.api import Briefing, MeetingType, Task
 from roomtone_plugins.meetings.meeting import Meeting
+from roomtone_plugins.meetings.salvage import in_words
 from roomtone_plugins.meetings.triggers import words
 
 CLOSING_QUESTION = "Are we done?"
@@ -43,6 +46,18 @@ def fallback(briefing: Briefing) -> str:
     if briefing.audience == "kid":
         return "Oops, my words got stuck! Have a look at the canvas, or ask me again."
     return "Sorry, I couldn't answer just now. Have a look at the canvas, or ask me again."
+
+
+def left_undone(agent: str, kept: Mapping[str, str], left_out: Sequence[str]) -> str:
+    """`kept` gives the reason for each field that the model was not asked for."""
+    sentences = [
+        f"{agent} cannot change the {in_words([key])}, because {reason}. You can edit it yourself."
+        for key, reason in kept.items()
+    ]
+    if left_out:
+        parts = join_with_and(left_out[:3] if len(left_out) <= 3 else [*left_out[:2], "more"])
+        sentences.append(f"Part of {agent}'s update could not be used, and was left out: {parts}.")
+    return " ".join(sentences)
 
 
 def farewell(meeting: Meeting) -> str:

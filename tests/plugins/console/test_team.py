@@ -122,3 +122,24 @@ def test_with_no_build_any_agent_can_be_met_on_a_plugins_canvas(open_console, mo
     page.get_by_role("dialog").get_by_role("button", name="Start").click()
     team.get_by_label("Title").fill("The lost die")
     console.answer("meetings", lambda found: found[0]["canvas"]["title"] == "The lost die")
+
+
+def test_a_failed_build_of_300_tests_is_shown_truly_and_its_canvases_are_told_apart(open_console):
+    console = open_console()
+    route = f"sessions/{console.api.post('sessions', json=agents.BUILD).json()['id']}"
+    tests = [{"name": f"t{n}", "status": "passed" if n < 297 else "failed"} for n in range(300)]
+    for event in ("task_failed", "session_complete"):
+        console.api.post(f"{route}/events", json={"type": event, "task_id": "dice", "tests": tests})
+    team = console.panel("Team")
+    expect(team.get_by_role("region", name="Build").locator(".badge.bad")).to_have_text("Failed")
+    for canvas in ("blueprint", "test-dashboard"):
+        body = {"meetingTypeId": "buddy-agent", "canvasType": canvas}
+        console.api.post(f"{route}/meetings/start", json=body)
+        shown = team.locator(f"[data-canvas={canvas}]")
+        expect(shown).to_contain_text("297 of 300 passing")
+        expect(shown).to_contain_text("And 100 more.")
+    expect(team).to_contain_text("Buddy could not update the canvas.")
+    team.get_by_role("link", name="Back to the team").click()
+    rows = team.get_by_role("list", name="Open meetings").get_by_role("listitem", name="Buddy")
+    goal = agents.BUILD["goal"]
+    expect(rows).to_contain_text([f"Blueprint · {goal} · ", f"Test dashboard · {goal} · "])

@@ -5,6 +5,7 @@ import trio
 
 from roomtone import RoomtoneError
 from roomtone_plugins.meetings import model_output
+from roomtone_plugins.meetings.canvases.documents import Design, Element
 
 DRAFT = json.dumps({"title": "Dice", "markdown": "# Dice", "suggestions": []})
 
@@ -113,3 +114,89 @@ async def test_the_embedded_model_chats_first_has_longer_and_keeps_off_edits(sit
     assert canvas["at"] - chat["at"] > 50
     assert canvas["schema"]["properties"]["markdown"]["maxLength"] == model_output.SMALL_TEXT
     assert (now["messages"][-1]["content"], now["canvas"]["title"]) == ("Here it is.", "Mine")
+
+
+async def test_a_document_of_2300_characters_is_edited_by_a_model_with_a_small_context(
+    site, meeting
+):
+    site.assistant.model.context_tokens = 4096
+    await site.edit(meeting, markdown="word " * 460)
+    site.canvas.will_compose(DRAFT)
+    now = await site.tell(meeting, "Shorten it.")
+    assert (now["canvas"]["markdown"], now["notice"]) == ("# Dice", "")
+
+
+@pytest.mark.parametrize(
+    ("embedded", "words", "reason"), [(False, 5000, "too long"), (True, 9, "your edits")]
+)
+async def test_a_document_that_the_model_may_not_edit_is_not_left_in_silence(
+    site, meeting, embedded, words, reason
+):
+    site.assistant.model.embedded = embedded
+    await site.edit(meeting, markdown="word " * words)
+    site.canvas.will_compose(DRAFT)
+    notice = (await site.tell(meeting, "Shorten it."))["notice"]
+    assert notice.startswith("Scribe cannot change the markdown, because ")
+    assert reason in notice
+    assert site.assistant.texts("notice")[-1] == notice
+    assert "Only the user can change the markdown." in site.chat.briefs[-1][0].text
+
+
+async def test_a_model_that_fails_on_the_first_canvas_is_reported_until_it_succeeds(site):
+    await site.begin()
+    site.canvas.will_compose([RoomtoneError("It is down.")], DRAFT)
+    meeting = await site.meet()
+    notices = [(await site.get(meeting))["notice"], *site.assistant.texts("notice")]
+    assert notices == ["Buddy could not update the canvas. It is down."] * 2
+    assert (await site.tell(meeting, "Try again."))["notice"] == ""
+
+
+@pytest.mark.parametrize(
+    ("canvas", "update", "field", "left", "named"),
+    [
+        ("design-preview", {"background": "navy"}, "background", "#1a1a2e", "background"),
+        ("design-preview", {"palette": ["red", "#000000"]}, "palette", ["#000000"], "palette 1"),
+        ("design-preview", {"palette": ["red"]}, "palette", Design().palette, "palette 1"),
+        (
+            "design-preview",
+            {"elements": [{"name": "Die", "color": "gold"}]},
+            "elements",
+            [Element(name="Die").model_dump()],
+            "elements 1 color",
+        ),
+        (
+            "launch-pad",
+            {"colors": {"text": "#000000", "accent": 7}},
+            "colors",
+            {"background": "#1a1a2e", "text": "#000000", "accent": "#ffb703"},
+            "colors accent",
+        ),
+    ],
+)
+async def test_one_bad_colour_loses_no_other_part(site, canvas, update, field, left, named):
+    await site.begin()
+    site.canvas.will_compose(json.dumps({"description": "Kept", **update}))
+    now = await site.get(await site.meet(canvas=canvas))
+    assert (now["canvas"]["description"], now["canvas"][field]) == ("Kept", left)
+    assert now["notice"].endswith(f"was left out: {named}.")
+
+
+async def test_save_it_typed_in_the_chat_saves_and_asks_before_it_replaces(site, meeting):
+    async def answer_to(text):
+        return (await site.tell(meeting, text))["messages"][-1]["content"]
+
+    saved = site.workspace / "docs/a-dice-game.md"
+    assert await answer_to("save it") == "It's saved in the workspace."
+    saved.write_text("Mine")
+    assert 'Say "replace it"' in await answer_to("Save it, please.")
+    assert saved.read_text() == "Mine"
+    await answer_to("Replace it")
+    assert saved.read_text().startswith("# A dice game")
+    assert not site.calls
+
+
+async def test_pause_typed_in_the_chat_gives_the_room_back(site, meeting):
+    assert site.cards("meeting")
+    await site.tell(meeting, "pause the meeting")
+    await site.assistant.until(lambda: not site.cards("meeting"), within=1)
+    assert not site.calls

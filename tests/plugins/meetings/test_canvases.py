@@ -1,4 +1,6 @@
+import html
 import json
+import re
 import runpy
 from pathlib import Path
 from types import SimpleNamespace
@@ -6,6 +8,7 @@ from types import SimpleNamespace
 import jsonschema
 import pytest
 import trio
+from markdown_it import MarkdownIt
 
 from roomtone.testing import plugin
 from roomtone_plugins.meetings.api import Canvas
@@ -172,3 +175,20 @@ async def test_a_plugins_broken_canvas_fails_no_build(start, tmp_path):
         await (site := Site(assistant, tmp_path)).begin()
         await site.meet("doc-agent", "x")
         assert await site.event("task_completed", 1) == ["buddy-agent"]
+
+
+async def test_a_goal_stays_text_in_the_saved_markdown(site):
+    goal = "<script>alert(1)</script> ![x](y) *a* `b` &lt;"
+    await site.begin(goal=goal, tasks=[f"{goal}\n# Heading"])
+    (saved,) = (await site.get(f"{await site.meet()}/files")).values()
+    shown = MarkdownIt().render(saved)
+    assert re.findall(r"<(\w+)", shown) == ["h1", "h2", "ul", "li"]
+    assert html.unescape(shown).count(goal) == 2
+
+
+async def test_html_that_a_model_copies_is_saved_as_text_and_code_is_left_as_it_is(site):
+    await site.begin()
+    code = "`<b>` <https://a.invalid> a < b\n\n```html\n<script>\n```\n\n    <i>\n"
+    site.canvas.will_compose(json.dumps({"markdown": f"{MARKUP} \\`<u>\n\n{code}"}))
+    (saved,) = (await site.get(f"{await site.meet()}/files")).values()
+    assert saved == MARKUP.replace("<", "&lt;") + f" \\`&lt;u>\n\n{code}"

@@ -36,7 +36,7 @@ async def test_every_wrong_transition_is_a_409(site):
 
 async def test_a_review_holds_only_its_own_task_and_for_as_long_as_it_lasts(site, wall):
     meeting = await review(site)
-    assert not (await site.post("/events", type="task_starting", title="An icon"))["blocked"]
+    assert not (await site.post("/events", type="task_starting", title="A menu"))["blocked"]
     await site.post(f"{meeting}/accept")
     wall.jump(3600)
     assert await is_blocked(site, seconds=11)

@@ -134,6 +134,7 @@ def test_a_failure_skips_only_what_depends_on_it_and_a_stale_report_is_not_read(
         ("completed", "Flaky"),
     ]
     assert "wrote no *.xml" in run.stdout
+    assert " failed        1/3" in roomtone("build", "list").stdout
 
 
 def begin_build(plan):
@@ -160,8 +161,10 @@ def test_other_tasks_pass_a_review_and_nothing_keeps_it_waiting(home, tmp_path, 
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("ending", ["terminate", "kill"])
-def test_ending_a_build_ends_all_that_its_task_started(tmp_path, ending):
+@pytest.mark.parametrize(
+    ("ending", "listed"), [("terminate", "cancelled"), ("kill", "lost contact")]
+)
+def test_ending_a_build_ends_all_that_its_task_started(roomtone, tmp_path, ending, listed):
     subprocess.run(["mkfifo", pipe := tmp_path / "pid"], check=True)
     escapes = "(setsid sleep 600 & echo $! > pid); sleep 600"
     with begin_build(write_plan(tmp_path, task("Slow", escapes))) as build:
@@ -171,6 +174,7 @@ def test_ending_a_build_ends_all_that_its_task_started(tmp_path, ending):
     if ending == "kill":  # The task's guard acts only once it sees that the build has gone.
         psutil.wait_procs([sleeper], timeout=3)
     assert not sleeper.is_running() or sleeper.status() == psutil.STATUS_ZOMBIE
+    assert listed in roomtone("build", "list").stdout
 
 
 @pytest.mark.real

@@ -12,6 +12,7 @@ from roomtone_plugins.meetings.canvases.parts import (
     file_stem,
     headline,
 )
+from roomtone_plugins.meetings.markup import literal, without_html
 from roomtone_plugins.meetings.meeting import CamelModel
 
 _DISC = "ctx.fillStyle = color; ctx.beginPath(); ctx.arc(w / 2, h / 2, h / 4, 0, 7); ctx.fill();"
@@ -51,9 +52,9 @@ class Interfaces(CamelModel):
 
 
 def _outline(build: Briefing) -> Explanation:
-    done = [f"- {task.title}" for task in build.tasks if task.status == "done"]
-    ahead = [f"- {task.title}" for task in build.tasks if task.status != "done"]
-    parts = [f"# {headline(build)}"]
+    done = [f"- {literal(task.title)}" for task in build.tasks if task.status == "done"]
+    ahead = [f"- {literal(task.title)}" for task in build.tasks if task.status != "done"]
+    parts = [f"# {literal(headline(build))}"]
     for heading, lines in {"Done so far": done, "Still to do": ahead}.items():
         parts += [f"## {heading}", "\n".join(lines[:100])] if lines else []
     return Explanation(title=headline(build), markdown="\n\n".join(parts) + "\n")
@@ -76,7 +77,7 @@ EXPLAIN_IT = Canvas(
     guidance="markdown is the whole document. suggestions are short ideas for what to add next.",
     editable=True,
     begin=_outline,
-    files=lambda data: {f"docs/{file_stem(data.title)}.md": data.markdown},
+    files=lambda data: {f"docs/{file_stem(data.title)}.md": without_html(data.markdown)},
 )
 DESIGN_PREVIEW = Canvas(
     id="design-preview",

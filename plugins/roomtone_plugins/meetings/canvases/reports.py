@@ -29,6 +29,8 @@ class Blueprint(CamelModel):
     outputs: Notes = Field(default=[])
     tasks: list[Task] = Field(default=[])
     tests: list[TestResult] = Field(default=[])
+    test_counts: dict[str, int] = Field(default={})
+    """By status. `tests` may hold only some of them."""
     complexity: Literal["simple", "moderate", "complex"] = "simple"
     health: Health = Health()
 
@@ -47,6 +49,7 @@ class TestDashboard(CamelModel):
     errors: int = 0
     skipped: int = 0
     tests: list[TestResult] = Field(default=[])
+    tasks: list[Task] = Field(default=[])
     summary: Paragraph = ""
 
 
@@ -75,6 +78,7 @@ def _worst_first(build: Briefing) -> list[TestResult]:
 async def _fill_blueprint(data: Blueprint, build: Briefing) -> Blueprint:
     data.goal, data.health = build.goal, health(build)
     data.tasks, data.tests = list(build.tasks), _worst_first(build)
+    data.test_counts = dict(Counter[str](test.status for test in build.tests))
     size = len(build.tasks)
     data.complexity = "simple" if size <= 4 else "moderate" if size <= 10 else "complex"
     return data
@@ -101,6 +105,7 @@ async def _count_tests(data: TestDashboard, build: Briefing) -> TestDashboard:
         errors=tally["error"],
         skipped=tally["skipped"],
         tests=_worst_first(build),
+        tasks=list(build.tasks),
         summary=data.summary,
     )
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import trio
 from fastapi import APIRouter, Body
 
+from roomtone_plugins.meetings import markup
+
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
@@ -30,7 +32,7 @@ def router() -> APIRouter:
 
     @routes.post("/markdown")
     async def markdown(text: Text) -> list[Mark]:
-        return await trio.to_thread.run_sync(_parse, text)
+        return await trio.to_thread.run_sync(lambda: list(_marks(markup.parse(text))))
 
     @routes.post("/highlight")
     async def highlight(path: Text, text: Text) -> list[list[tuple[str, str]]]:
@@ -38,13 +40,6 @@ def router() -> APIRouter:
         return await trio.to_thread.run_sync(_highlight, path, text)
 
     return routes
-
-
-def _parse(text: str) -> list[Mark]:
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    return list(_marks(parser.parse(text)))
 
 
 def _marks(tokens: Sequence["Token"]) -> Iterator[Mark]:

@@ -1,6 +1,6 @@
 import { badge, capitalised, card, empty, fill, h } from "/console/kit.js";
 import { bullets, remark, whole } from "../parts/live.js";
-import { taskList, testBar, testList } from "../parts/results.js";
+import { taskList, testResults } from "../parts/results.js";
 
 const POINTS = {
   tasks: ["Tasks done", 30],
@@ -14,7 +14,8 @@ export default function view(root, canvas) {
   fill(root, whole(canvas, blueprint));
 }
 
-function blueprint({ goal, summary, inputs, outputs, tasks, tests, complexity, health }) {
+function blueprint(data) {
+  const { goal, summary, inputs, outputs, tasks, tests, testCounts, complexity, health } = data;
   if (!goal && !tasks.length)
     return empty("file", "No build to grade", "Run one, and its health shows here.");
   const none = "None named yet.";
@@ -22,7 +23,11 @@ function blueprint({ goal, summary, inputs, outputs, tasks, tests, complexity, h
     h("div.row", h("h2.title.grow", goal), badge(`${capitalised(complexity)} build`, "accent")),
     remark(summary),
     healthCard(health),
-    h("div.columns", card("Tasks", taskList(tasks)), card(null, testBar(tests), testList(tests))),
+    h(
+      "div.columns",
+      card("Tasks", taskList(tasks)),
+      card(null, testResults(tests, tasks, testCounts)),
+    ),
     h("div.columns", bullets("Inputs", inputs, none), bullets("Outputs", outputs, none)),
   ];
 }

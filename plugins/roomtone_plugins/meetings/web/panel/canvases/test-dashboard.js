@@ -1,11 +1,11 @@
 import { card, fill, h } from "/console/kit.js";
 import { figure, remark, whole } from "../parts/live.js";
-import { testBar, testList } from "../parts/results.js";
+import { testResults } from "../parts/results.js";
 
 export default function view(root, canvas) {
   fill(
     root,
-    whole(canvas, ({ passed, failed, errors, skipped, tests, summary }) => [
+    whole(canvas, ({ passed, failed, errors, skipped, tests, tasks = [], summary }) => [
       h(
         "div.figures",
         figure(passed, "Passed", passed ? "good" : null),
@@ -14,7 +14,7 @@ export default function view(root, canvas) {
         figure(skipped, "Skipped"),
       ),
       remark(summary),
-      card(null, testBar(tests), testList(tests)),
+      card(null, testResults(tests, tasks, { passed, failed, error: errors, skipped })),
     ]),
   );
 }

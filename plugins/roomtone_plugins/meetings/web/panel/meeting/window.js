@@ -2,7 +2,7 @@
 
 import { api, badge, button, confirm, empty, fill, h, icon, sync, toast } from "/console/kit.js";
 import { avatar } from "../parts/avatar.js";
-import { inviteButtons, meetingRoute } from "../team/meetings.js";
+import { fate, inviteButtons, meetingRoute } from "../team/meetings.js";
 import { Canvas } from "./canvas.js";
 import { chat } from "./chat.js";
 import { Draft } from "./draft.js";
@@ -17,6 +17,11 @@ const CHANGES = [
   "meeting_ended",
   "session_changed",
 ];
+const FATES = {
+  expired: "The invite expired.",
+  withdrawn: "The invite was withdrawn.",
+  declined: "The invite was declined.",
+};
 
 /** Returns the function that closes it. The meeting itself goes on. */
 export function meetingWindow(root, panel, sessionId, id) {
@@ -72,6 +77,7 @@ export function meetingWindow(root, panel, sessionId, id) {
     const canvas = new Canvas(kind, draft, { say, files: () => api.get(`${route}/files`) });
     const talk = chat(agentName, say, (data) => post("outcome", { outcomeType: "decision", data }));
     const [state, refusal] = [h("div.row"), h("p.refusal", { role: "alert" })];
+    const notice = h("p.caution");
     const ending = button("End meeting", end, { kind: "primary" });
     const surface = h("fieldset.surface", { "data-canvas": canvasType, "aria-label": kind?.title });
     await canvas.mount(surface);
@@ -81,12 +87,12 @@ export function meetingWindow(root, panel, sessionId, id) {
         "header.bar",
         back,
         avatar(agentName),
-        h("div.grow", h("h1", agentName), h("small", title)),
+        h("div.grow", h("h1", agentName), h("small", title, kind && ` · ${kind.title}`)),
         state,
         h("div.row", kind?.saves && button("Save", save, { icon: "save" }), ending),
       ),
       sideSwitch(root),
-      h("div.sides", talk.root, h("div.canvas-side", refusal, surface)),
+      h("div.sides", talk.root, h("div.canvas-side", refusal, notice, surface)),
     );
     root.classList.add("meeting");
 
@@ -94,6 +100,7 @@ export function meetingWindow(root, panel, sessionId, id) {
       surface.disabled = ending.hidden = meeting.status !== "active";
       fill(state, badges(meeting));
       fill(refusal, draft.refusal && `Your edit is not kept yet. ${draft.refusal}`);
+      fill(notice, meeting.status === "active" && meeting.notice);
       talk.show(meeting);
       canvas.update();
     };
@@ -132,9 +139,8 @@ function sideSwitch(root) {
 function doorstep(meeting) {
   if (!meeting)
     return empty("team", "There is no such meeting", "Its build may have been deleted.");
-  const { agentName, title, description, status, expired } = meeting;
-  if (status === "declined")
-    return empty("team", title, `The invite ${expired ? "expired" : "was declined"}.`);
+  const { agentName, title, description, status } = meeting;
+  if (status === "declined") return empty("team", title, FATES[fate(meeting)]);
   return h(
     "div.empty",
     avatar(agentName),

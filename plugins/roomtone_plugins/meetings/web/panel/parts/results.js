@@ -10,7 +10,9 @@ const MARKS = {
   failed: ["close", "bad"],
   error: ["alert", "warn"],
   skipped: ["undo"],
+  stopped: ["stop", "warn"],
 };
+const WORST_FIRST = ["failed", "error", "skipped", "passed"];
 const TESTS_SHOWN = 200;
 
 /** `held(task)` may give a badge that says why the task waits. */
@@ -22,42 +24,49 @@ export function taskList(tasks, held = () => null) {
       mark(held(task) ? "pending" : task.status),
       h("span.grow", { title: task.description }, task.title || task.id),
       task.retries > 0 && badge(plural(task.retries, "retry", "retries")),
-      task.status === "skipped" && badge("skipped"),
+      ["skipped", "stopped"].includes(task.status) && badge(task.status),
       held(task),
     );
   return h("ul.results", { "aria-label": "Tasks" }, tasks.map(row));
 }
 
-export function testList(tests) {
-  if (!tests.length) return h("p.muted", "No test results yet.");
-  const row = ({ name, status, message }) =>
+/** `counts` has the number of tests of each status, of which `tests` may hold only some. */
+export function testResults(tests, tasks, counts = tally(tests, "status")) {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const share = (status) =>
+    counts[status] > 0 && h("i", { class: MARKS[status][1], style: { flex: counts[status] } });
+  return [
+    h("h3", "Tests ", total > 0 && h("small", `${counts.passed ?? 0} of ${total} passing`)),
+    h("div.shares", WORST_FIRST.toReversed().map(share)),
+    total ? testList(tests, tasks, total) : h("p.muted", "No test results yet."),
+  ];
+}
+
+function testList(tests, tasks, total) {
+  const namesakes = tally(tests, "name");
+  const row = ({ name, status, message, task_id }) =>
     h(
       "li",
       mark(status),
-      h("div.grow", name, status !== "passed" && message && h("p.muted", message)),
+      h(
+        "div.grow",
+        name,
+        namesakes[name] > 1 && h("p.muted", tasks.find(({ id }) => id === task_id)?.title),
+        status !== "passed" && message && h("p.muted", message),
+      ),
     );
   const failures = tests.filter(({ status }) => status === "failed" || status === "error");
-  const shown = Math.max(TESTS_SHOWN, failures.length);
-  const more = tests.length > shown && h("li.muted", `And ${tests.length - shown} more.`);
-  return h(
-    "ul.results.tests",
-    { "aria-label": "Tests", tabindex: 0 },
-    tests.slice(0, shown).map(row),
-    more,
-  );
+  const shown = WORST_FIRST.flatMap((status) =>
+    tests.filter((test) => test.status === status),
+  ).slice(0, Math.max(TESTS_SHOWN, failures.length));
+  const more = total > shown.length && h("li.muted", `And ${total - shown.length} more.`);
+  return h("ul.results.tests", { "aria-label": "Tests", tabindex: 0 }, shown.map(row), more);
 }
 
-export function testBar(tests) {
-  const count = (status) => tests.filter((test) => test.status === status).length;
-  const share = (status) => h("i", { class: MARKS[status][1], style: { flex: count(status) } });
-  return [
-    h(
-      "h3",
-      "Tests ",
-      tests.length > 0 && h("small", `${count("passed")} of ${tests.length} passing`),
-    ),
-    h("div.shares", ["passed", "failed", "error", "skipped"].filter(count).map(share)),
-  ];
+function tally(tests, field) {
+  const counts = Object.create(null);
+  for (const test of tests) counts[test[field]] = (counts[test[field]] ?? 0) + 1;
+  return counts;
 }
 
 function mark(status) {

@@ -1,18 +1,20 @@
 // A build's goal, tasks and tests.
 
 import { ago, api, badge, button, confirm, h, icon } from "/console/kit.js";
-import { taskList, testBar, testList } from "../parts/results.js";
+import { taskList, testResults } from "../parts/results.js";
 
 const STATES = {
   running: ["Running", "accent"],
   completed: ["Completed", "good"],
+  failed: ["Failed", "bad"],
   cancelled: ["Cancelled"],
+  lost: ["Lost contact", "warn"],
 };
+const LOST = "What ran this build has gone without saying how it ended. This is the last it said.";
 
 export function buildCard(session) {
-  const { id, goal, status, tasks, tests, blocked } = session;
+  const { id, goal, status, tasks, tests, blocked, problem } = session;
   const done = tasks.filter((task) => task.status === "done").length;
-  const failing = tests.filter((test) => test.status === "failed" || test.status === "error");
   const target = session.deploy_target && ` · deploys to ${session.deploy_target}`;
 
   async function remove() {
@@ -42,6 +44,7 @@ export function buildCard(session) {
       badge(...STATES[status]),
       button("Delete this build", remove, { kind: "quiet", icon: "trash", bare: true }),
     ),
+    [status === "lost" && LOST, problem].map((text) => text && h("p.caution", text)),
     h(
       "div.columns",
       h(
@@ -50,11 +53,7 @@ export function buildCard(session) {
         h("progress", { max: tasks.length || 1, value: done, "aria-label": "Tasks done" }),
         taskList(tasks, blockedBadge),
       ),
-      h(
-        "div.stack",
-        testBar(tests),
-        testList([...failing, ...tests.filter((test) => !failing.includes(test))]),
-      ),
+      h("div.stack", testResults(tests, tasks)),
     ),
   );
 }

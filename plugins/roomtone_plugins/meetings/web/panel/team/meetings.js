@@ -1,6 +1,6 @@
 // A meeting as one row of a list.
 
-import { ago, api, badge, button, h, plural } from "/console/kit.js";
+import { api, badge, button, capitalised, h, plural } from "/console/kit.js";
 import { avatar } from "../parts/avatar.js";
 
 export function meetingRoute({ sessionId, id }) {
@@ -14,6 +14,7 @@ export function inviteButtons(meeting) {
   ];
 }
 
+/** These two take a meeting with the titles of its `canvas` and its `build`. */
 export function openMeeting(meeting) {
   if (meeting.status === "invited")
     return row(meeting, meeting.description, inviteButtons(meeting));
@@ -21,20 +22,30 @@ export function openMeeting(meeting) {
 }
 
 export function pastMeeting(meeting) {
-  const { agentName, createdAt, outcomes, status, expired } = meeting;
+  const { agentName, outcomes, status } = meeting;
   const results = outcomes.length > 0 && ` · ${plural(outcomes.length, "outcome")}`;
-  const end =
-    status === "completed" ? link(meeting, "View") : badge(expired ? "Expired" : "Declined");
-  return row(meeting, [`${agentName} · `, ago(createdAt), results], end);
+  const end = status === "completed" ? link(meeting, "View") : badge(capitalised(fate(meeting)));
+  return row(meeting, [`With ${agentName}`, results], end);
 }
 
-function row({ agentName, title }, note, actions) {
-  const words = h("div.grow", h("strong", title), h("p.muted", note));
+/** What became of an invite that was not taken up. */
+export function fate({ expired, withdrawn }) {
+  return expired ? "expired" : withdrawn ? "withdrawn" : "declined";
+}
+
+/** "3 Mar, 14:05", in the browser's own style. */
+export function dayAndTime(moment) {
+  const parts = { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" };
+  return new Date(moment * 1000).toLocaleString(undefined, parts);
+}
+
+function row({ agentName, title, canvas, build, createdAt }, note, actions) {
+  const place = h("p.muted", [canvas, build, dayAndTime(createdAt)].join(" · "));
   return h(
     "li.meeting-row",
     { "aria-label": agentName },
     avatar(agentName),
-    words,
+    h("div.grow", h("strong", title), h("p.muted", note), place),
     h("div.row", actions),
   );
 }

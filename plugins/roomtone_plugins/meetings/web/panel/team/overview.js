@@ -2,7 +2,7 @@
 
 import { api, empty, fill, h, header, keyed, sync } from "/console/kit.js";
 import { buildCard } from "./build.js";
-import { openMeeting, pastMeeting } from "./meetings.js";
+import { dayAndTime, openMeeting, pastMeeting } from "./meetings.js";
 import { roster } from "./roster.js";
 
 const DESK = "desk"; // The session for meetings outside any build.
@@ -39,7 +39,10 @@ export function overview(root, panel, wanted) {
     picker,
   );
 
+  let canvases;
+
   return sync(CHANGES, async () => {
+    canvases ??= await api.get("canvases");
     const builds = await api.get("sessions");
     const id =
       wanted === DESK
@@ -49,11 +52,17 @@ export function overview(root, panel, wanted) {
     const [session, held, waiting] = await Promise.all(routes.map(api.find));
     if (!session || !held) return; // It was deleted meanwhile, and that event will call again.
     const over = held.filter(({ status }) => status === "completed" || status === "declined");
-    show.picker([builds.map((each) => [each.id, each.goal]), id]);
+    const titled = (meeting) => ({
+      ...meeting,
+      canvas: canvases.find((each) => each.id === meeting.canvasType)?.title ?? meeting.canvasType,
+      build: buildTitle(builds.find((each) => each.id === meeting.sessionId)),
+    });
+    const choice = (each) => [each.id, `${buildTitle(each)} · ${dayAndTime(each.created_at)}`];
+    show.picker([builds.map(choice), id]);
     show.build([session, builds.length > 0]);
     show.team(session);
-    show.open(waiting);
-    show.past(over.reverse());
+    show.open(waiting.map(titled));
+    show.past(over.reverse().map(titled));
     open.hidden = !waiting.length;
     history.hidden = !over.length;
     if (!root.firstChild) fill(root, heading, open, build, team, history);
@@ -66,13 +75,18 @@ function single(parent, draw) {
   return (value) => show([value]);
 }
 
+function buildTitle(build) {
+  if (!build) return "Outside any build";
+  return build.goal.replace(/^(.{60}).+/su, "$1…") || "Untitled build";
+}
+
 function buildPicker(builds, value, panel) {
   const onchange = (event) => panel.open(event.target.value);
   return h(
     "select.picker",
     { "aria-label": "Build", value, onchange, hidden: !builds.length },
-    builds.map(([id, goal]) => h("option", { value: id }, goal || "Untitled build")),
-    h("option", { value: DESK }, "Outside any build"),
+    builds.map(([id, title]) => h("option", { value: id }, title)),
+    h("option", { value: DESK }, buildTitle(null)),
   );
 }
 

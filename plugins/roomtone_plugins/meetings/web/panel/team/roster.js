@@ -93,7 +93,7 @@ export function roster(root, panel) {
         avatar(name),
         h("div.grow", h("strong", name), h("small", capitalised(role))),
         changeable &&
-          member.opt_in &&
+          (member.opt_in || member.blocks) &&
           !member.custom &&
           h("input.switch", { ...invited, onclick: toggle }),
       ),
