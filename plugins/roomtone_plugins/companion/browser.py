@@ -53,6 +53,7 @@ class Browser:
             connected=link is not None,
             refused=service.refused,
             tabs=link.tabs if link else [],
+            paused=link.paused if link else [],
             chosen=link.chosen if link else None,
             flows=dict(self._flows),
         )
@@ -66,7 +67,7 @@ class Browser:
             raise BrowserError("tab_busy")
         if any(shared.id == tab for shared in link.tabs):
             return tab
-        if tab == link.chosen:
+        if tab == link.chosen or any(paused.id == tab for paused in link.paused):
             raise BrowserError("new_origin")
         raise BrowserError("tab_not_shared", f"Tab {tab} is not shared.")
 
@@ -106,7 +107,8 @@ class Browser:
 
     async def unshare(self, tab: int) -> None:
         def is_shared() -> bool:
-            return any(shared.id == tab for shared in self.status().tabs)
+            status = self.status()
+            return tab in [t.id for t in status.tabs] + [t.id for t in status.paused]
 
         if not is_shared():
             raise NotFoundError(f"Tab {tab} is not shared.")

@@ -81,8 +81,11 @@ def _tab_lines(state: Record) -> list[str]:
         f"{tab['title']} <{tab['url']}>"
         for tab in state["tabs"]
     ]
-    if state["chosen"] not in {None, *(tab["id"] for tab in state["tabs"])}:
-        lines.append(f"* tab {state['chosen']} is paused: it is on a site that is not shared.")
+    lines += [
+        f"{'*' if tab['id'] == state['chosen'] else ' '} tab {tab['id']} is paused: "
+        "it is on a site that is not shared."
+        for tab in state["paused"]
+    ]
     return lines or ["No tab is shared."]
 
 

@@ -12,7 +12,7 @@ from websockets import ConnectionClosed
 from websockets.trio.server import ServerConnection
 
 from roomtone_plugins.companion.refusals import BrowserError
-from roomtone_plugins.companion.status import Tab
+from roomtone_plugins.companion.status import PausedTab, Tab
 
 REFUSED = 4000
 """The close code that ends a pairing. Its reason names the cause."""
@@ -23,6 +23,7 @@ GRACE_SECONDS = 2
 class _Tabs(BaseModel):
     type: Literal["tabs"]
     tabs: list[Tab]
+    paused: list[PausedTab] = []
     chosen: int | None
 
 
@@ -45,6 +46,7 @@ _MESSAGE: TypeAdapter[_Tabs | _Answer | _Heartbeat] = TypeAdapter(
 class Link:
     def __init__(self, connection: ServerConnection) -> None:
         self.tabs: list[Tab] = []
+        self.paused: list[PausedTab] = []
         self.chosen: int | None = None
         self._connection = connection
         self._ids = count(1)
@@ -57,6 +59,7 @@ class Link:
                 match _MESSAGE.validate_json(text):
                     case _Tabs() as listing:
                         self.tabs, self.chosen = listing.tabs, listing.chosen
+                        self.paused = listing.paused
                         tabs_changed()
                     case _Answer() as answer if answer.id in self._awaited:
                         self._awaited.pop(answer.id).send_nowait(answer)

@@ -31,7 +31,9 @@ class Pairing:
     @classmethod
     def read(cls, port: int, file: Path) -> Self:
         if not re.fullmatch(r"[0-9a-f]{64}", secret := read_key("", str(file)).lower()):
-            raise RoomtoneError(f"{file} is damaged. Run `roomtone companion rotate`.")
+            raise RoomtoneError(
+                f"{file} is damaged. Change the code in the console's Browser panel."
+            )
         return cls(port, secret)
 
     @property

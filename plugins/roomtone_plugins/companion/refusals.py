@@ -3,7 +3,7 @@
 from roomtone import ConflictError
 
 _SENTENCES = {
-    "relay_off": "The browser relay is off. Run `roomtone companion pair`.",
+    "relay_off": "No browser is paired. Pair one in the console's Browser panel.",
     "extension_disconnected": "The browser extension is not connected. Open the browser, or pair "
     "it from the Roomtone button.",
     "tab_not_shared": "No tab is shared. Share one from the Roomtone button in the browser.",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
+from roomtone import NotFoundError
 from roomtone_plugins.companion.browser import Browser
 from roomtone_plugins.companion.status import CompanionStatus
 
@@ -25,6 +26,12 @@ def router(browser: Browser) -> APIRouter:
     @routes.post("/pair")
     async def pair() -> Paired:
         await service.pair()
+        return Paired(service.pairing().code, browser.status())
+
+    @routes.get("/code")
+    async def code() -> Paired:
+        if not service.paired:
+            raise NotFoundError("No browser is paired.")
         return Paired(service.pairing().code, browser.status())
 
     @routes.post("/rotate")

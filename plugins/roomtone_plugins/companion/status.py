@@ -15,6 +15,15 @@ class Tab:
 
 
 @dataclass(frozen=True)
+class PausedTab:
+    """It is on a site that is not shared, so its address and its title are not known."""
+
+    id: int
+    sites: list[str]
+    """The origins that are shared in it."""
+
+
+@dataclass(frozen=True)
 class CompanionStatus:
     relay: Literal["off", "stopped", "running", "failed"]
     """`off` until it is paired; `stopped` while it is paired and no assistant is listening."""
@@ -26,8 +35,9 @@ class CompanionStatus:
     refused: str
     """Why a connection was last turned away, unless one has been accepted since."""
     tabs: list[Tab]
+    paused: list[PausedTab]
     chosen: int | None
-    """The shared tab that the user looked at last. It is not in `tabs` while it is paused."""
+    """The shared tab that the user looked at last. It may be a paused one."""
     flows: dict[int, str]
     """The flow that is working in a tab, by the tab's id."""
 

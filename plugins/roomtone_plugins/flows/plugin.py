@@ -27,7 +27,7 @@ def register_intents(host: Host) -> list[Intent]:
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
-    return {"runs": host.shared(SpokenFlows).serve} if host.live else {}
+    return {"runs": host.shared(Runner).serve} if host.live else {}
 
 
 @hookimpl

@@ -1,6 +1,6 @@
 """The routes under /api/flows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,10 +9,11 @@ from fastapi import APIRouter, Body, Request
 
 from roomtone import MisuseError, Tool, describe
 from roomtone_plugins.flows.flow import BROWSER, Flow
-from roomtone_plugins.flows.run import Report, Run
+from roomtone_plugins.flows.run import Progress, Report, Run
 from roomtone_plugins.flows.runner import Runner
 
 Name = Annotated[str, Body(embed=True, pattern=r"^[^\x00]+$", max_length=1000)]
+Tab = Annotated[int | None, Body(embed=True)]
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Saved:
     description: str
     steps: int
     problem: str
+    run: Progress | None = None
+    """The latest since Roomtone started."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ def router(runner: Runner) -> APIRouter:
     @routes.get("")
     async def saved() -> Listing:
         flows = await trio.to_thread.run_sync(lambda: list(map(_summary, runner.flows.files())))
-        return Listing(str(runner.flows.folder), flows)
+        runs = {name: run.progress() for name, run in runner.latest_runs.items()}
+        return Listing(str(runner.flows.folder), [replace(f, run=runs.get(f.name)) for f in flows])
 
     @routes.get("/tools")
     async def tools() -> list[dict[str, Any]]:
@@ -58,10 +62,19 @@ def router(runner: Runner) -> APIRouter:
         plan = await runner.plan(flow)
         return Checked(plan.name, len(plan.calls), runner.advice(plan))
 
+    @routes.post("/start")
+    async def start(flow: Name, tab: Tab = None) -> dict[str, str]:
+        """Answers once the run has begun. `GET /flows` has its progress."""
+        await runner.start(plan := await runner.plan(flow), tab)
+        return {"started": plan.name}
+
+    @routes.post("/stop")
+    async def stop(flow: Name) -> dict[str, str]:
+        runner.stop(flow)
+        return {"stopped": flow}
+
     @routes.post("/run")
-    async def run(
-        request: Request, flow: Name, tab: Annotated[int | None, Body(embed=True)] = None
-    ) -> Report:
+    async def run(request: Request, flow: Name, tab: Tab = None) -> Report:
         with runner.prepare(await runner.plan(flow), tab) as run:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(_stop_if_abandoned, request, run)

@@ -1,7 +1,8 @@
 """One run of a flow: its steps in order, until one fails or a person stops it."""
 
+import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -9,7 +10,7 @@ import trio
 
 from roomtone import Approval, CallResult, Card, Host, RoomtoneError, Venue, events
 from roomtone_plugins.flows.references import as_text, fill, steps_in
-from roomtone_plugins.flows.wording import for_speech, spelling
+from roomtone_plugins.flows.wording import for_speech, in_brief, spelling
 
 if TYPE_CHECKING:
     from roomtone_plugins.flows.plan import Plan
@@ -19,6 +20,12 @@ _YES, _NO = "Go ahead", "Cancel"
 
 Outcome = Literal["done", "failed", "stopped"]
 Asker = Callable[[str], Awaitable[bool | None]]
+
+
+@dataclass(frozen=True)
+class FlowStarted(events.Event):
+    event = "flow_started"
+    flow: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,23 @@ class Report:
     """Of the steps that succeeded, by name."""
 
 
+@dataclass(frozen=True)
+class StepProgress:
+    name: str
+    state: Outcome | Literal["running", "pending"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A run as a screen shows it, while it lasts and afterwards."""
+
+    started_at: float
+    state: Outcome | Literal["running"]
+    text: str
+    steps: list[StepProgress]
+
+
 def card_title(flow: str) -> str:
     return f"The {flow} flow"
 
@@ -59,10 +83,23 @@ class Run:
         self._plan = plan
         self._results: dict[str, str] = {}
         self._scope = trio.CancelScope()
+        self._started_at = time.time()
+        self._ended_steps: list[StepProgress] = []
+        self._ending: Report | None = None
+
+    def progress(self) -> Progress:
+        ending, steps = self._ending, list(self._ended_steps)
+        ahead = [StepProgress(call.step, "pending", "") for call in self._plan.calls[len(steps) :]]
+        if ahead and not (ending and ending.outcome == "failed"):
+            ahead[0] = replace(ahead[0], state="stopped" if ending else "running")
+        if ending:
+            return Progress(self._started_at, ending.outcome, ending.text, steps + ahead)
+        return Progress(self._started_at, "running", "", steps + ahead)
 
     async def perform(self, ask_aloud: Asker | None = None) -> Report:
         """A step that needs the owner's word is put on a card, and to `ask_aloud`."""
         report, venue = self._stopped(), Venue(approve=partial(self._approve, ask_aloud))
+        self._host.emit(FlowStarted(self._plan.name))
         try:
             with self._scope, self._host.subscribe() as happenings:
                 async with trio.open_nursery() as nursery:
@@ -71,6 +108,7 @@ class Run:
                     nursery.cancel_scope.cancel()
             return report
         finally:
+            self._ending = report
             self._host.emit(FlowDone(self._plan.name, report.outcome))
 
     def stop(self) -> None:
@@ -96,6 +134,9 @@ class Run:
             if result.interrupted:
                 return self._stopped()
             shown = self._shown(call.step, result.text) if result.ok else result.text
+            state: Outcome = "done" if result.ok else "failed"
+            line = in_brief(shown if result.ok else for_speech(shown))
+            self._ended_steps.append(StepProgress(call.step, state, line))
             self._host.emit(FlowStep(name, call.step, result.ok, shown))
             if not result.ok:
                 reason = for_speech(result.text)

@@ -1,4 +1,4 @@
-"""Finds, checks and starts flows."""
+"""Finds, checks, starts and stops flows."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -7,10 +7,20 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from roomtone import ConflictError, Host, MisuseError, RoomtoneError, Tool, describe
+from roomtone import (
+    ConflictError,
+    Host,
+    MisuseError,
+    NotFoundError,
+    RoomtoneError,
+    Tool,
+    describe,
+    events,
+)
 from roomtone_plugins.flows.api import Browser
 from roomtone_plugins.flows.flow import BROWSER, Flow, FlowFolder
 from roomtone_plugins.flows.run import Run
+from roomtone_plugins.flows.wording import as_said
 
 if TYPE_CHECKING:
     from roomtone_plugins.flows.plan import Plan
@@ -21,6 +31,19 @@ class Runner:
         self.flows = FlowFolder(host.folder / "flows")
         self._host = host
         self._running = set[str]()
+        self.latest_runs: dict[str, Run] = {}
+        self.nursery: trio.Nursery | None = None
+        """For runs that outlive the request that began them. Only a listening assistant has one."""
+
+    async def serve(self) -> None:
+        with self._host.subscribe() as happenings:
+            async with trio.open_nursery() as self.nursery:
+                async for event in happenings:
+                    if isinstance(
+                        event, events.Erased
+                    ):  # A step's result may hold what was erased.
+                        for name in self.latest_runs.keys() - self._running:
+                            del self.latest_runs[name]
 
     @property
     def browser(self) -> Browser | None:
@@ -67,7 +90,28 @@ class Runner:
                 held.enter_context(self.browser.reserve(plan.name, tab))
             self._running.add(plan.name)
             held.callback(self._running.remove, plan.name)
-            yield Run(self._host, plan)
+            self.latest_runs[plan.name] = run = Run(self._host, plan)
+            yield run
+
+    async def start(self, plan: "Plan", tab: int | None) -> None:
+        """Returns once the run has begun. It goes on, whatever becomes of the caller."""
+
+        async def perform(task_status: trio.TaskStatus[None]) -> None:
+            with self.prepare(plan, tab) as run:
+                task_status.started()
+                await run.perform()
+
+        if self.nursery is None:
+            raise ConflictError("Only the listening assistant can run a flow in the background.")
+        await self.nursery.start(perform)
+
+    def stop(self, name: str) -> None:
+        """A run that has ended meanwhile is no fault."""
+        runs = [run for key, run in self.latest_runs.items() if as_said(key) == as_said(name)]
+        if not runs:
+            raise NotFoundError(f"The {name} flow is not running.")
+        for run in runs:
+            run.stop()
 
     def _is_action(self, tool: Tool) -> bool:
         browser = self.browser if tool.group == BROWSER else None

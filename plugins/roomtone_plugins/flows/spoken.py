@@ -43,24 +43,19 @@ class SpokenFlows:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._runner = host.shared(Runner)
-        self._nursery: trio.Nursery | None = None
 
         @tool(effect=Effect.OUTSIDE, for_model=False)
         async def run_flow(turn: Turn, flow: str) -> str:
             """Run a saved flow."""
             try:
                 plan = await self._runner.plan(flow)
-                if self._nursery is None:
+                if (nursery := self._runner.nursery) is None:
                     return await self._run_in_request(plan)
-                return await self._hand_over(self._nursery, plan, _Request(turn.channel == "room"))
+                return await self._hand_over(nursery, plan, _Request(turn.channel == "room"))
             except RoomtoneError as error:
                 raise RoomtoneError(for_speech(str(error))) from None
 
         self.intent = Intent(run_flow, [_REQUEST], lambda s: {"flow": s["named"] or s["flow"]})
-
-    async def serve(self) -> None:
-        async with trio.open_nursery() as self._nursery:
-            await trio.sleep_forever()
 
     async def _run_in_request(self, plan: "Plan") -> str:
         with trio.move_on_after(IN_PROCESS_SECONDS), self._runner.prepare(plan) as run:

@@ -8,8 +8,8 @@ import trio
 
 from roomtone import Command, ConflictError, RoomtoneError
 from roomtone_plugins.flows.run import card_title
+from roomtone_plugins.flows.wording import in_brief
 
-SHOWN_CHARACTERS = 200
 _AGREEMENTS = {"y", "yes", "go ahead"}
 
 Record = dict[str, Any]
@@ -67,9 +67,7 @@ class _Answers:
 
 
 def _show_step(command: Command, step: Record) -> None:
-    text = " ".join(step["text"].split())
-    shown = f"{text[:SHOWN_CHARACTERS]}..." if text[SHOWN_CHARACTERS:] else text
-    line = f"{'ok  ' if step['ok'] else 'FAIL'}  {step['step']}: {shown}"
+    line = f"{'ok  ' if step['ok'] else 'FAIL'}  {step['step']}: {in_brief(step['text'])}"
     command.report("flow_step", line, **_own(step))
 
 

@@ -1,5 +1,6 @@
 """The assistant, its flows and its console at work in the real browser."""
 
+import re
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -163,25 +164,65 @@ def test_a_run_releases_its_tab_however_it_ends(desk, ending):
     assert "browser_get_title" not in dict(desk.assistant.calls())
 
 
-def test_the_console_shows_that_a_flow_is_running_until_it_ends(desk):
-    desk.save_flow("slow", SLOW)
-    page = desk.share("/widgets")
+def open_panel(desk):
     console = desk.visit(f"{desk.served.url}/console/#/browser#token={desk.served.token}")
-    run = console.get_by_role("button", name="Run")
+    return console, console.get_by_role("region", name="Browser", exact=True)
+
+
+def test_a_flow_shows_its_steps_outlives_a_reload_and_is_stopped_by_keyboard(desk):
+    desk.save_flow("slow", SLOW)
+    console, panel = open_panel(desk)
+    run, steps = panel.get_by_role("button", name="Run"), panel.get_by_role("list", name="Steps")
     run.click()
-    expect(console.get_by_text("Running slow")).to_be_visible()
-    assert run.get_attribute("aria-busy") == "true"
+    expect(panel.get_by_role("alert")).to_have_text(re.compile(r"^No tab is shared\."))
+    page = desk.share("/widgets")
+    console.bring_to_front()
+    run.press("Enter")
+    expect(steps.get_by_role("img", name="Running")).to_be_visible()
+    console.keyboard.press("Shift+Tab")
+    console.keyboard.press("Enter")
+    expect(panel).to_contain_text("The slow flow was stopped.")
+
+    run.click()
+    expect(panel).to_contain_text("Running slow")
+    console.reload()
     page.evaluate("late.hidden = false")
-    expect(run).not_to_have_attribute("aria-busy", "true")
+    expect(panel).to_contain_text("The slow flow is done.")
+    console.reload()
+    expect(steps.get_by_role("listitem").last).to_have_text("titleWidgets")
+
+
+def test_a_paused_tab_has_a_row_and_can_be_unshared_for_good(desk, other_site):
+    moved = desk.share("/")
+    desk.share("/claim")
+    moved.goto(other_site.url)
+    console, panel = open_panel(desk)
+    console.set_viewport_size({"width": 390, "height": 800})
+    rows = panel.get_by_role("list", name="Shared tabs").get_by_role("listitem")
+    expect(rows.last).to_contain_text("Paused")
+    assert other_site.url not in str(desk.status())
+    assert rows.first.locator("p").bounding_box()["width"] > 250
+    rows.last.get_by_role("button", name="Stop sharing").click()
+    expect(rows).to_have_count(1)
+    moved.goto(desk.site.url)
+    desk.open_popup(moved)
+    expect(desk.popup.get_by_text("Roomtone cannot see this tab.")).to_be_visible()
+
+
+def test_the_panel_keeps_no_code_that_was_changed_elsewhere(unpaired):
+    _, panel = open_panel(unpaired)
+    panel.get_by_role("button", name="Pair a browser").click()
+    expect(panel.get_by_label("Pairing code")).to_be_visible()
+    new = unpaired.api.post("companion/rotate").json()["code"]
+    expect(panel.get_by_label("Pairing code")).to_have_value(new)
 
 
 def test_the_console_pairs_runs_unshares_and_unpairs(unpaired):
     desk = unpaired
     desk.save_flow("expenses", EXPENSES)
-    console = desk.visit(f"{desk.served.url}/console/#/browser#token={desk.served.token}")
+    console, panel = open_panel(desk)
     faults = []
     console.on("pageerror", lambda error: faults.append(error))
-    panel = console.get_by_role("region", name="Browser", exact=True)
     panel.get_by_role("button", name="Pair a browser").click()
     desk.paste(panel.get_by_label("Pairing code").input_value())
     expect(panel).to_contain_text("Extension connected")
@@ -191,7 +232,7 @@ def test_the_console_pairs_runs_unshares_and_unpairs(unpaired):
     console.bring_to_front()
     expect(panel).to_contain_text("<b>Bold</b>")
     panel.get_by_role("button", name="Run").click()
-    expect(console.get_by_text("Received your claim")).to_be_visible()
+    expect(panel.get_by_role("list", name="Steps")).to_contain_text("Received your claim")
     panel.get_by_role("button", name="Stop sharing").click()
     desk.until(lambda status: not status["tabs"])
     panel.get_by_role("button", name="Unpair").click()

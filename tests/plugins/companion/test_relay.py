@@ -157,7 +157,7 @@ async def test_a_garbled_message_costs_only_its_connection(assistant):
 
 
 @pytest.mark.parametrize(
-    ("text", "mode", "remedy"), [("", 0o600, "companion rotate"), ("0" * 64, 0o644, "chmod 600")]
+    ("text", "mode", "remedy"), [("", 0o600, "Change the code"), ("0" * 64, 0o644, "chmod 600")]
 )
 async def test_an_empty_or_exposed_secret_lets_nobody_in(home, port, text, mode, remedy):
     (file := home / "companion" / "secret").parent.mkdir()

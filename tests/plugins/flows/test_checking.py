@@ -69,7 +69,7 @@ async def test_a_broken_file_is_listed_with_its_fault_and_hides_no_other(assista
     save("twice", 'steps = [{ name = "a b", tool = "send" }, { name = "A-B", tool = "send" }]')
     broken, good, twice = (await assistant.api.get("flows")).json()["flows"]
     assert "not valid TOML" in broken["problem"]
-    assert good == {"name": "good", "description": "Fine", "steps": 1, "problem": ""}
+    assert good == {"name": "good", "description": "Fine", "steps": 1, "problem": "", "run": None}
     assert "two steps are named a_b" in twice["problem"]
     for missing in ("evening", "../settings", home, home / "none.toml"):
         assert (await check(assistant, missing)).status_code == 404

@@ -1,6 +1,8 @@
 import pytest
 import trio
 
+from roomtone import Host
+
 MAIL = '{ name = "mail", tool = "read_mail" }'
 SLOW = """
 say = "All sent."
@@ -119,3 +121,43 @@ async def test_an_unknown_flow_is_answered_with_those_that_there_are(assistant, 
     save("morning", SLOW)
     answer = await assistant.typed.ask("run my evening flow")
     assert answer == "There is no flow named evening. There is morning."
+
+
+async def progress(assistant):
+    (saved,) = (await assistant.api.get("flows")).json()["flows"]
+    run = saved["run"]
+    return run and (run["state"], [(step["state"], step["text"]) for step in run["steps"]])
+
+
+async def test_a_started_run_outlives_its_request_and_shows_each_step(assistant, save, sent):
+    save("morning", SLOW)
+    assert await progress(assistant) is None
+    await assistant.api.post("flows/start", json={"flow": "Morning"})
+    assert (await assistant.api.post("flows/start", json={"flow": "morning"})).status_code == 409
+    await assistant.until(lambda: assistant.named("flow_step"))
+    first = ("done", "Paused.")
+    assert await progress(assistant) == ("running", [first, ("running", ""), ("pending", "")])
+    await trio.sleep(3600)
+    assert await progress(assistant) == ("done", [first, first, ("done", "Sent.")])
+
+
+async def test_stopping_one_flow_leaves_the_others_running(assistant, save, sent):
+    for name in ("one", "two"):
+        save(name, SLOW)
+        await assistant.api.post("flows/start", json={"flow": name})
+    await assistant.api.post("flows/stop", json={"flow": "one"})
+    await trio.sleep(60)
+    runs = [saved["run"] for saved in (await assistant.api.get("flows")).json()["flows"]]
+    assert [run["text"] for run in runs] == ["The one flow was stopped.", "All sent."]
+    assert [step["state"] for step in runs[0]["steps"]] == ["stopped", "pending", "pending"]
+
+
+async def test_a_failed_run_stays_until_something_private_is_erased(assistant, save):
+    post = '{ name = "post", tool = "send", arguments.text = "fail" }'
+    save("f", f"steps = [{post}, {MAIL}]")
+    await run(assistant, "f")
+    steps = [("failed", "The post is closed."), ("pending", "")]
+    assert await progress(assistant) == ("failed", steps)
+    await Host(assistant.app, "test").erase(["post"])
+    await trio.sleep(1)
+    assert await progress(assistant) is None

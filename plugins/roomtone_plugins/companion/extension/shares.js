@@ -104,7 +104,7 @@ export class Shares {
     }
   }
 
-  /** What Roomtone may know. Of a tab that is on a site that was not shared, that is nothing. */
+  /** What Roomtone may know. It learns nothing of where a paused tab has gone. */
   async listing() {
     const open = await chrome.tabs.query({});
     const tabs = open
@@ -115,7 +115,10 @@ export class Shares {
         url: url.slice(0, LONGEST_URL),
         title: title.slice(0, LONGEST_TITLE).toWellFormed(),
       }));
-    return { tabs, chosen: [...this.#tabs.keys()].at(-1) ?? null };
+    const paused = open
+      .filter(({ id }) => this.#tabs.has(id) && !tabs.some((shown) => shown.id === id))
+      .map(({ id }) => ({ id, sites: [...this.#tabs.get(id).origins] }));
+    return { tabs, paused, chosen: [...this.#tabs.keys()].at(-1) ?? null };
   }
 
   async #begin(id) {

@@ -49,13 +49,15 @@ async function report() {
 const POPUP_COMMANDS = {
   async state({ tab }) {
     const { refusal } = await chrome.storage.local.get("refusal");
+    const { tabs, paused } = await shares.listing();
+    const away = paused.map(({ id, sites }) => ({ id, title: `Paused: ${sites.join(", ")}` }));
     const share = shares.get(tab.id);
     return {
       connection: link ? (link.connected ? "connected" : "waiting") : "unpaired",
       refusal,
       sharing: share ? (share.paused ? "paused" : "shared") : "private",
       objection: shares.objection(tab.url)?.message,
-      others: (await shares.listing()).tabs.filter(({ id }) => id !== tab.id),
+      others: [...tabs, ...away].filter(({ id }) => id !== tab.id),
     };
   },
 

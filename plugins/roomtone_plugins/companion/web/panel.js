@@ -15,6 +15,7 @@ import {
 } from "/console/kit.js";
 import { flowsCard } from "./flows.js";
 
+const CHANGES = ["companion", "flow_started", "flow_step", "flow_done", "erased"];
 const REFUSALS = {
   wrong_origin: "Something that is not the extension tried to connect, and was refused.",
   wrong_secret: "A browser tried to connect with a wrong or old code, and was refused.",
@@ -32,10 +33,15 @@ export default function mount(root, panel) {
     flows.element,
   );
 
-  const { refresh } = sync("companion", async () => {
+  const { refresh } = sync(CHANGES, async () => {
     if (root.hidden) return;
     const [status, saved] = await Promise.all([api.get("companion"), api.find("flows")]);
     if (status.connected || status.relay === "off") code = null;
+    // It may have been changed in another window, or in a terminal.
+    if (code) {
+      const current = await api.find("companion/code");
+      code &&= current?.code;
+    }
     fill(
       companion,
       status.relay === "off"
@@ -131,24 +137,30 @@ function copyable(label, value) {
   return h("div.row", text, button("Copy", copy));
 }
 
-function tabsCard({ tabs, chosen, flows }) {
-  const paused = chosen !== null && !tabs.some(({ id }) => id === chosen);
-  const row = ({ id, title, url }) =>
+function tabsCard({ tabs, paused, chosen, flows }) {
+  const all = [...tabs, ...paused.map(whilePaused)];
+  const row = ({ id, title, url, sites }) =>
     h(
       "li",
       h("div.grow", h("p", title), h("small", url)),
-      id in flows && badge(`Running ${flows[id]}`, "accent"),
-      id === chosen && tabs.length > 1 && badge("Current", "good"),
-      button("Stop sharing", () => api.delete(`companion/tabs/${id}`)),
+      h(
+        "div.row",
+        sites && badge("Paused", "warn"),
+        id in flows && badge(`Running ${flows[id]}`, "accent"),
+        id === chosen && all.length > 1 && badge("Current", "good"),
+        // Its name keeps the focus from passing to the next tab's button when this row goes.
+        button("Stop sharing", () => api.delete(`companion/tabs/${id}`), { name: `tab-${id}` }),
+      ),
     );
   return card(
     "Shared tabs",
-    tabs.length > 0 && h("ul.list", tabs.map(row)),
-    paused &&
-      h(
-        "p.muted",
-        "The current tab is paused, because it has moved to a site that you have not shared.",
-      ),
-    chosen === null && h("p.muted", "None. Click the Roomtone button in a tab to share it."),
+    all.length
+      ? h("ul.list", { "aria-label": "Shared tabs" }, all.map(row))
+      : h("p.muted", "None. Click the Roomtone button in a tab to share it."),
   );
+}
+
+function whilePaused({ id, sites }) {
+  const title = "A tab that has moved to a site that you have not shared";
+  return { id, sites, title, url: `It is shared again if it returns to ${sites.join(" or ")}.` };
 }
