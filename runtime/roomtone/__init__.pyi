@@ -21,6 +21,7 @@ from .errors import MisuseError as MisuseError
 from .errors import NotFoundError as NotFoundError
 from .errors import RoomtoneError as RoomtoneError
 from .errors import describe as describe
+from .errors import describe_invalid as describe_invalid
 from .errors import root_cause as root_cause
 from .errors import without_secrets as without_secrets
 from .hearing.judges import Judge as Judge

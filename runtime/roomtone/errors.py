@@ -1,13 +1,35 @@
 """Failures as one line that a person can act on, and that never shows a key."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 from urllib.parse import quote
 
 SHORTEST_SECRET = 6
 """To blank a shorter one would eat ordinary words."""
 _secrets: list[str] = []
+_INVALID = {
+    "missing": "it is missing",
+    "string_too_long": "it is over the limit of {max_length:,} characters",
+    "string_too_short": "it needs at least {min_length:,} characters",
+    "too_long": "it is over the limit of {max_length:,} items",
+    "too_short": "it needs at least {min_length:,} items",
+    "greater_than": "it must be more than {gt}",
+    "greater_than_equal": "it must be at least {ge}",
+    "less_than": "it must be less than {lt}",
+    "less_than_equal": "it must be at most {le}",
+    "string_type": "it must be text, in quotes",
+    "string_pattern_mismatch": "it is not written in the right form",
+    "list_type": "it must be a list",
+    **dict.fromkeys(("literal_error", "enum"), "it must be {expected}"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "it must be true or false"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "it must be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "it must be a number"),
+    **dict.fromkeys(
+        ("dict_type", "model_type", "model_attributes_type"), "it must hold keys and their values"
+    ),
+}
 
 
 def keep_secret(secret: str) -> None:
@@ -72,6 +94,16 @@ def describe(error: BaseException) -> str:
         case cause:
             text = f"{type(cause).__name__}: {cause}".removesuffix(": ")
     return " ".join(without_secrets(text).split())
+
+
+def describe_invalid(problem: Mapping[str, Any]) -> str:
+    """One of a pydantic `ValidationError`'s `errors()`, as a plain clause: "it cannot be empty"."""
+    kind, limits = problem["type"], problem.get("ctx", {})
+    if kind == "value_error":  # These are a validator's own words.
+        return str(limits["error"]).removesuffix(".")
+    if limits.get("min_length") == 1:
+        return "it cannot be empty"
+    return _INVALID.get(kind, "that is not a value that it can have").format_map(limits)
 
 
 @contextmanager

@@ -30,7 +30,16 @@ class Pairing:
 
     @classmethod
     def read(cls, port: int, file: Path) -> Self:
-        if not re.fullmatch(r"[0-9a-f]{64}", secret := read_key("", str(file)).lower()):
+        """From now on this process blanks the secret in all that it prints."""
+        return cls._checked(port, file, read_key("", str(file)))
+
+    @classmethod
+    def read_to_show(cls, port: int, file: Path) -> Self:
+        return cls._checked(port, file, file.read_text("utf-8-sig", "replace").strip())
+
+    @classmethod
+    def _checked(cls, port: int, file: Path, text: str) -> Self:
+        if not re.fullmatch(r"[0-9a-f]{64}", secret := text.lower()):
             raise RoomtoneError(
                 f"{file} is damaged. Change the code in the console's Browser panel."
             )

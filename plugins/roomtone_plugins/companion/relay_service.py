@@ -59,6 +59,9 @@ class RelayService:
     def pairing(self) -> Pairing:
         return Pairing.read(self.port, self._secret_file)
 
+    def code(self) -> str:
+        return Pairing.read_to_show(self.port, self._secret_file).code
+
     def require_link(self) -> "Link":
         """Raises with the first thing that is missing."""
         match self.state:

@@ -26,18 +26,18 @@ def router(browser: Browser) -> APIRouter:
     @routes.post("/pair")
     async def pair() -> Paired:
         await service.pair()
-        return Paired(service.pairing().code, browser.status())
+        return Paired(service.code(), browser.status())
 
     @routes.get("/code")
     async def code() -> Paired:
         if not service.paired:
             raise NotFoundError("No browser is paired.")
-        return Paired(service.pairing().code, browser.status())
+        return Paired(service.code(), browser.status())
 
     @routes.post("/rotate")
     async def rotate() -> Paired:
         await service.rotate()
-        return Paired(service.pairing().code, browser.status())
+        return Paired(service.code(), browser.status())
 
     @routes.post("/unpair")
     async def unpair() -> CompanionStatus:

@@ -1,5 +1,6 @@
 """The flow file, and the folder that holds them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -13,8 +14,14 @@ BROWSER = "browser"
 MOST_STEPS = 100
 
 
+def _referable(name: str) -> str:
+    if not re.fullmatch(r"\w[\w -]*", name):
+        raise ValueError("it takes letters and digits, with spaces, - or _ between them")
+    return name
+
+
 class Step(Document):
-    name: str = Field(pattern=r"^\w[\w -]*$", max_length=60)
+    name: Annotated[str, Field(max_length=60), AfterValidator(_referable)]
     tool: str = Field(min_length=1)
     action: str = ""
     arguments: Annotated[dict[str, Any], AfterValidator(to_jsonable_python)] = Field(

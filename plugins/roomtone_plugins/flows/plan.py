@@ -8,10 +8,29 @@ from typing import Any
 from jsonschema import Draft202012Validator
 from jsonschema.validators import validator_for
 
-from roomtone import MisuseError, Tool
+from roomtone import MisuseError, Tool, join_with_and
 from roomtone_plugins.flows.flow import BROWSER, Flow, Step
 from roomtone_plugins.flows.references import steps_in
 from roomtone_plugins.flows.wording import spelling
+
+_TYPES = {
+    "string": "text, in quotes",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a table",
+}
+_LIMITS = {
+    "maxLength": "is over the limit of {:,} characters",
+    "minLength": "is too short",
+    "maxItems": "is over the limit of {:,} items",
+    "minItems": "has too few items",
+    "maximum": "must be at most {}",
+    "minimum": "must be at least {}",
+    "exclusiveMaximum": "must be less than {}",
+    "exclusiveMinimum": "must be more than {}",
+}
 
 
 @dataclass(frozen=True)
@@ -87,16 +106,22 @@ def _call(step: Step, tool: Tool) -> Call:
 def _schema_faults(arguments: dict[str, Any], schema: Mapping[str, Any]) -> Iterator[str]:
     validator = validator_for(schema, default=Draft202012Validator)(schema)
     for error in validator.iter_errors(arguments):
-        if not error.path:
-            yield f"{error.message}."
-        elif not any(steps_in(error.instance)):  # What a result will be is not known yet.
-            place = ".".join(map(str, error.path))
-            if error.validator == "maxLength":  # The library's message would quote all of it.
-                yield f"{place} is over the limit of {error.validator_value:,} characters."
-            elif (error.validator, error.validator_value) == ("type", "string"):
-                yield f"{place} must be text, in quotes."  # It may be a password.
-            else:
-                yield f"{place}: {error.message}."
+        if error.path and any(steps_in(error.instance)):
+            continue  # What a result will be is not known yet.
+        # The library's own messages quote the value, which may be long, or a password.
+        place, wanted = ".".join(map(str, error.path)) or "its input", error.validator_value
+        match error.validator, wanted:
+            case "required", [*names]:
+                missing = [name for name in names if name not in error.instance]  # type: ignore[operator]
+                yield f"{place} lacks {join_with_and(missing)}."
+            case "type", str(kind) if kind in _TYPES:
+                yield f"{place} must be {_TYPES[kind]}."
+            case "enum", [*choices]:
+                yield f"{place} must be {join_with_and(list(map(str, choices)), 'or')}."
+            case str(rule), int() | float() if rule in _LIMITS:
+                yield f"{place} {_LIMITS[rule].format(wanted)}."
+            case _:
+                yield f"{place} is not something that this tool takes."
 
 
 def _check_references(value: object, earlier: Collection[Step]) -> None:

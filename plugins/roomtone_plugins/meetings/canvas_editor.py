@@ -8,7 +8,7 @@ from typing import Any
 import trio
 from pydantic import ValidationError
 
-from roomtone import ConflictError, Host, MisuseError, describe
+from roomtone import ConflictError, Host, MisuseError, describe, describe_invalid
 from roomtone_plugins.meetings import salvage, workspace
 from roomtone_plugins.meetings.api import Briefing, Canvas
 from roomtone_plugins.meetings.meeting import Meeting
@@ -97,7 +97,8 @@ class CanvasEditor:
         except ValidationError as error:
             problem = error.errors()[0]
             place = salvage.in_words(problem["loc"])
-            raise MisuseError(f"The canvas cannot take that {place}: {problem['msg']}.") from None
+            reason = describe_invalid(problem)
+            raise MisuseError(f"The canvas cannot take that {place}: {reason}.") from None
 
     async def _show(self, meeting: Meeting, data: Any) -> None:
         if refresh := self.canvas(meeting).refresh:

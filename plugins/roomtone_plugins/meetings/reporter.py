@@ -5,6 +5,7 @@ still counts if no assistant answers.
 """
 
 import secrets
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -32,6 +33,8 @@ class Reporter(ExitStack):
         self.session_id = ""
         self._command = command
         self._append: Callable[[BuildEvent], None] = lambda event: None
+        self._unwritten = deque[BuildEvent]()
+        """While the disk is full. A later event must not be recorded without them."""
         self._invites_shown = set[str]()
         self._notices = set[str]()
 
@@ -71,9 +74,11 @@ class Reporter(ExitStack):
         """Returns the tasks that must wait."""
         if not self.session_id:
             return []
+        self._unwritten += map(BuildEvent.model_validate, events)
         try:
-            for event in events:
-                await trio.to_thread.run_sync(self._append, BuildEvent.model_validate(event))
+            while self._unwritten:
+                await trio.to_thread.run_sync(self._append, self._unwritten[0])
+                self._unwritten.popleft()
             answer = await self._call("POST", f"runs/{self.session_id}")
         except _FAULTS as error:
             self._warn(error)

@@ -8,7 +8,7 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from tomlkit.exceptions import TOMLKitError
 
-from roomtone.errors import MisuseError
+from roomtone.errors import MisuseError, describe_invalid
 
 LARGEST_FILE = 1_000_000
 
@@ -28,7 +28,7 @@ class Document(BaseModel):
         except ValidationError as error:
             problem = error.errors()[0]
             place = " ".join(str(p + 1 if isinstance(p, int) else p) for p in problem["loc"])
-            reason = problem["msg"].removeprefix("Value error, ").removesuffix(".")
+            reason = describe_invalid(problem)
             raise MisuseError(f"{path}{f', {place}' if place else ''}: {reason}.") from None
 
     @model_validator(mode="before")

@@ -184,3 +184,9 @@ async def test_the_doctor_tells_the_relay_from_another_program(assistant, port):
         nursery.cancel_scope.cancel()
     await post(assistant, "pair")
     assert "relay answers" in await examine(pairing)
+
+
+@pytest.mark.real
+def test_the_code_is_not_blanked_when_no_assistant_is_listening(roomtone, tmp_path):
+    printed = roomtone("companion", "pair").stdout
+    assert f"7667-{(tmp_path / 'home/companion/secret').read_text()}" in printed

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import trio
 
@@ -161,3 +163,11 @@ async def test_a_failed_run_stays_until_something_private_is_erased(assistant, s
     await Host(assistant.app, "test").erase(["post"])
     await trio.sleep(1)
     assert await progress(assistant) is None
+
+
+async def test_the_manuals_first_flow_says_what_the_manual_shows(assistant, save):
+    manual = (Path(__file__).parents[3] / "docs/companion.md").read_text()
+    save("tea", manual.split("```toml\n")[1].partition("```")[0])
+    answer = await assistant.typed.ask("run my tea flow")
+    steps = [f"ok    {step['step']}: {step['text']}" for step in assistant.named("flow_step")]
+    assert "\n".join(["$ roomtone flow run tea", *steps, answer, "```"]) in manual

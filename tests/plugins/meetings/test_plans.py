@@ -55,7 +55,7 @@ def steps(stdout):
         ([task("A"), task("a"), task("B", dependencies=["A"])], "", "several tasks"),
         ([task("A", id="x"), task("B", id="x")], "", "two tasks have the id 'x'"),
         ([task("A", dependancies=[])], "", "tasks 1: unknown key 'dependancies'. Use dependencies"),
-        ([{"title": "A"}], "", "tasks 1 command: Field required"),
+        ([{"title": "A"}], "", "tasks 1 command: it is missing"),
         ([task("A")], "custom_members = [{name = 'K', condition = '140%'}]", "custom_members 1"),
     ],
 )
@@ -114,6 +114,15 @@ def test_the_example_plan_runs_with_no_assistant_and_calls_every_agent(roomtone,
     assert sorted(invited) == sorted(member.id for member in BUILT_IN)
     assert [event["passed"] for event in events if event["event"] == "test_result"] == [4]
     assert (tmp_path / "examples/plan/out/site.zip").exists()
+
+
+@pytest.mark.real
+def test_the_manuals_first_plan_prints_what_the_manual_shows(roomtone, tmp_path):
+    manual = (EXAMPLES.parent / "docs/meetings.md").read_text()
+    (plan := tmp_path / "plan.toml").write_text(manual.split("```toml\n")[1].partition("```")[0])
+    shown = manual.split("$ roomtone build run plan.toml\n")[1].partition("$ ")[0]
+    printed = roomtone("build", "run", plan).stdout.splitlines()
+    assert [line for line in printed if "No assistant" not in line] == shown.splitlines()
 
 
 @pytest.mark.real

@@ -17,6 +17,7 @@ LEFT_OUT = {
     "POST /api/meet/join": "it launches a browser, which goes to Google Meet",
     "POST /api/companion/pair": "it opens a port",
     "POST /api/companion/rotate": "it opens a port",
+    "POST /api/flows/start": "a flow's tools may reach outside",
     "POST /api/flows/run": "a flow's tools may reach outside",
 }
 

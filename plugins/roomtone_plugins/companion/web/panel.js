@@ -100,12 +100,14 @@ export default function mount(root, panel) {
           status.connected ? "Extension connected" : "Extension not connected",
           status.connected ? "good" : "warn",
         ),
-        h("span.grow"),
-        !status.connected &&
-          !code &&
-          button("Show code", () => showCode("companion/pair"), { kind: "primary" }),
-        button("Change code", rotate),
-        button("Unpair", unpair, { kind: "danger" }),
+        h(
+          "div.row.actions",
+          !status.connected &&
+            !code &&
+            button("Show code", () => showCode("companion/pair"), { kind: "primary" }),
+          button("Change code", rotate),
+          button("Unpair", unpair, { kind: "danger" }),
+        ),
       ),
       [status.problem, REFUSALS[status.refused]].map((text) => text && h("p.trouble", text)),
       code && instructions(status.extension_folder, code),
