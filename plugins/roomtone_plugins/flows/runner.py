@@ -39,9 +39,7 @@ class Runner:
         with self._host.subscribe() as happenings:
             async with trio.open_nursery() as self.nursery:
                 async for event in happenings:
-                    if isinstance(
-                        event, events.Erased
-                    ):  # A step's result may hold what was erased.
+                    if isinstance(event, events.Erased):  # A step's result may hold it too.
                         for name in self.latest_runs.keys() - self._running:
                             del self.latest_runs[name]
 
