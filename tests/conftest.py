@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from roomtone.running.child import QUIET_LIBRARIES
+from tests.rigs.axe import serious_faults
 
 pytest_plugins = ["tests.rigs.board", "tests.rigs.browser", "tests.rigs.engines"]
 
@@ -76,6 +78,15 @@ def recordings():
     if not folder.is_dir():
         _missing("the recordings are not in ../shared/recordings")
     return folder
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """`axe(page)` lists the serious and critical faults of accessibility in what the page shows."""
+    script = Path(sys.prefix, "axe", "node_modules", "axe-core", "axe.min.js")
+    if not script.is_file():
+        _missing("axe-core is not installed: scripts/test installs it with npm")
+    return partial(serious_faults, script.read_text())
 
 
 @pytest.fixture(scope="session")

@@ -41,3 +41,5 @@ class CallResult:
     """`text` may hold words that are not the owner's."""
     interrupted: bool = False
     """A person stopped it, and whether it took effect is unknown."""
+    invalid: str = ""
+    """The parameter whose value the tool's types refused, if that is why it failed."""

@@ -79,7 +79,7 @@ class Served:
 
 class Console(Served):
     @contextmanager
-    def opened(self, browser):
+    def opened(self, browser, route="#/talk"):
         """The test fails if the page throws, or breaks its Content-Security-Policy."""
         self.faults = []
         with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
@@ -87,7 +87,7 @@ class Console(Served):
             self.page.set_default_timeout(PATIENCE * 1000)
             self.page.on("pageerror", lambda error: self.faults.append(error.stack))
             self.page.on("console", self._note)
-            self.page.goto(f"{self.url}/console/#token={self.token}")
+            self.page.goto(f"{self.url}/console/{route}#token={self.token}")
             yield self
         assert not self.faults
 

@@ -41,7 +41,7 @@ _EVENINGS = keywords("dinner supper drinks party concert gig cinema movie theatr
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Plan:
     title: str
     start: datetime
     end: datetime
@@ -52,11 +52,14 @@ class _Plan:
         said = f"{self.title} {say_span(self.start, self.end, self.all_day)}"
         return f"{said}, repeating {self.repeat}" if self.repeat else said
 
+    @property
+    def span(self) -> tuple[date, date]:
+        return (self.start.date(), self.end.date()) if self.all_day else (self.start, self.end)
+
     def text(self, uid: str) -> str:
         from roomtone_plugins.calendar.writing import new_event
 
-        start, end = (each.date() if self.all_day else each for each in (self.start, self.end))
-        return new_event(uid, self.title, start, end, self.repeat)
+        return new_event(uid, self.title, *self.span, self.repeat)
 
 
 def adding_tool(agenda: Agenda) -> Tool:
@@ -79,7 +82,7 @@ def adding_tool(agenda: Agenda) -> Tool:
         6 pm" or ISO. It lasts for `seconds`, or else an hour.
         """
         place = await _first_place(agenda)
-        plan = _plan(title, when, seconds)
+        plan = plan_of(title, when, seconds)
         found = await agenda.known(plan.start.timestamp(), plan.end.timestamp())
         others = [event for event in found if event.all_day == plan.all_day]
         if not plan.repeat and any(
@@ -126,7 +129,7 @@ async def _first_place(agenda: Agenda) -> Place:
     raise RoomtoneError(READ_ONLY)
 
 
-def _plan(title: str, when: str, seconds: int) -> _Plan:
+def plan_of(title: str, when: str, seconds: int) -> Plan:
     title = re.sub(r"^an? ", "", printable(" ".join(title.split())))
     if not (title := capital(title)):
         raise MissingError("title", "What is the event called?")
@@ -154,7 +157,7 @@ def _plan(title: str, when: str, seconds: int) -> _Plan:
             raise MissingError("when", "At what time, or is it all day?")
         start = datetime.fromtimestamp(midnight(day := _first_day(day or now.date(), repeat)))
         days = (last.day - day).days + 1 if last and last.day else max(length.days, 1)
-        plan = _Plan(title, start, start + timedelta(days), True, repeat)
+        plan = Plan(title, start, start + timedelta(days), True, repeat)
     else:
         start = datetime.combine(day or now.date(), clock)
         if start < now and not day and not end_clock and first.clocks[-1] > now.time():
@@ -166,7 +169,7 @@ def _plan(title: str, when: str, seconds: int) -> _Plan:
         if last and end_clock:
             end = datetime.combine(max(last.day or date.min, start.date()), end_clock)
             end += timedelta(end <= start)
-        plan = _Plan(title, start, end, False, repeat)
+        plan = Plan(title, start, end, False, repeat)
     if plan.end.timestamp() <= time.time():
         raise RoomtoneError("That time has already passed.")
     if repeat and repeat.until and repeat.until < plan.start.date():

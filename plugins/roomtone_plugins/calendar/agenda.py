@@ -15,7 +15,10 @@ from roomtone_plugins.calendar.mirror import LONGEST_REFRESH, Mirror
 from roomtone_plugins.calendar.settings import Address, CalendarSettings
 from roomtone_plugins.calendar.sources import File, HomeAssistant, Remote, Source
 from roomtone_plugins.calendar.web import Server
+from roomtone_plugins.calendar.wording import capital
+from roomtone_plugins.console.api import SectionChanged
 
+SECTION = "calendar"
 NO_CALENDAR = (
     "I have no calendar to read. Set calendar.sources, or expose one to Assist in Home Assistant."
 )
@@ -77,6 +80,19 @@ class Agenda:
     def place_of(self, event: Event) -> Place | None:
         href = event.series.href
         return next((each for each in self.places if href.startswith(each.collection.url)), None)
+
+    def writable(self, event: Event) -> tuple[Place, str]:
+        """Where the event can be changed, and the ETag of the version that is known."""
+        href = event.series.href
+        owner = next(m for m in self.mirrors if m.snapshot and href in m.snapshot.documents)
+        if owner.problem:
+            raise RoomtoneError(owner.problem)
+        if not (place := self.place_of(event)):
+            raise RoomtoneError(
+                f"{capital(event.series.title)} is in {owner.source.title}, which I can only read."
+            )
+        assert owner.snapshot
+        return place, owner.snapshot.documents[href].version
 
     async def follow(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -187,6 +203,8 @@ class Agenda:
         return self._host.data_folder / name
 
     def _report(self) -> None:
+        if self._host.live:
+            self._host.emit(SectionChanged(SECTION))
         # The home plugin reports its own connection.
         own = (m for m in self.mirrors if not isinstance(m.source, HomeAssistant))
         reason = " ".join(mirror.problem for mirror in own if mirror.problem)

@@ -165,19 +165,7 @@ def _means_series(event: Event, repeats: str, is_one: bool, when: str) -> bool:
 
 
 def _planned(agenda: Agenda, event: Event, is_whole: bool) -> _Cancellation:
-    owner = next(
-        mirror
-        for mirror in agenda.mirrors
-        if mirror.snapshot and event.series.href in mirror.snapshot.documents
-    )
-    if owner.problem:
-        raise RoomtoneError(owner.problem)
-    if not (place := agenda.place_of(event)):
-        raise RoomtoneError(
-            f"{capital(event.series.title)} is in {owner.source.title}, which I can only read."
-        )
-    assert owner.snapshot
-    etag = owner.snapshot.documents[event.series.href].version
+    place, etag = agenda.writable(event)
     return _Cancellation(event, place, etag, is_whole or not event.series.repeats)
 
 

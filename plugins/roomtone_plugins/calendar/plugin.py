@@ -9,6 +9,7 @@ import trio
 from roomtone import Host, Settings, SetupStep, Tool, hookimpl
 from roomtone_plugins.calendar.briefing import briefing_tool
 from roomtone_plugins.calendar.settings import PASSWORD_VARIABLE, Address, CalendarSettings
+from roomtone_plugins.console.api import Section
 
 if TYPE_CHECKING:
     from roomtone_plugins.calendar.agenda import Agenda
@@ -33,9 +34,20 @@ def register_tools(host: Host) -> list[Tool]:
         return [briefing_tool(host)]
     from roomtone_plugins.calendar.adding import adding_tool
     from roomtone_plugins.calendar.cancelling import cancelling_tool
+    from roomtone_plugins.calendar.editing import editing_tool
     from roomtone_plugins.calendar.reading import reading_tool
 
-    return [reading_tool(agenda), adding_tool(agenda), cancelling_tool(agenda), briefing_tool(host)]
+    makers = [reading_tool, adding_tool, cancelling_tool, editing_tool]
+    return [*(make(agenda) for make in makers), briefing_tool(host)]
+
+
+@hookimpl(optionalhook=True)
+def register_sections(host: Host) -> list[Section]:
+    if not (agenda := host.shared(_agenda)):
+        return []
+    from roomtone_plugins.calendar.section import calendar_section
+
+    return [calendar_section(agenda)]
 
 
 @hookimpl

@@ -1,4 +1,4 @@
-"""The iCalendar text of a new event, and of a series with one occurrence left out."""
+"""The iCalendar text of a new or changed event, and of a series with one occurrence left out."""
 
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
@@ -9,6 +9,8 @@ import icalendar
 import tzlocal
 
 from roomtone import Repeat, RoomtoneError, local_now
+
+_UNREADABLE = "I can't read that event well enough to change it."
 
 
 def new_event(uid: str, title: str, start: date, end: date, repeat: Repeat | None) -> str:
@@ -38,6 +40,23 @@ def new_event(uid: str, title: str, start: date, end: date, repeat: Repeat | Non
     return bytes(calendar.to_ical()).decode()
 
 
+def edited(text: str, title: str, span: tuple[date, date] | None) -> str:
+    """All else that the event holds stays, such as its place and its alerts."""
+    try:
+        calendar: Any = icalendar.Calendar.from_ical(text)
+        (event,) = calendar.events
+        changes = {"SUMMARY": title, "SEQUENCE": event.sequence + 1, "DTSTAMP": local_now()}
+        if span:
+            event.pop("DURATION", None)
+            changes |= {"DTSTART": span[0], "DTEND": span[1]}
+        for name, value in changes.items():
+            event.pop(name, None)
+            event.add(name, value.astimezone(UTC) if isinstance(value, datetime) else value)
+        return bytes(calendar.to_ical()).decode()
+    except (ValueError, KeyError, OverflowError):
+        raise RoomtoneError(_UNREADABLE) from None
+
+
 def without_occurrence(text: str, recurrence_id: str) -> str | None:
     """None if that leaves nothing."""
     try:
@@ -53,7 +72,7 @@ def without_occurrence(text: str, recurrence_id: str) -> str | None:
                 calendar.subcomponents.remove(event)
         return bytes(calendar.to_ical()).decode() if calendar.events else None
     except (ValueError, KeyError, OverflowError):
-        raise RoomtoneError("I can't read that event well enough to change it.") from None
+        raise RoomtoneError(_UNREADABLE) from None
 
 
 def _like(model: date, target: date) -> date:

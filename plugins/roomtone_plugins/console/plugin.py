@@ -44,7 +44,10 @@ def register_pages(host: Host) -> dict[str, "ASGIApp"]:
 def register_routes(host: Host) -> "APIRouter":
     from fastapi import APIRouter
 
+    from roomtone_plugins.console.sections import section_routes
+
     router = APIRouter(prefix="/console")
+    router.include_router(section_routes(host))
 
     @router.get("/panels")
     async def panels() -> list[dict[str, str]]:

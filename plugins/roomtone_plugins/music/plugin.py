@@ -14,6 +14,7 @@ from roomtone import (
     hookimpl,
     join_with_and,
 )
+from roomtone_plugins.console.api import Section
 from roomtone_plugins.music import ducking, mpris
 from roomtone_plugins.music.control import Controller, stop_intents
 from roomtone_plugins.music.library import Library
@@ -21,6 +22,7 @@ from roomtone_plugins.music.mpd import Mpd, fields, split_address
 from roomtone_plugins.music.player import Player
 from roomtone_plugins.music.players import Players
 from roomtone_plugins.music.playing import Jukebox
+from roomtone_plugins.music.section import music_section
 
 
 class MusicSettings(Settings):
@@ -127,6 +129,12 @@ def register_tools(host: Host) -> list[Tool]:
 @hookimpl
 def register_intents(host: Host) -> list[Intent]:
     return music.intents if (music := _music(host)) else []
+
+
+@hookimpl(optionalhook=True)
+def register_sections(host: Host) -> list[Section]:
+    music = _music(host)
+    return [music_section(music.players, music.ducker)] if music else []
 
 
 @hookimpl

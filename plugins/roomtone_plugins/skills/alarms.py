@@ -35,8 +35,10 @@ from roomtone import (
     say_moment,
     tool,
 )
+from roomtone_plugins.console.api import Section
 from roomtone_plugins.skills import alarm_examples as examples
 from roomtone_plugins.skills import schedule
+from roomtone_plugins.skills.alarm_sections import alarm_sections
 from roomtone_plugins.skills.alarm_store import (
     AlarmStore,
     no_such,
@@ -50,6 +52,7 @@ from roomtone_plugins.skills.schedule import Alarm
 
 SNOOZE_SECONDS = 600
 JUST_RANG_SECONDS = 30
+LONGEST_NAME = 60
 USUAL_HOURS = {"morning": 9, "afternoon": 3, "evening": 7, "night": 8}
 """When a reminder for "tomorrow morning" rings."""
 _NEXT = Record("next", "just the next one", "next once tomorrow today skip")
@@ -57,7 +60,7 @@ _SERIES = Record("all", "all of them", "all every whole series good permanently 
 
 Kind = Annotated[Literal["", "alarm", "reminder"], examples.KIND]
 Days = Annotated[Moment | None, examples.DAYS]
-Name = Annotated[str, Field(max_length=60), Ask("What shall I call it?")]
+Name = Annotated[str, Field(max_length=LONGEST_NAME), Ask("What shall I call it?")]
 
 
 ALARMS_AT_ONCE = 20
@@ -169,7 +172,22 @@ def _tools(host: Host) -> list[Tool]:
             to = Moment(repeat=_with_days(alarm, more_days, fewer_days))
         if not (to or by or name):
             raise MissingError("to", "To when?")
-        columns: dict[str, object] = {"name": name} if name else {}
+        return await change(alarm, {"name": name} if name else {}, to, by)
+
+    @skill(for_model=False)
+    async def edit_alarm(
+        which: str, words: Annotated[str, Field(max_length=300)] = "", to: Moment | Literal[""] = ""
+    ) -> Result:
+        """For a form: set a reminder's words or an alarm's name, and perhaps move it too."""
+        alarm = await alarms.only(which, None, "")
+        if not alarm.reminder and len(words) > LONGEST_NAME:
+            raise RoomtoneError(f"That is over the limit of {LONGEST_NAME} characters.")
+        column = {"reminder": words or alarm.reminder} if alarm.reminder else {"name": words}
+        return await change(alarm, {**column}, to or None, 0)
+
+    async def change(
+        alarm: Alarm, columns: dict[str, object], to: Moment | None, by: int
+    ) -> Result:
         if to or by:
             ring = datetime.fromtimestamp(alarm.due or 0) + timedelta(seconds=by)
             due, start, rule = timing_of(_moved(ring, alarm, to))
@@ -210,7 +228,15 @@ def _tools(host: Host) -> list[Tool]:
         said = [f"There is {with_article(alarm)}.{alarm.next_ring}" for alarm in found]
         return Result(in_parts(turn, said, ALARMS_AT_ONCE, found[0].kind), subject)
 
-    return [set_alarm, cancel_alarm, skip_alarm, change_alarm, snooze_alarm, list_alarms]
+    return [
+        set_alarm,
+        cancel_alarm,
+        skip_alarm,
+        change_alarm,
+        edit_alarm,
+        snooze_alarm,
+        list_alarms,
+    ]
 
 
 def _moved(ring: datetime, alarm: Alarm, to: Moment | None) -> Moment:
@@ -281,6 +307,11 @@ def register_migrations() -> list[str]:
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
     return _tools(host)
+
+
+@hookimpl(optionalhook=True)
+def register_sections(host: Host) -> list[Section]:
+    return alarm_sections(host)
 
 
 @hookimpl

@@ -30,9 +30,11 @@ from roomtone import (
     pick,
     tool,
 )
+from roomtone_plugins.console.api import Section
 from roomtone_plugins.skills import list_examples as examples
 from roomtone_plugins.skills.groceries import split_things
 from roomtone_plugins.skills.list_examples import NOTES
+from roomtone_plugins.skills.list_sections import list_sections
 from roomtone_plugins.skills.list_store import ListStore, key_of, say_items, subject_of, title_of
 from roomtone_plugins.skills.reading import in_parts
 
@@ -214,7 +216,8 @@ def _tools(host: Host) -> list[Tool]:
         name: Name = "",
     ) -> Result | Confirm:
         """Put one item in the place of another."""
-        name, new = await lists.holding(item, name), _bare(new)
+        name = await lists.holding(item, name)
+        new = new if name == NOTES else _bare(new)
         none = f"There is no {_bare(item)} on {title_of(name)}."
         old = pick(item, records := await lists.items(name), parameter="item", none=none)
         if any(new.casefold() == other.title.casefold() for other in records if other != old):
@@ -223,7 +226,7 @@ def _tools(host: Host) -> list[Tool]:
         async def change() -> Result:
             undo = await lists.table.restorer([int(old.key)], f"It's {old.title} again.")
             await host.sql("UPDATE lists SET item = ? WHERE id = ?", new, int(old.key))
-            return Result(f"Changed {old.title} to {new}.", subject_of(name, [new]), undo)
+            return Result(f"Changed {old.title} to {_closed(new)}", subject_of(name, [new]), undo)
 
         if _names_exactly(item, old):
             return await change()
@@ -300,3 +303,8 @@ def register_migrations() -> list[str]:
 @hookimpl
 def register_tools(host: Host) -> list[Tool]:
     return _tools(host)
+
+
+@hookimpl(optionalhook=True)
+def register_sections(host: Host) -> list[Section]:
+    return list_sections(host)

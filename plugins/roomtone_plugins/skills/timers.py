@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -32,9 +31,12 @@ from roomtone import (
     say_duration,
     tool,
 )
+from roomtone_plugins.console.api import Section
 from roomtone_plugins.skills import timer_examples as examples
 from roomtone_plugins.skills.ringing import Bell, Due, ring_when_due
 from roomtone_plugins.skills.rows import Table
+from roomtone_plugins.skills.timer_cards import TimerCards
+from roomtone_plugins.skills.timer_section import timer_section
 
 LONGEST_SECONDS = 7 * 86_400
 MOST_TIMERS = 50
@@ -67,10 +69,9 @@ class _Timer:
     def card(self) -> Card:
         title = _capital(self.title)
         if self.paused_at:
-            return Card(
-                "timer", title, f"Paused with {say_duration(self.left)} left", room=self.room
-            )
-        return Card("timer", title, ends_at=self.due, room=self.room)
+            text = f"Paused with {say_duration(self.left)} left"
+            return Card("timer", title, text, choices=("Resume", "Cancel"), room=self.room)
+        return Card("timer", title, ends_at=self.due, choices=("Pause", "Cancel"), room=self.room)
 
     def __str__(self) -> str:
         state = "is paused with" if self.paused_at else "has"
@@ -80,6 +81,14 @@ class _Timer:
 async def _all(host: Host) -> list[_Timer]:
     rows = await host.sql("SELECT * FROM timers ORDER BY id")
     return [_Timer(*row) for row in rows]
+
+
+def _cards(timers: list[_Timer]) -> dict[str, Card]:
+    return {timer.subject.value: timer.card for timer in timers if timer.left > 0}
+
+
+async def _read_cards(host: Host) -> dict[str, Card]:
+    return _cards(await _all(host))
 
 
 def _records(timers: list[_Timer]) -> dict[Record, _Timer]:
@@ -281,6 +290,11 @@ def register_tools(host: Host) -> list[Tool]:
     return _tools(host)
 
 
+@hookimpl(optionalhook=True)
+def register_sections(host: Host) -> list[Section]:
+    return [timer_section(partial(_read_cards, host))]
+
+
 @hookimpl
 def register_phrases() -> list[str]:
     usual = [*(60 * minutes for minutes in (1, 2, 3, 4, 5, 10, 15, 20, 30, 45, 60)), 30]
@@ -290,16 +304,11 @@ def register_phrases() -> list[str]:
 
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
-    screens = ExitStack()
-    shown: list[Card] = []
+    cards = TimerCards(host, partial(_read_cards, host))
 
     async def find() -> list[Due]:
         timers = await _all(host)
-        if (cards := [timer.card for timer in timers if timer.left > 0]) != shown:
-            shown[:] = cards
-            screens.close()
-            for card in cards:
-                screens.enter_context(host.show(card))
+        cards.show(_cards(timers))
         ended = [timer for timer in timers if timer.left <= 0]
         return [
             Due(t.id, t.due, f"Your {t.title} is done.", f"your {t.title}", t.room) for t in ended
@@ -311,4 +320,5 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
             await host.sql(rung, time.time(), due.id)
             await host.sql("DELETE FROM timers WHERE id = ?", due.id)
 
-    return {"bell": partial(ring_when_due, host, find, finish)} if host.live else {}
+    bell = partial(ring_when_due, host, find, finish)
+    return {"bell": bell, "cards": cards.keep} if host.live else {}

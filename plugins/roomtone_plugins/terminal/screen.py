@@ -62,8 +62,8 @@ def news(record: dict[str, Any]) -> str | None:
 def card_keys(status: Status) -> dict[str, tuple[str, str]]:
     """The card and the choice for each of Ctrl-Y, Ctrl-A and Ctrl-N that has one."""
     asking = [(key, card) for key, card in status.cards.items() if card.choices]
-    # A call's card stays for an hour, and must not take the keys from its approvals.
-    asking = [(key, card) for key, card in asking if card.kind != "call"]
+    # A call's or a timer's card stays for an hour, and must not take the keys from a question.
+    asking = [(key, card) for key, card in asking if card.kind not in {"call", "timer"}]
     if status.confirmations or len(asking) != 1:  # A key could answer the wrong one.
         return {}
     ((key, card),) = asking

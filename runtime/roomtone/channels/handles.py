@@ -46,6 +46,11 @@ class Conversation:
         """
         return await self._manager.call(ToolCall(name, arguments), foreign=foreign)
 
+    @property
+    def can_undo(self) -> bool:
+        """Its last `call` made the latest change anywhere, and the tool `undo` can revert it."""
+        return self._manager.can_undo
+
     def stop(self) -> None:
         """End the turn and the speech that are under way. A pending confirmation is declined."""
         self._manager.stop()

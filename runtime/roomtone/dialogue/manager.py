@@ -41,6 +41,7 @@ class DialogueManager:
         self._responders: list[Responder] = []
         self._reply: Reply | None = None
         self._last: TurnState | None = None
+        self._last_call: int | None = None
         self._one_at_a_time = trio.StrictFIFOLock()
         self._scope = trio.CancelScope()
 
@@ -51,6 +52,10 @@ class DialogueManager:
     @property
     def busy(self) -> bool:
         return self._reply is not None or self.history.awaits_answer
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_call is not None and self._shared.changes.can_undo(self._last_call)
 
     async def ask(self, request: Request) -> str:
         """Take a turn, ending any that is under way. Returns the answer as far as it got."""
@@ -78,12 +83,13 @@ class DialogueManager:
     async def call(self, call: ToolCall, *, foreign: bool) -> CallResult:
         state = self._begin(Request(call.name), aloud=False)
         state.messages.append(Message("user", call.name, foreign=foreign))
+        self._last_call = state.number
         self._scope.cancel()
         with trio.CancelScope() as self._scope:
             (outcome,) = await run_calls(
                 state, Turn(state), [call], composed=foreign, scripted=True
             )
-            return CallResult(outcome.text, outcome.ok, outcome.foreign)
+            return CallResult(outcome.text, outcome.ok, outcome.foreign, invalid=outcome.invalid)
         return CallResult("It was stopped.", ok=False, interrupted=True)
 
     def stop(self, by: str | None = None) -> None:

@@ -45,12 +45,13 @@ def keywords(text: str) -> set[str]:
 
 def fitting(words: str, records: Sequence[Record]) -> list[Record]:
     """Those that all of the words fit. A record's exact name beats those that only hold it."""
+    if re.match(r"record:\S", words):  # If it has gone, "5 records" must not stand in for it.
+        return [record for record in records if words == record.reference]
     wanted = keywords(words)
     dated = [record.due for record in records if record.due is not None]
     if dated[1:] and (end := _ENDS.get(" ".join(wanted))):
         return [record for record in records if record.due == end(dated)]
     tests: list[Callable[[Record], object]] = [
-        lambda record: words == record.reference,
         lambda record: words and fold(words) == fold(record.name or record.title),
         lambda record: wanted and wanted == keywords(record.name or record.title),
         lambda record: (

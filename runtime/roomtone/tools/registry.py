@@ -43,6 +43,14 @@ class Outcome:
     undo: Callable[[], Awaitable[str]] | None = None
     irreversible: bool = False
     """It may have changed something, and gave no way to undo that."""
+    invalid: str = ""
+    """The parameter whose value was refused."""
+
+
+class _InvalidError(RoomtoneError):
+    def __init__(self, message: str, parameter: str) -> None:
+        super().__init__(message)
+        self.parameter = parameter
 
 
 class ToolRegistry:
@@ -102,6 +110,8 @@ class ToolRegistry:
         try:
             tool = self.find(name)
             checked = _checked(tool, arguments)
+        except _InvalidError as error:
+            return Outcome(False, str(error), invalid=error.parameter)
         except RoomtoneError as error:
             return Outcome(False, str(error))
         if refusal := self._policy.refusal(tool, caller):
@@ -166,7 +176,8 @@ def _checked(tool: Tool, arguments: Mapping[str, Any] | str) -> dict[str, Any]:
             raise RoomtoneError(
                 f"That is over the limit of {first['ctx']['max_length']:,} characters."
             ) from None
-        raise RoomtoneError(f"Wrong arguments. {'; '.join(faults)}") from None
+        parameter = "".join(map(str, first["loc"][:1]))
+        raise _InvalidError(f"Wrong arguments. {'; '.join(faults)}", parameter) from None
 
 
 async def _approval(asked: Confirmation, caller: Caller, risky: bool) -> Outcome | None:

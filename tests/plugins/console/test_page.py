@@ -169,6 +169,7 @@ def test_it_reconnects_after_a_restart_and_catches_up(browser, home):
             page.goto(url.partition("#")[0])
             expect(page.get_by_text("This tab has no key")).to_be_visible()
             page.goto(url)
+            page.get_by_role("link", name="Talk").click()
             expect(page.get_by_text("Nothing said yet")).to_be_visible()
         expect(page.get_by_text("Reconnecting")).to_be_visible()
         with RunningAssistant(*settings, env=env) as second:

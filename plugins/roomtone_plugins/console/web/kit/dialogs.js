@@ -9,19 +9,21 @@ const TOASTS_SHOWN = 3;
 
 export const toasts = h("div.toasts", { role: "status" });
 
-/** A passing line. `tone` is "good" or "bad". */
-export function toast(text, tone = "good") {
+/** A passing line, perhaps with a button. `tone` is "good" or "bad". Returns its element. */
+export function toast(text, tone = "good", control = null) {
   const element = h(
     "div.toast",
     { class: tone },
     icon({ good: "check", bad: "alert" }[tone] ?? "bell"),
     h("p", text),
+    control,
     button("Dismiss", () => element.remove(), { kind: "quiet", icon: "close", bare: true }),
   );
   [...toasts.children].find((shown) => shown.textContent === text)?.remove();
   toasts.append(element);
   if (toasts.children.length > TOASTS_SHOWN) toasts.firstChild.remove();
   setTimeout(() => element.remove(), TOAST_MS);
+  return element;
 }
 
 /** Resolves to whether the user pressed `yes`. Enter and Escape both mean no. */

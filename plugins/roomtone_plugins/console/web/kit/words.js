@@ -32,6 +32,18 @@ function since(moment) {
   return new Date(moment * 1000).toLocaleDateString("en", { dateStyle: "medium" });
 }
 
+/** An element that counts down to `end`, which is as `time.time` gives it. */
+export function clock(end) {
+  const element = h("span.clock", { role: "timer" });
+  function tick() {
+    const left = end - Date.now() / 1000;
+    element.textContent = countdown(left);
+    if (left > 0) setTimeout(() => element.isConnected && tick(), (left % 1) * 1000 + 10);
+  }
+  tick();
+  return element;
+}
+
 export function countdown(seconds) {
   const whole = Math.max(0, Math.ceil(seconds));
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];

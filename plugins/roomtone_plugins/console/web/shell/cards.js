@@ -5,7 +5,7 @@ import { fill, h, keyed } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { onStatus } from "../kit/live.js";
 import { button } from "../kit/parts.js";
-import { countdown, plural } from "../kit/words.js";
+import { clock, plural } from "../kit/words.js";
 
 const ICONS = {
   timer: "timer",
@@ -99,15 +99,4 @@ function reminder(card) {
     card.ends_at && clock(card.ends_at),
     choices.length > 0 && h("div.row", choices),
   );
-}
-
-function clock(end) {
-  const element = h("span.clock", { role: "timer" });
-  function tick() {
-    const left = end - Date.now() / 1000;
-    fill(element, countdown(left));
-    if (left > 0) setTimeout(() => element.isConnected && tick(), (left % 1) * 1000 + 10);
-  }
-  tick();
-  return element;
 }

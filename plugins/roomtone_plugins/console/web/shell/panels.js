@@ -16,6 +16,7 @@ const own = (id, title, iconName) => ({
 
 export async function mountPanels(added) {
   const descriptions = [
+    own("home", "Home", "home"),
     own("talk", "Talk", "chat"),
     ...added,
     own("memory", "Memory", "memory"),
