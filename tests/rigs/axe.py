@@ -5,7 +5,8 @@ _RUN = """async () => {
   for (const animation of document.getAnimations()) {
     if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
   }
-  return (await axe.run({ resultTypes: ["violations"] })).violations;
+  // Preloading copies the style sheets inline, which the page's policy refuses.
+  return (await axe.run({ resultTypes: ["violations"], preload: false })).violations;
 }"""
 
 

@@ -1,7 +1,7 @@
 """Renames or moves one event of a CalDAV calendar. The console's form calls it, and no sentence."""
 
 import math
-from datetime import datetime
+from dataclasses import replace
 from typing import Annotated
 
 import trio
@@ -33,7 +33,7 @@ def editing_tool(agenda: Agenda) -> Tool:
         place, etag = agenda.writable(old)
         plan = _moved(old, title, when) if when else None
         before = await place.caldav.get(series.href, etag)
-        after = await trio.to_thread.run_sync(edited, before, title, plan and plan.span)
+        after = await trio.to_thread.run_sync(edited, before, title, plan.span if plan else None)
         new_etag = await place.caldav.put(series.href, after, etag)
         agenda.note_added(place, title)
 
@@ -53,6 +53,7 @@ def _moved(old: Event, title: str, when: str) -> Plan:
     if timing and timing.first.repeat:
         raise RoomtoneError("I can't make an event repeat. Add a new one that does.")
     if timing and not timing.first.day and timing.first.seconds is None:
-        when = f"{datetime.fromtimestamp(old.start).date()} {when}"
+        when = f"{old.day} {when}"
     keeps_length = timing and not (old.all_day or timing.all_day)
-    return plan_of(title, when, round(old.end - old.start) if keeps_length else 0)
+    seconds = round(old.end - old.start) if keeps_length else 0
+    return replace(plan_of(title, when, seconds), title=title)

@@ -7,7 +7,7 @@ from roomtone_plugins.skills.list_examples import NOTES
 from roomtone_plugins.skills.list_store import ListStore
 
 _ITEMS = Input("items", "Items", example="milk, eggs", parse=split_things)
-_NOTE = Input("items", "Note", example="The boiler was serviced in May", parse=lambda note: [note])
+_NOTE = Input("items", "Note", example="Bins go out on Monday", parse=lambda note: [note])
 
 
 def list_sections(host: Host) -> list[Section]:

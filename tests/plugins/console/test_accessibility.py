@@ -15,7 +15,7 @@ REQUESTS = [
 
 
 def test_no_panel_in_the_menu_has_a_serious_fault(open_console, axe):
-    console = open_console("box.port=/nonexistent", real={"box"})
+    console = open_console("box.port=/nonexistent", "plugins.disabled=meaning", real={"box"})
     page, loading, faults = console.page, set(), {}
     page.on("request", loading.add)
     page.on("requestfinished", loading.discard)
@@ -29,8 +29,10 @@ def test_no_panel_in_the_menu_has_a_serious_fault(open_console, axe):
         expect(link).to_have_attribute("aria-current", "page")
         panel = page.locator(".panel:not([hidden])")
         expect(panel).not_to_be_empty()
-        while page.evaluate("new Promise(requestAnimationFrame)") and loading:
-            pass
+        quiet_frames = 0
+        while quiet_frames < 5:  # One answer may lead to another request.
+            page.evaluate("new Promise(requestAnimationFrame)")
+            quiet_frames = 0 if loading else quiet_frames + 1
         faults[panel.get_attribute("aria-label")] = axe(page)
     assert len(faults) == len(links) > 1
     assert {title: found for title, found in faults.items() if found} == {}

@@ -30,7 +30,8 @@ class Home:
         return (page or self.page).get_by_role("main").get_by_role("region", name=title, exact=True)
 
     def add(self, title, **boxes):
-        self._submit(self.section(title), boxes)
+        self._submit(form := self.section(title).locator("form"), boxes)
+        expect(form).not_to_have_attribute("aria-busy", "true")
 
     def press(self, name, place=0):
         self.page.get_by_role("main").get_by_role("button", name=name).nth(place).click()
@@ -99,6 +100,11 @@ def test_the_household_is_run_from_the_page_and_holds_after_a_restart(opened):
 
         home.add("Lists", Items="ice cream, cream and eggs")
         home.press("Remove: cream")
+        home.shows("Lists", "Shopping", "ice cream", "eggs")
+        second_half_of_a_double_click = {"detail": 2}
+        home.page.get_by_label("Remove: eggs").dispatch_event(
+            "click", second_half_of_a_double_click
+        )
         home.fill_in("Change: eggs", Item="six eggs")
         home.fill_in("Move: ice cream", To_the_list="party")
         home.shows("Lists", "Party", "ice cream", "Shopping", "six eggs")
@@ -186,7 +192,7 @@ def services(require, move_to, monkeypatch):  # noqa: F811
     real, offset = time.time, datetime(2026, 3, 3, 9).timestamp() - time.time()
     monkeypatch.setattr(time, "time", lambda: real() + offset)
     monkeypatch.setenv("CALDAV_PASSWORD", PASSWORD)
-    tags = [{"ARTIST": "ABBA", "TITLE": title} for title in ("SOS", "Waterloo")]
+    tags = [{"ARTIST": "ABBA", "ALBUM": "Gold", "TITLE": title} for title in ("SOS", "Waterloo")]
     files = [(f"{number}.flac", music.tagged(each)) for number, each in enumerate(tags)]
     with ExitStack() as stack:
         yield stack.enter_context(radicale())(), stack.enter_context(music.mpd(files))
@@ -199,17 +205,18 @@ def test_todays_events_and_the_music_are_run_from_the_page(opened, services, axe
     settings = [f"calendar.sources={account.root}", f"music.mpd={mpd.address}"]
     today = "Today you have Optician at 12 PM and Dentist at 4 PM."
     with opened(*settings) as home:
-        home.add("Now playing", Artist="abba")
+        home.add("Now playing", Artist="gold")
         home.shows("Now playing", "SOS.*Playing")
         home.press("Next track")
         home.press("Pause: Waterloo")
         home.shows("Now playing", "Waterloo.*Paused")
-        assert home.ask("what song is this") == "It is paused on Waterloo by ABBA."
+        assert home.ask("what song is this") == "It is paused on Waterloo by ABBA, from Gold."
         home.undo("Paused.")
         home.shows("Now playing", "Waterloo.*Playing")
         home.page.get_by_role("slider", name="Volume: Waterloo").fill("35")
         home.shows("Now playing", "Volume35")
         assert mpd["volume"] == "35"
+        mpd.ask("pause 1")
 
         home.shows("Today", "Standup", "Dentist")
         assert axe(home.page) == []
@@ -219,9 +226,9 @@ def test_todays_events_and_the_music_are_run_from_the_page(opened, services, axe
         home.shows("Today", "Standup", "OpticianFrom 12 PM to 1 PM · High Street", "Dentist")
         home.undo("It's now Optician")
         home.shows("Today", "Standup", "DentistFrom 11 AM", "Dentist")
-        home.fill_in("Change: Dentist", Event="Optician", When="noon")
+        home.fill_in("Change: Dentist", Event="Optician", When="from 12 PM to 12:20 PM")
         home.press("Skip today: Standup")
-        home.shows("Today", "Optician", "Dentist")
+        home.shows("Today", "OpticianFrom 12 PM to 12:20 PM", "Dentist")
         assert home.ask("what is on my calendar today") == today
     with opened(*settings) as home:
         home.shows("Today", "Optician", "Dentist")

@@ -93,7 +93,8 @@ async def test_bad_input_gets_a_plain_sentence_and_stores_nothing(assistant):
     cases = [
         ("timers", "Start", {"seconds": "soon"}, length),
         ("timers", "Start", {"seconds": "0 seconds"}, length),
-        ("timers", "Start", {"seconds": "9" * 900}, "A timer can run for 7 days at most."),
+        ("timers", "Start", {"seconds": "9" * 900}, length),
+        ("timers", "Start", {"seconds": "two weeks"}, "A timer can run for 7 days at most."),
         ("timers", "Start", {"seconds": "5", "name": "x" * 61}, "That is over the limit of 60 "),
         ("alarms", "Set", {"when": "25 o'clock"}, "I can't use that for “When”."),
         ("alarms", "Set", {"when": "tomorrow"}, "At what time?"),

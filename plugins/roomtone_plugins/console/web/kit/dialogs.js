@@ -5,6 +5,7 @@ import { icon } from "./icons.js";
 import { button, form } from "./parts.js";
 
 const TOAST_MS = 6000;
+const TOAST_WITH_BUTTON_MS = 30_000;
 const TOASTS_SHOWN = 3;
 
 export const toasts = h("div.toasts", { role: "status" });
@@ -22,7 +23,7 @@ export function toast(text, tone = "good", control = null) {
   [...toasts.children].find((shown) => shown.textContent === text)?.remove();
   toasts.append(element);
   if (toasts.children.length > TOASTS_SHOWN) toasts.firstChild.remove();
-  setTimeout(() => element.remove(), TOAST_MS);
+  setTimeout(() => element.remove(), control ? TOAST_WITH_BUTTON_MS : TOAST_MS);
   return element;
 }
 

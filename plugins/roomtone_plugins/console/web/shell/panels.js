@@ -52,6 +52,7 @@ class Panel {
   constructor({ id, title, icon: iconName, module, styles }) {
     Object.assign(this, { id, title });
     this.root = h("section.panel", { "aria-label": title, "data-panel": id, hidden: true });
+    this.root.tabIndex = 0; // The keyboard must be able to scroll one that has no control.
     this.link = h("a", { href: `#/${id}` }, icon(iconName), h("span", title), this.#count);
     this.#mount(module, styles).catch((error) => {
       fill(this.root, empty("alert", `The ${title} panel failed to load`, error.message));

@@ -15,7 +15,7 @@ export function inputField(input) {
   const attributes = { name, value, list, placeholder: example, autocomplete: "off" };
   const options = suggestions.map((suggestion) => h("option", { value: suggestion }));
   return field(optional ? `${label} (optional)` : label, [
-    h("input", attributes),
+    h("input.with-example", attributes),
     list && h("datalist", { id: list }, options),
   ]);
 }
@@ -30,13 +30,13 @@ export function slider(input, name, send) {
     oninput: () => show(control.value),
     onchange() {
       clearTimeout(settling);
-      settling = setTimeout(settle, SETTLE_MS);
+      settling = setTimeout(settle, SETTLE_MS, control.value);
     },
   });
 
-  async function settle() {
+  async function settle(value) {
     try {
-      await send({ [input.name]: control.value });
+      await send({ [input.name]: value });
     } finally {
       show(input.value); // If it took effect, the row has been drawn again by now.
     }

@@ -25,6 +25,7 @@ export class Section {
     const parts = [this.#heading, this.#problem, this.#rows, this.#empty, this.#adding];
     this.root = h("section.card", { "aria-label": title }, parts);
     const { refresh, stop } = sync([...changes, ...events], () => isSeen() && this.#load());
+    ignoreStrayClicks(this.#rows);
     const polling = setInterval(refresh, every * 1000);
     this.refresh = refresh;
     this.stop = () => {
@@ -127,4 +128,15 @@ export class Section {
       await this.refresh();
     }
   }
+}
+
+/** When a row goes, the next one slides under the pointer, and must not get half a double click. */
+function ignoreStrayClicks(list) {
+  let first;
+  function onclick(event) {
+    const row = event.target.closest("li")?.dataset.row;
+    if (event.detail < 2) first = row;
+    else if (row !== first) event.stopPropagation();
+  }
+  list.addEventListener("click", onclick, { capture: true });
 }
