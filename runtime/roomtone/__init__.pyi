@@ -22,6 +22,7 @@ from .errors import NotFoundError as NotFoundError
 from .errors import RoomtoneError as RoomtoneError
 from .errors import describe as describe
 from .errors import describe_invalid as describe_invalid
+from .errors import describe_with_remedy as describe_with_remedy
 from .errors import root_cause as root_cause
 from .errors import without_secrets as without_secrets
 from .hearing.judges import Judge as Judge
@@ -91,6 +92,7 @@ from .running.keys import keep_keys_in as keep_keys_in
 from .running.keys import read_key as read_key
 from .running.memory import return_freed_memory as return_freed_memory
 from .running.web import HttpStatusError as HttpStatusError
+from .running.web import NoAnswerError as NoAnswerError
 from .running.web import WebService as WebService
 from .running.web import is_loopback as is_loopback
 from .running.workers import Worker as Worker

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -49,6 +50,7 @@ from roomtone.storage.store import Store, checked_migrations
 from roomtone.text import join_with_and
 from roomtone.tools.policy import Policy
 from roomtone.tools.registry import ToolRegistry
+from roomtone.understanding import lessons
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpreter import Interpreter
 from roomtone.understanding.matching import SkillMatcher
@@ -94,6 +96,7 @@ class App:
         plugins = configuration.plugins
         migrations = plugins.call("register_migrations", shape=checked_migrations)
         migrations[switches.OWNER] = switches.MIGRATIONS
+        migrations[lessons.OWNER] = lessons.MIGRATIONS
         self.store = Store(self.paths.database, migrations, self.notify)
         self.engines = Engines(plugins, self._host, configuration.settings, self.bus)
         trusted = configuration.table("tools", ToolSettings).trusted
@@ -186,6 +189,10 @@ class App:
         self.resources.synthesiser.forget()
         self.resources.dialogue.changes.clear()
         self.bus.emit(events.Erased())
+        texts = traces.texts or [" ".join(traces.words)]
+        if copies := await self.resources.dialogue.lessons.remove_copies(texts):
+            self.notify("Any taught sentence that repeated it has been removed too.")
+            traces = replace(traces, sentences=[*traces.sentences, *(c.sentence for c in copies)])
         await self.store.execute(switches.OWNER, "PRAGMA wal_checkpoint(TRUNCATE)")
         await self._rewrite_logs(partial(erasure.erase, traces=traces))
 
@@ -260,6 +267,8 @@ class App:
             # The first match compiles every template.
             resources.dialogue.interpreter.exact("hello")
             ready.set()
+            nursery.start_soon(resources.dialogue.lessons.prepare)
+            nursery.start_soon(resources.synthesiser.watch)
             nursery.start_soon(resources.dialogue.interpreter.matcher.prepare)
             engines.second_recogniser.start()
 
@@ -268,6 +277,7 @@ class App:
         judges, log = self.gather("register_judges"), table("log", LogSettings)
         changes = UndoStack()
         matcher = SkillMatcher(self.tools, engines.encoder, patient=not self.mode.live)
+        interpreter = Interpreter(self.name, self.tools, self._intents, matcher)
         self.tools.add([changes.tool()])
         filters, context = self.gather("register_speech_filters"), self.gather("register_context")
         pronunciations = self.gather("register_pronunciations")
@@ -286,7 +296,8 @@ class App:
             dialogue=DialogueResources(
                 bus,
                 self.tools,
-                Interpreter(self.name, self.tools, self._intents, matcher),
+                interpreter,
+                lessons.Lessons(self.store, interpreter, bus),
                 VocabularySource(self.tools, matcher),
                 changes,
                 engines.responder,

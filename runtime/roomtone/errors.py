@@ -48,6 +48,9 @@ def without_secrets(text: str) -> str:
 class RoomtoneError(Exception):
     """An expected failure. Its message is one line: the cause, then the remedy if there is one."""
 
+    remedy = ""
+    """Further advice that suits a screen, and is too long to be spoken."""
+
     def __str__(self) -> str:
         return without_secrets(super().__str__())
 
@@ -104,6 +107,11 @@ def describe_invalid(problem: Mapping[str, Any]) -> str:
     if limits.get("min_length") == 1:
         return "it cannot be empty"
     return _INVALID.get(kind, "that is not a value that it can have").format_map(limits)
+def describe_with_remedy(error: BaseException) -> str:
+    """As `describe`, for the reason of a `Health` event."""
+    cause, text = root_cause(error), describe(error)
+    remedy = cause.remedy if isinstance(cause, RoomtoneError) else ""
+    return f"{text.removesuffix('.')}. {remedy}" if remedy else text
 
 
 @contextmanager

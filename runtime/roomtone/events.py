@@ -16,6 +16,7 @@ __all__ = [
     "Health",
     "Heard",
     "Ignored",
+    "LessonsChanged",
     "MicLost",
     "MicRecovered",
     "ModelReady",
@@ -34,11 +35,15 @@ __all__ = [
     "ToolResult",
     "TurnDone",
     "TurnEvent",
+    "Understood",
     "Wake",
 ]
 
 FIRST_ROOM = "room"
 """The channel of the microphone and speaker in `[audio]`."""
+
+Taker = Literal["skill", "model", "answer", "stop", "nothing"]
+"""What takes a request. An "answer" goes to the question that was open."""
 
 _STARTED = time.monotonic()
 
@@ -144,6 +149,14 @@ class Erased(Event):
 
 
 @dataclass(frozen=True)
+class LessonsChanged(Event):
+    """A sentence was taught, or one that had been was removed."""
+
+    event = "lessons"
+    logged = False
+
+
+@dataclass(frozen=True)
 class Stopped(Event):
     event = "stopped"
     by: str
@@ -214,6 +227,20 @@ class Heard(_Words):
     event = "heard"
 
 
+@dataclass(frozen=True)
+class Understood(_Words):
+    """How the request is taken. `text` is what it was taught to mean, and is otherwise empty.
+
+    After "nothing", a responder that asks a language model sends another, with no `text`.
+    """
+
+    event = "understood"
+    logged = False
+    by: Taker
+    confirmation: str = ""
+    """The id of the one that it answers."""
+
+
 class Reply(_Words):
     """One stretch of the answer as written. One that starts a line begins with the line break."""
 
@@ -272,6 +299,8 @@ class ToolResult(TurnEvent):
     call_id: str
     name: str
     ok: bool
+    asks: bool = False
+    """It has not failed, but needs a yes or a detail first."""
 
 
 @dataclass(frozen=True)

@@ -136,11 +136,14 @@ class Host:
         sentences: Collection[str] = (),
         channel: str = "",
         during: tuple[float, float] = erasure.ALWAYS,
+        texts: Collection[str] = (),
     ) -> None:
         """After deleting something private: end every history, empty the database's write-ahead
         log, and take turns out of the logs. Those go that have any of the `words`, or just one of
-        the `sentences`, and those of the `channel` between two values of `time.time()`."""
-        await self._app.erase(erasure.Traces(words, sentences, channel, during))
+        the `sentences`, and those of the `channel` between two values of `time.time()`.
+
+        A taught sentence goes if it repeats one of the deleted `texts`, or else all the `words`."""
+        await self._app.erase(erasure.Traces(words, sentences, channel, during, texts))
 
     async def conceal(self, secret: str) -> None:
         """Blank a password in the logs so far, and from now on wherever a key would be."""

@@ -19,6 +19,7 @@ from roomtone import (
     ToolCall,
     Turn,
     ends_sentence,
+    events,
 )
 from roomtone_plugins.brain import claims, prompt
 from roomtone_plugins.brain.checking import Basis, Check, correct
@@ -108,6 +109,7 @@ class Answer:
         messages = self._prompter.build(model, turn.messages, tools, notes)
         must_call = self._need.subject and not (self._basis.is_told or record.earlier)
         calls, written = list[ToolCall](), ""
+        self._host.emit(events.Understood(turn.channel, turn.number, "", "model"))
         try:
             async with aclosing(model.stream(messages, tools, prompt.answer_tokens(model))) as said:
                 async for piece in said:

@@ -1,6 +1,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, nullcontext
 
+import trio
 from pydantic import Field
 
 from roomtone import Host, Message, Model, Providers, Responder, Settings, events, hookimpl
@@ -45,7 +46,9 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
                     model = await host.model()
                     if host.live and model.embedded:
                         await _read_prompt(host, model)
-                    host.emit(events.ModelReady(model.name))
+                    await trio.lowlevel.checkpoint()  # A server that is down is reported meanwhile.
+                    if "llm" not in host.status().problems:
+                        host.emit(events.ModelReady(model.name))
 
     return {"warm-up": warm_up}
 

@@ -1,7 +1,9 @@
 """The latest turns of every channel, for a page that opens late or comes back. Never on disk."""
 
+import json
 import time
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from roomtone import Host, events
@@ -14,7 +16,8 @@ class Call:
     id: str
     name: str
     arguments: Any
-    state: Literal["running", "done", "failed", "unconfirmed"] = "running"
+    state: Literal["running", "done", "failed", "unconfirmed", "incomplete"] = "running"
+    missing: tuple[str, ...] = ()
 
 
 @dataclass
@@ -25,8 +28,16 @@ class Entry:
     channel: str
     at: float = field(default_factory=time.time)
     heard: str = ""
+    meaning: str = ""
+    """What the user has taught it that those words mean."""
+    by: str = ""
+    """What took the request, as `understood` says."""
     reply: str = ""
     calls: list[Call] = field(default_factory=list)
+    confirmation: str = ""
+    """The id of the one that it asked for, until that is answered."""
+    lapsed: bool = False
+    """That has closed with no answer, so nothing was done."""
     outcome: str = ""
     """Empty while it is under way."""
     error: str = ""
@@ -42,7 +53,11 @@ class Transcript:
 
     @property
     def entries(self) -> list[Entry]:
-        return list(self._entries.values())
+        still_open = {"", *self._host.status().confirmations}
+        return [
+            replace(entry, lapsed=entry.confirmation not in still_open)
+            for entry in self._entries.values()
+        ]
 
     async def keep(self) -> None:
         with self._host.subscribe() as stream:
@@ -55,9 +70,8 @@ class Transcript:
                 pass  # The turn that erases something goes on to say what that was.
             case events.Heard():
                 self._begin(Entry(event.turn, event.channel, heard=event.text))
-            case events.ToolCalled() | events.Reply() if self._answers_a_button(event):
-                self._begin(entry := Entry(event.turn, event.channel))
-                _extend(entry, event)
+            case events.Understood(by="answer"):
+                self._note_answer(event)
             case events.Spoken() if event.turn not in self._entries:
                 self._begin(Entry(event.turn, event.channel, reply=event.text, outcome="announced"))
             case events.TurnEvent() if event.turn in self._entries:
@@ -66,12 +80,13 @@ class Transcript:
                 self._erased_turn = max(self._entries, default=self._erased_turn)
                 self._entries.clear()
 
-    def _answers_a_button(self, event: events.TurnEvent) -> bool:
-        """Such a turn has no words to begin with. It follows the one that asked."""
-        turns = (entry for entry in reversed(self.entries) if entry.outcome != "announced")
-        last = next((entry for entry in turns if entry.channel == event.channel), None)
-        asked = last is not None and any(call.state == "unconfirmed" for call in last.calls)
-        return asked and event.turn not in self._entries
+    def _note_answer(self, event: events.Understood) -> None:
+        for entry in self._entries.values():
+            if entry.confirmation == event.confirmation:
+                entry.confirmation = ""
+        if event.turn not in self._entries:  # A button's turn has no words to begin with.
+            self._begin(Entry(event.turn, event.channel))
+        _extend(self._entries[event.turn], event)
 
     def _begin(self, entry: Entry) -> None:
         self._entries[entry.turn] = entry
@@ -81,17 +96,32 @@ class Transcript:
 
 def _extend(entry: Entry, event: events.TurnEvent) -> None:
     match event:
+        case events.Understood() if entry.by != "answer":
+            entry.meaning, entry.by = entry.meaning or event.text, event.by
         case events.Reply():
-            entry.reply = f"{entry.reply} {event.text}".strip()
+            gap = "" if event.text.startswith("\n") else " "
+            entry.reply = f"{entry.reply}{gap}{event.text}".lstrip()
         case events.ToolCalled():
-            entry.calls.append(Call(event.call_id, event.name, event.arguments))
+            entry.calls.append(Call(event.call_id, event.name, _parsed(event.arguments)))
         case events.ToolResult():
             for call in entry.calls:
                 if call.id == event.call_id:
-                    call.state = "done" if event.ok else "failed"
-        case events.ConfirmationAsked() if entry.calls and entry.calls[-1].state == "failed":
-            entry.calls[-1].state = "unconfirmed"
+                    call.state = "done" if event.ok else "unconfirmed" if event.asks else "failed"
+        case events.ConfirmationAsked():
+            entry.confirmation = event.id
+        case events.Asked():
+            tried = (c for c in entry.calls if (c.name, c.state) == (event.name, "unconfirmed"))
+            if not (asking := next(tried, None)):
+                entry.calls.append(asking := Call("", event.name, {}))
+            asking.state, asking.missing = "incomplete", event.missing
         case events.TurnDone():
             entry.outcome, entry.error = event.outcome, event.error
             fields = event.record().items()
             entry.times = {key: ms for key, ms in fields if key.endswith("_ms") and ms is not None}
+
+
+def _parsed(arguments: Any) -> Any:
+    """A model gives them as JSON."""
+    with suppress(TypeError, ValueError):
+        return json.loads(arguments or "{}")
+    return arguments

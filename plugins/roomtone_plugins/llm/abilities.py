@@ -2,16 +2,17 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import trio
 
-from roomtone import RoomtoneError, WebService
+from roomtone import HttpStatusError, NoAnswerError, RoomtoneError, WebService
 
 SECONDS = 5
 # vLLM, OpenRouter, Mistral and Groq.
 _CONTEXT_FIELDS = ("max_model_len", "context_length", "max_context_length", "context_window")
+_DOWN_OR_LOCKED = {401, 500, 502, 503, 504}
 _SHAPES = (RoomtoneError, LookupError, TypeError, AttributeError, ValueError, StopIteration)
 
 
@@ -23,15 +24,18 @@ class Abilities:
     billions: float | None = None
     has_template_switch: bool = False
     """Thinking is turned off through `chat_template_kwargs`."""
+    failure: RoomtoneError | None = field(default=None, compare=False)
+    """What showed, on asking, that the server is down or refuses its key."""
 
 
 async def ask(server: WebService, base_url: str, name: str, known: Abilities) -> Abilities:
     """Whatever the server does not tell stays as it was `known`."""
     root = base_url.rstrip("/").removesuffix("/v1")
+    failure: RoomtoneError | None = NoAnswerError(f"{server.title} does not answer.")
     with trio.move_on_after(SECONDS):
-        owner = ""
+        owner, (models, failure) = "", await _list_models(server)
         with suppress(*_SHAPES):
-            listed = (await server.json("GET", "models"))["data"]
+            listed = models["data"]
             model = next((each for each in listed if each["id"] == name), listed[0])
             owner = model.get("owned_by")
             if model["id"] == name or len(listed) == 1:
@@ -41,7 +45,17 @@ async def ask(server: WebService, base_url: str, name: str, known: Abilities) ->
         if question := questions.get(owner, _ask_ollama if root.startswith("http:") else None):
             with suppress(*_SHAPES):
                 known = await question(server, root, name, known)
-    return known
+    return replace(known, failure=failure)
+
+
+async def _list_models(server: WebService) -> tuple[Any, RoomtoneError | None]:
+    """A server that has no such list may yet chat."""
+    try:
+        return await server.json("GET", "models"), None
+    except HttpStatusError as error:
+        return None, error if error.status in _DOWN_OR_LOCKED else None
+    except RoomtoneError as error:
+        return None, error if isinstance(error, NoAnswerError) else None
 
 
 def _from_list(model: dict[str, Any], known: Abilities) -> Abilities:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field, field_validator
 
-from roomtone import Host, Model, Providers, Settings, SetupStep, hookimpl
+from roomtone import Host, Model, Providers, RoomtoneError, Settings, SetupStep, hookimpl
 
 OPENAI_URL = "https://api.openai.com/v1"
 HOSTED_CONTEXT = 32_000
@@ -61,11 +61,12 @@ def register_model(host: Host) -> Providers[Model]:
         is_openai = url.startswith(OPENAI_URL)
         assumed = HOSTED_CONTEXT if url.lower().startswith("https:") else OWN_SERVER_CONTEXT
 
-        async def learn() -> None:
+        async def learn() -> RoomtoneError | None:
             known = model.abilities
             told = known if is_openai else await abilities.ask(server, url, name, known)
             context = settings.context_tokens or min(told.context_tokens, LARGEST_CONTEXT)
             model.abilities = replace(told, context_tokens=context)
+            return told.failure
 
         async with connect(url, read_key("OPENAI_API_KEY", settings.key_file)) as server:
             model = ChatModel(

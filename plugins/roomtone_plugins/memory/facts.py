@@ -112,8 +112,8 @@ class Facts:
     async def delete(self, facts: list[Fact]) -> None:
         if facts:
             await self._remove(facts)
-            texts = " ".join(fact.text for fact in facts)
-            await self._host.erase(telling_words(texts) or re.findall(r"\w+", texts))
+            whole = " ".join(texts := [fact.text for fact in facts])
+            await self._host.erase(telling_words(whole) or re.findall(r"\w+", whole), texts=texts)
 
     async def _index_new(self) -> None:
         unindexed = (

@@ -116,6 +116,7 @@ class ListStore:
         await self.table.delete(ids)
         if name == NOTES:
             await self._host.erase(
-                [word for title in titles for word in re.findall(r"\w+", title) if keywords(word)]
+                [word for title in titles for word in re.findall(r"\w+", title) if keywords(word)],
+                texts=titles,
             )
         return Result(reply, subject_of(name, titles), undo)

@@ -14,8 +14,10 @@ from pydantic_core import from_json
 from starlette.types import ASGIApp
 
 from roomtone.api.conversations import Conversations
+from roomtone.api.lessons import lesson_routes
 from roomtone.api.server import API
 from roomtone.api.streaming import JsonLines, Writer, stream_to
+from roomtone.api.validation import describe_fault
 from roomtone.app import App
 from roomtone.controls import LocalControls
 from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
@@ -50,6 +52,7 @@ def build_api(app: App) -> FastAPI:
     )
     api.include_router(_kernel_routes(app), prefix=API)
     api.include_router(_streams(app), prefix=API)
+    api.include_router(lesson_routes(app), prefix=API)
     app.call_hook("register_routes", partial(api.include_router, prefix=API))
     app.call_hook("register_pages", partial(_mount, api))
 
@@ -58,9 +61,7 @@ def build_api(app: App) -> FastAPI:
 
     @api.exception_handler(RequestValidationError)
     async def name_the_field(request: Request, error: RequestValidationError) -> JSONResponse:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"][1:])) or "The body"
-        return JSONResponse({"detail": f"{field}: {first['msg']}"}, 422)
+        return JSONResponse({"detail": describe_fault(error.errors()[0])}, 422)
 
     return api
 

@@ -14,7 +14,7 @@ Record = dict[str, Any]
 
 def _is_engine(part: str) -> bool:
     """A command that needs a failed engine ends with that error, which is not to be said twice."""
-    return part in KERNEL_TABLES
+    return part.removeprefix("remote ") in KERNEL_TABLES
 
 
 class Printer:

@@ -77,37 +77,64 @@ class Answerer:
             await reply.interject(words)
 
     async def _choose(self) -> None:
-        state, history, interpret = self._state, self._history, self._shared.interpreter.interpret
-        request, pending = state.request, None
+        state, history = self._state, self._history
+        await self._shared.lessons.prepare()
         if self._amended:
             history.expect(self._amended.answered)
             history.context = self._amended.context
             if self._shared.changes.can_undo(self._amended.number):
                 await self._call(ToolCall(UNDO, {}))
-        if not request.guest:
+        if not state.request.guest:
             state.context = history.context_for_request
             history.context = Context(subject=state.context.subject)
-        was_settled = self._shared.tools.is_settled
-        found = await interpret(request.text, state.context)
-        if not (was_settled or history.pending) and all(each.doubt for each in found):
-            await self._shared.tools.settled()  # A skill that is on its way may fit.
-            found = await interpret(request.text, state.context)
-        for other in request.alternatives:
-            rivals = await interpret(other, state.context)
-            state.misheard |= asks_otherwise(request.text, found, other, rivals)
-        if not request.guest:
-            pending = history.expect(None)
-        if pending and (step := advance(pending, request, found)):
+        found = await self._interpret()
+        pending = None if state.request.guest else history.expect(None)
+        step = advance(pending, state.request, found) if pending else None
+        # "Coffee" answers "What shall I add?", whatever else it was taught to mean.
+        is_answer = step and not (isinstance(step, AskAgain) and isinstance(pending, Detail))
+        if not is_answer and (meaning := self._taught(state.request.text)):
+            self._take_as(meaning)
+            step, found = None, await self._interpret()
+        if step:
+            state.report("answer", pending.confirmation.id if isinstance(pending, Consent) else "")
             state.answered = pending if isinstance(pending, Detail) else None
             state.answers_named = history.pending_was_named and isinstance(
                 pending, Consent | Detail
             )
             await self._take(step)
         elif self._may_act_on(found):
+            state.report("skill")
             if not await self._run([self._unless_overheard(each) for each in found]):
                 await self._respond()
         else:
             await self._respond(found)
+
+    async def _interpret(self) -> list[Interpretation]:
+        state, interpret = self._state, self._shared.interpreter.interpret
+        text, was_settled = state.request.text, self._shared.tools.is_settled
+        found = await interpret(text, state.context)
+        if not (was_settled or self._history.pending) and all(each.doubt for each in found):
+            await self._shared.tools.settled()  # A skill that is on its way may fit.
+            found = await interpret(text, state.context)
+        state.misheard = False
+        for wording in state.request.alternatives:
+            other = self._taught(wording) or wording
+            rivals = await interpret(other, state.context)
+            state.misheard |= asks_otherwise(text, found, other, rivals)
+        return found
+
+    def _taught(self, text: str) -> str | None:
+        """Lessons are the owner's, and in public nothing proves who is asking."""
+        is_owner = not (self._state.request.guest or self._state.venue.public)
+        return self._shared.lessons.meaning_of(text) if is_owner else None
+
+    def _take_as(self, meaning: str) -> None:
+        """From here on, tools and the history have it as if the user had said that."""
+        state = self._state
+        state.request, state.taught = replace(state.request, text=meaning), True
+        said = max(at for at, message in enumerate(state.messages) if message.role == "user")
+        state.messages[said] = replace(state.messages[said], text=meaning)
+        self._turn.request = meaning
 
     def _unless_overheard(self, found: Interpretation) -> Interpretation:
         """Without the name it deletes unasked only what is under discussion."""
@@ -251,6 +278,7 @@ class Answerer:
     async def _respond(self, doubtful: Sequence[Interpretation] = ()) -> None:
         """If the responder declines, the `doubtful` skills are offered after all."""
         state = self._state
+        state.report("nothing")
         if not state.has_model and state.request.addressed:
             for found in self._shared.interpreter.last_resorts(state.request.text):
                 if (

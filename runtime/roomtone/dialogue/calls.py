@@ -54,7 +54,8 @@ async def run_calls(
             outcomes[index] = outcome
             if outcome.undo or outcome.irreversible:
                 state.shared.changes.note(state.number, outcome.undo)
-            emit(events.ToolResult(*ours, calls[index].id, calls[index].name, outcome.ok))
+            call, asks = calls[index], bool(outcome.confirmation or outcome.lack)
+            emit(events.ToolResult(*ours, call.id, call.name, outcome.ok, asks))
         return outcomes[index]
 
     async def run(index: int, call: ToolCall) -> None:

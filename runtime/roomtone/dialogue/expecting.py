@@ -35,13 +35,15 @@ class DialogueExpectation:
         self._taken_over = taken_over
 
     def is_complete(self, text: str) -> bool:
+        if self._shared.lessons.meaning_of(text):
+            return True
         found = self._interpreter.exact(text)
         if found is None or found.missing:
             return False
         return found.last_text_slot not in found.skill.dictated  # Dictation may go on.
 
     def hinges_on(self, text: str, unclear: Sequence[str], others: Sequence[str]) -> bool:
-        if (found := self._interpreter.exact(text)) is None:
+        if self._shared.lessons.meaning_of(text) or not (found := self._interpreter.exact(text)):
             return bool(unclear)
         wording = DETERMINERS.union(found.alignment.symbols)
         rivals = [(other, self._interpreter.exact(other)) for other in others]
@@ -71,7 +73,7 @@ class DialogueExpectation:
         return await self._shared.vocabulary.gather(answers, heard)
 
     async def is_meant(self, text: str) -> bool:
-        if self._taken_over or phrases.asks_to_stop(text):
+        if self._taken_over or phrases.asks_to_stop(text) or self._shared.lessons.meaning_of(text):
             return True
         history, last = self._history, self._last
         found = await self._interpreter.interpret(text, history.context_for_request)
@@ -93,6 +95,8 @@ class DialogueExpectation:
         is_name = text.split()[0] == "I" or text[1:2].isupper()
         rest = text if is_name else text[0].lower() + text[1:]
         whole = f"{last.request.text.rstrip(' .?!')} {rest}"
+        if self._shared.lessons.meaning_of(whole):
+            return whole
         found = await self._interpreter.interpret(whole, last.context)
         if last.answered:
             step = advance(last.answered, Request(whole, Manner.SPOKEN), found)

@@ -141,6 +141,7 @@ class DialogueManager:
                 passes_on = self._is_for_a_skill(request)
                 self._obey_stop(request)
                 if not passes_on:
+                    state.report("stop")
                     state.outcome = "answered"
                     return state
                 state.request = replace(request, text=phrases.stop_word(request.text))

@@ -22,6 +22,7 @@ from roomtone.tools.registry import ToolRegistry
 from roomtone.tools.tool import Tool
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.interpreter import Interpreter
+from roomtone.understanding.lessons import Lessons
 from roomtone.understanding.vocabulary import VocabularySource
 
 
@@ -32,6 +33,7 @@ class DialogueResources:
     bus: EventBus
     tools: ToolRegistry
     interpreter: Interpreter
+    lessons: Lessons
     vocabulary: VocabularySource
     changes: UndoStack
     responder: Engine[Responder]
@@ -58,6 +60,8 @@ class TurnState:
     messages: list[Message] = field(default_factory=list)
     context: Context = field(default_factory=Context)
     """What its request was understood against."""
+    taught: bool = False
+    """`request` holds what the user taught it that their words mean, in place of those."""
     answered: Detail | None = None
     """The question that was open then, if it asked for a value."""
     answers_named: bool = False
@@ -92,6 +96,12 @@ class TurnState:
     @property
     def has_model(self) -> bool:
         return self.shared.has_model or self.responder is not None
+
+    def report(self, by: events.Taker, confirmation: str = "") -> None:
+        meaning = self.request.text if self.taught else ""
+        self.shared.bus.emit(
+            events.Understood(self.channel, self.number, meaning, by, confirmation)
+        )
 
     def await_answer(self, pending: Consent | Detail) -> None:
         """End the turn with its question."""

@@ -24,9 +24,19 @@ LARGEST_COMPLAINT = 64_000
 _PASSING = {408, 409, 429}
 
 
+class NoAnswerError(RoomtoneError):
+    """A service cannot be reached, or stays silent."""
+
+    remedy = "Start or restart it, and check its address."
+
+
 class HttpStatusError(RoomtoneError):
     def __init__(self, message: str, status: int, body: str) -> None:
         super().__init__(message)
+        if status == 404:
+            self.remedy = "Check its address, and the name of the model or voice."
+        elif status in _PASSING or status >= 500:
+            self.remedy = "The fault is the server's. Restart it if it is yours, or else wait."
         self.status = status
         self.body = body
         """For code to examine. It is not blanked, so never show it."""
@@ -73,10 +83,10 @@ class WebService:
             async with aclosing(await self._send(method, path, options)) as response:
                 yield response
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise RoomtoneError(f"{self.title} cannot be reached.") from error
+            raise NoAnswerError(f"{self.title} cannot be reached.") from error
         except httpx.TimeoutException as error:
             seconds = self._http.timeout.read
-            raise RoomtoneError(f"{self.title} sent nothing for {seconds:g} seconds.") from error
+            raise NoAnswerError(f"{self.title} sent nothing for {seconds:g} seconds.") from error
         except (httpx_sse.SSEError, ValueError, RecursionError) as error:
             raise self.nonsense() from error
         except httpx.HTTPError as error:

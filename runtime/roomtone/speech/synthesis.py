@@ -9,9 +9,10 @@ from contextlib import aclosing, suppress
 import trio
 
 from roomtone.audio.pcm import Audio
-from roomtone.errors import RoomtoneError, describe
-from roomtone.events import Notice
+from roomtone.errors import RoomtoneError, describe, describe_with_remedy
+from roomtone.events import Health, Notice
 from roomtone.protocols import Voice
+from roomtone.running.changes import Changes
 from roomtone.running.supervision import Engine
 from roomtone.state.bus import EventBus
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 TIME_LIMIT = 20
 STAND_IN_SECONDS = 30
 """Trying the failed voice for every clause would stall the reply, and switch voices within it."""
+RETRY_SECONDS = 10
 LONGEST_PHRASE = 48
 RECENT_PHRASES = 24
 
@@ -52,6 +54,8 @@ class Synthesiser:
         self._recent: OrderedDict[str, list[Audio]] = OrderedDict()
         self._anticipated: _Anticipated | None = None
         self._failed_at = -math.inf
+        self._problem = ""
+        self._changes = Changes()
 
     @property
     def enabled(self) -> bool:
@@ -75,7 +79,7 @@ class Synthesiser:
             except Exception as error:
                 if not self._stand_in.enabled:
                     raise
-                self._failed_at = trio.current_time()
+                self._report(describe_with_remedy(error))
                 self._bus.emit(Notice(f"Speaking with the local voice. {describe(error)}"))
         await _make(self._stand_in, text, deliver, character)
         return None
@@ -104,9 +108,27 @@ class Synthesiser:
                 with suppress(RoomtoneError):  # It will be tried again, and reported, when needed.
                     self._fixed[phrase] = await _make(self._voice, phrase, lambda piece: None)
 
+    async def watch(self) -> None:
+        """Try a remote voice that has failed with one word, unheard, until it answers again."""
+        while True:
+            await self._changes.until(lambda: self._problem)
+            await trio.sleep(RETRY_SECONDS)
+            try:
+                await _make(self._voice, "Hello.", lambda piece: None)
+            except Exception as error:
+                self._report(describe_with_remedy(error))
+            else:
+                self._report("")
+
     def forget(self) -> None:
         self._recent.clear()
         self._anticipated = None
+
+    def _report(self, problem: str) -> None:
+        if problem != self._problem:
+            self._bus.emit(Health("remote tts", "failed" if problem else "ok", problem))
+        self._problem, self._failed_at = problem, trio.current_time() if problem else -math.inf
+        self._changes.announce()
 
     @property
     def _standing_in(self) -> bool:

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 BACKLOG = 1000
 _WITH_WORDS = (
     events.Heard,
+    events.Understood,
     events.Reply,
     events.Spoken,
     events.NarrationDropped,

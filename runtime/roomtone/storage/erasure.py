@@ -26,6 +26,7 @@ class Traces:
     sentences: Collection[str] = ()
     channel: str = ""
     during: tuple[float, float] = ALWAYS
+    texts: Collection[str] = ()
 
 
 def read_logs(folder: Path) -> dict[Path, list[Entry]]:

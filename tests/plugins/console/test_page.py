@@ -31,7 +31,7 @@ def test_a_typed_request_shows_its_tool_call_its_timing_and_its_timer(open_conso
     expect(transcript.get_by_text("Until the first sound")).to_be_visible()
 
 
-def test_stop_is_there_only_while_it_speaks_and_escape_stops_too(open_console):
+def test_stop_is_there_only_while_it_is_busy_and_escape_stops_too(open_console):
     console = open_console()
     page, stop = console.page, console.page.get_by_role("button", name="Stop")
     expect(page.get_by_text("Ready", exact=True)).to_be_visible()
@@ -127,6 +127,7 @@ def test_a_face_whose_first_request_failed_comes_alive_on_reconnecting(open_cons
     emit = console.assistant.app.bus.emit  # A page that falls behind is sent away.
     console.call(lambda: [emit(events.StateChanged("idle")) for _ in range(BACKLOG + 10)])
     expect(page.get_by_role("img", name="Its face")).to_have_attribute("width", "480")
+    expect(page.locator(".portrait")).to_have_css("background-image", "none")
 
 
 def test_a_deaf_microphone_and_a_broken_plugin_are_named(open_console):
@@ -171,6 +172,7 @@ def test_it_reconnects_after_a_restart_and_catches_up(browser, home):
             page.goto(url)
             page.get_by_role("link", name="Talk").click()
             expect(page.get_by_text("Nothing said yet")).to_be_visible()
+        expect(page.get_by_text("Reconnecting")).to_contain_text("address may have changed")
         expect(page.get_by_text("Reconnecting")).to_be_visible()
         with RunningAssistant(*settings, env=env) as second:
             second.expect("ready", timeout=120)

@@ -8,7 +8,7 @@ import httpx
 import pytest
 import trio
 
-from roomtone import Host, RoomtoneError
+from roomtone import Host, RoomtoneError, ToolCall
 from roomtone_plugins.console.opening import open_in_browser
 from roomtone_plugins.console.plugin import WEB
 from roomtone_plugins.console.transcript import TURNS_KEPT
@@ -67,3 +67,22 @@ def test_the_kit_offers_no_name_that_the_manual_does_not():
     manual = (Path(__file__).parents[3] / "docs" / "console.md").read_text()
     table = manual.partition("| For | Names |")[2].partition("\n\n")[0]
     assert set(re.findall(r"\w+", exports)) <= set(re.findall(r"`(\w+)", table))
+
+
+async def test_a_models_call_that_awaits_a_yes_has_not_failed(assistant):
+    assistant.model.will([ToolCall("forget_everything", "{}"), ToolCall("get_time", "")])
+    await assistant.typed.ask("I want a clean break with the past")
+    (turn,) = await transcript(assistant)
+    assert [(call["arguments"], call["state"]) for call in turn["calls"]] == [
+        ({}, "unconfirmed"),
+        ({}, "done"),
+    ]
+
+
+async def test_a_refused_body_is_described_in_no_validators_words(assistant):
+    for route, body, detail in [
+        ("tell", {}, "The text is missing."),
+        ("stop", {"by": "x" * 65}, "The by is over the limit of 64 characters."),
+        ("memory/delete", {"ids": ["one"]}, "The ids 0 must be a valid integer."),
+    ]:
+        assert (await assistant.api.post(route, json=body)).json()["detail"] == detail

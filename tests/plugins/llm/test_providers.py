@@ -1,12 +1,13 @@
 """Servers as their own sources and bug reports describe them."""
 
 import json
+import math
 from contextlib import asynccontextmanager
 
 import pytest
 import trio
 
-from roomtone import CutShortError, Message, RoomtoneError, Tool, ToolCall
+from roomtone import CutShortError, Host, Message, RoomtoneError, Tool, ToolCall
 from roomtone.testing import Assistant, HttpAnswer, serve_http
 from roomtone_plugins.llm import abilities, chat, embedded, watching
 from roomtone_plugins.llm.abilities import Abilities
@@ -198,6 +199,16 @@ async def test_a_failing_server_shows_as_failing_until_it_answers_again(home, mo
             assert "Check its key" in assistant.status.problems["llm"]
             server.answers[:] = [chat_answer("Noon.")]
             await assistant.until(lambda: not assistant.status.problems)
+
+
+async def test_a_hang_that_the_user_gave_up_on_is_still_found_out(assistant):
+    assistant.model.will([math.inf], [40, "Noon."])
+    async with watching.watched(Host(assistant.app, "llm"), assistant.model) as model:
+        with trio.move_on_after(watching.GIVEN_UP_SECONDS + 1):
+            await everything(model)
+        assert not assistant.status.problems
+        await assistant.until(lambda: "has not answered" in str(assistant.status.problems))
+        await assistant.until(lambda: not assistant.status.problems)
 
 
 def test_doctor_sends_tools_and_a_result_as_a_turn_does(roomtone):

@@ -65,6 +65,7 @@ async def test_with_the_remote_recogniser_down_the_local_transcript_serves(home)
             await assistant.hear("Jarvis, time.")
             await assistant.until(assistant.calls)
     assert "does not answer" in assistant.texts("notice")[0]
+    assert "does not answer" in assistant.status.problems["remote stt"]
 
 
 async def test_elevenlabs_speaks_with_a_voice_that_the_account_has_and_may_use(home, monkeypatch):

@@ -31,7 +31,7 @@ def test_help_imports_nothing_heavy():
 def test_json_is_only_events_with_the_promised_fields(roomtone):
     events = records(roomtone("ask", "set a timer for 90 seconds", "--json", NO_MODEL))
     turn = {event["event"]: event for event in events if "turn" in event}
-    assert list(turn) == ["heard", "tool_call", "tool_result", "reply", "turn_done"]
+    assert list(turn) == ["heard", "understood", "tool_call", "tool_result", "reply", "turn_done"]
     assert turn["tool_call"]["arguments"] == {"seconds": 90}
     assert turn["tool_result"]["call_id"] == turn["tool_call"]["call_id"]
     assert all(isinstance(event["t"], float) for event in events)

@@ -12,9 +12,19 @@ export function log(label, ...children) {
 
 /** Enter sends, even while `send` is still at work. Words that could not be sent are put back. */
 export function composer(label, send) {
-  const attributes = { name: "text", rows: 1, maxlength: LONGEST_REQUEST, placeholder: label };
-  const input = h("textarea", { ...attributes, "aria-label": label, onkeydown });
+  const attributes = { name: "text", rows: 1, placeholder: label };
+  const input = h("textarea", { ...attributes, "aria-label": label, onkeydown, oninput: measure });
+  const refusal = h("p.refusal", { role: "alert" });
   const submit = button("Send", null, { kind: "primary", icon: "send", bare: true });
+
+  function measure() {
+    const length = [...input.value.trim()].length;
+    const [has, limit] = [length, LONGEST_REQUEST].map((count) => count.toLocaleString("en"));
+    const fits = length <= LONGEST_REQUEST;
+    refusal.textContent = fits ? "" : `That is ${has} characters, and the limit is ${limit}.`;
+    input.ariaInvalid = !fits;
+    return fits;
+  }
 
   function onkeydown(event) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -25,7 +35,7 @@ export function composer(label, send) {
   async function onsubmit(event) {
     event.preventDefault();
     const text = input.value.trim();
-    if (!text) return;
+    if (!text || !measure()) return;
     input.value = "";
     try {
       await send(text);
@@ -35,5 +45,5 @@ export function composer(label, send) {
     }
   }
 
-  return h("form.composer", { onsubmit }, input, submit);
+  return h("form.composer", { onsubmit }, refusal, input, submit);
 }

@@ -32,7 +32,10 @@ export function confirm(title, text, yes = "Yes") {
   return dialog(title, [h("p.muted", text)], yes, () => {});
 }
 
-/** A form over the page. It stays open, with the reason, for as long as `submit(values)` throws. */
+/**
+ * A form over the page. It stays open, with the reason, for as long as `submit(values)` throws, and
+ * without one if that returns false.
+ */
 export function dialog(title, fields, action, submit) {
   const refusal = h("p.refusal", { role: "alert" });
   const buttons = [
@@ -44,8 +47,8 @@ export function dialog(title, fields, action, submit) {
 
   async function attempt(values) {
     try {
-      await submit(values);
-      element.close("done");
+      refusal.textContent = "";
+      if ((await submit(values)) !== false) element.close("done");
     } catch (error) {
       refusal.textContent = error.message;
     }

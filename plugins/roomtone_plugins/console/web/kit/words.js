@@ -2,6 +2,8 @@
 
 import { h } from "./dom.js";
 
+export const UNANSWERED = "The question was not answered, so nothing was done about it.";
+
 const AGEING_MS = 30_000;
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 

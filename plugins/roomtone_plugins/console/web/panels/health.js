@@ -1,12 +1,41 @@
 // What is wrong now, what is downloading, and every plugin.
 
-import { api, badge, card, fill, h, header, icon, keyed, onStatus, plural, sync } from "../kit.js";
+import {
+  api,
+  badge,
+  capitalised,
+  card,
+  fill,
+  h,
+  header,
+  icon,
+  keyed,
+  onStatus,
+  plural,
+  sync,
+} from "../kit.js";
 
 const STATES = { failed: ["Failed", "bad"], disabled: ["Off"], ok: ["On", "good"] };
+/** A part's name may have a word before it, as in "remote tts" or "kitchen audio". */
+const ENGINES = {
+  llm: "language model",
+  tts: "voice",
+  stt: "speech recognition",
+  vad: "speech detection",
+  echo: "echo cancelling",
+  meaning: "sentence encoder",
+};
+const IN_SETTINGS = /\b(llm|tts|audio|microphone|speaker|home|calendar|music)$/;
+const MEANWHILE = {
+  llm: "Timers, lists and the other skills still work. This clears by itself when the model answers.",
+  "remote tts": "The local voice speaks meanwhile. This clears by itself when the other answers.",
+  "remote stt": "The local recogniser is used meanwhile.",
+};
+const OFFLINE = ["Roomtone", "It is not answering, so nothing is known of its parts."];
 
 export default function mount(root, panel) {
   const [problems, downloads, plugins] = [
-    h("ul.card.list"),
+    h("ul.card.list.problems", { "aria-live": "polite" }),
     h("ul.card.list"),
     h("ul.list.plugins"),
   ];
@@ -23,7 +52,7 @@ export default function mount(root, panel) {
   );
 
   onStatus((status) => {
-    const wrong = Object.entries(status.problems);
+    const wrong = status.state === "offline" ? [OFFLINE] : Object.entries(status.problems);
     panel.badge(wrong.length);
     showProblems(wrong.length ? wrong : [[""]]);
     showDownloads(Object.entries(status.downloads));
@@ -40,10 +69,12 @@ export default function mount(root, panel) {
 function problem([part, reason]) {
   if (!part)
     return h("li", h("span.emblem.good", icon("check")), h("strong", "Everything is working"));
+  const title = capitalised(part.replace(/\w+$/, (word) => ENGINES[word] ?? word));
   return h(
     "li",
     h("span.emblem.bad", icon("alert")),
-    h("div", h("strong.part", part), h("p.muted", reason)),
+    h("div.grow", h("strong", title), h("p", reason), h("p.muted", MEANWHILE[part])),
+    IN_SETTINGS.test(part) && h("a.button", { href: "#/settings" }, "Open Settings"),
   );
 }
 

@@ -16,15 +16,15 @@ import {
 } from "../kit.js";
 
 export default function mount(root, panel) {
-  let facts = [];
+  let [facts, found] = [[], []];
   const search = h("input", {
     type: "search",
     placeholder: "Search",
     "aria-label": "Search",
-    oninput: draw,
+    oninput: () => refresh(),
   });
   const list = h("ul.card.list");
-  const note = h("div");
+  const note = h("div", { role: "status" });
   const show = keyed(list, (fact) => fact.id, row);
   fill(
     root,
@@ -36,15 +36,13 @@ export default function mount(root, panel) {
   const { refresh } = sync(["tool_result", "erased"], async () => {
     if (root.hidden) return;
     facts = await api.find("memory");
+    const words = search.value.trim();
+    found = facts?.length && words ? await api.post("memory/search", { words }) : (facts ?? []);
     draw();
   });
   panel.onOpen(refresh);
 
   function draw() {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const found = (facts ?? []).filter(({ text }) =>
-      words.every((word) => text.toLowerCase().includes(word)),
-    );
     show(found);
     list.hidden = !found.length;
     search.hidden = !facts?.length;
@@ -68,10 +66,8 @@ export default function mount(root, panel) {
 
   function row({ id, text, at }) {
     async function forget() {
-      if (
-        !(await confirm("Forget this?", `“${text}” goes from its memory and its logs.`, "Forget"))
-      )
-        return;
+      const warning = `“${text}” goes from its memory and its logs. The whole transcript in Talk is cleared too. This cannot be undone.`;
+      if (!(await confirm("Forget this?", warning, "Forget"))) return;
       await api.post("memory/delete", { ids: [id] });
       await refresh();
     }

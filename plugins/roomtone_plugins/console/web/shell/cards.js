@@ -1,11 +1,12 @@
 // The status's cards and confirmations. Those that ask something float over every panel.
 
 import { api } from "../kit/api.js";
+import { toast } from "../kit/dialogs.js";
 import { fill, h, keyed } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
-import { onStatus } from "../kit/live.js";
+import { on, onStatus } from "../kit/live.js";
 import { button } from "../kit/parts.js";
-import { clock, plural } from "../kit/words.js";
+import { clock, plural, UNANSWERED } from "../kit/words.js";
 
 const ICONS = {
   timer: "timer",
@@ -58,6 +59,24 @@ export function asks() {
   return h("section", { "aria-label": "Questions" }, list, more);
 }
 
+/** Toasts, for what no card says: a notice, or that a confirmation has gone unanswered. */
+export function showNotices() {
+  const ringing = new Map();
+  on("card", ({ id, kind, title }) => kind === "ringing" && ringing.set(id, title));
+  on("card_gone", ({ id }) => ringing.delete(id));
+  on("notice", ({ text }) => [...ringing.values()].includes(text) || toast(text, "plain"));
+
+  let open = {};
+  onStatus(async ({ confirmations, state }) => {
+    const closed = Object.entries(open).filter(([id]) => !(id in confirmations));
+    open = confirmations;
+    if (!closed.length || state === "offline") return;
+    const entries = await api.get("console/transcript");
+    const lapsed = ([id]) => entries.some((entry) => entry.lapsed && entry.confirmation === id);
+    if (closed.some(lapsed)) toast(UNANSWERED, "plain");
+  });
+}
+
 function cardsOf({ cards, confirmations }) {
   const asked = ([id, title]) => ({ id, kind: "confirmation", title, choices: ["Go ahead", "No"] });
   return [
@@ -79,7 +98,7 @@ function ask(card, later) {
   );
   return h(
     "article.ask",
-    { "data-kind": card.kind, "aria-label": card.title },
+    { "data-kind": card.kind, "aria-label": card.title, tabindex: -1 },
     h("span.emblem", icon(ICONS[card.kind] ?? "alert")),
     h("div", h("h2", card.title), card.text && h("p", card.text), h("div.row", choices)),
     // An invite also waits in its panel. The other kinds have no other place.

@@ -3,9 +3,9 @@
 import { api, ApiError, takeToken } from "../kit/api.js";
 import { toast, toasts } from "../kit/dialogs.js";
 import { fill, h } from "../kit/dom.js";
-import { connect, on, onConnection } from "../kit/live.js";
+import { connect, onConnection } from "../kit/live.js";
 import { empty } from "../kit/parts.js";
-import { asks, reminders } from "./cards.js";
+import { asks, reminders, showNotices } from "./cards.js";
 import { menu, mountPanels, stage } from "./panels.js";
 import { presence } from "./presence.js";
 
@@ -26,7 +26,8 @@ function show(panels) {
   const offline = h(
     "p.offline",
     { role: "alert", hidden: true },
-    "Roomtone is not answering. Reconnecting…",
+    "Roomtone is not answering. Reconnecting… ",
+    h("span", "If it is running, its address may have changed. Open it with “roomtone console”."),
   );
   fill(
     document.body,
@@ -39,7 +40,7 @@ function show(panels) {
     // A refused WebSocket does not say why.
     if (!connected) api.get("status").catch((error) => error.status === 401 && location.reload());
   });
-  on("notice", ({ text }) => toast(text, "plain"));
+  showNotices();
   connect();
   mountPanels(panels);
 }

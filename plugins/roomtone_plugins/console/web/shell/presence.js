@@ -42,11 +42,18 @@ export function presence() {
   const root = h(
     "section.presence",
     { "aria-label": "Assistant" },
-    h("div.portrait", face()),
+    h("button.portrait", { type: "button", onclick: touch }, face()),
     h("div.vitals", h("p", name, state), meter),
     h("div.hush", stop, mute),
     trouble,
   );
+
+  /** As a touch on the BOX-3, but a question that the face shows is answered on its own card. */
+  function touch() {
+    if (isBusy(status)) return stopSpeech("console");
+    const question = document.querySelector(".ask");
+    return question ? question.focus() : api.post("summon");
+  }
 
   function show(next) {
     meter.style.setProperty("--level", (meter.ariaValueNow = next.level));
@@ -59,7 +66,8 @@ export function presence() {
     fill(mute, icon(status.muted ? "muted" : "microphone")).ariaPressed = status.muted;
     fill(trouble, icon("alert"), h("span", status.problems.microphone)).hidden =
       !status.problems.microphone;
-    stop.hidden = status.state !== "speaking";
+    stop.hidden = !isBusy(status);
+    root.firstChild.title = isBusy(status) ? "Click to stop" : "Click, and then speak";
   }
 
   onStatus(show);
@@ -72,6 +80,13 @@ export function presence() {
   return root;
 }
 
-function summary({ name, state, muted, problems }) {
-  return JSON.stringify([name, state, muted, problems.microphone]);
+/** There is something to stop. An alarm may ring with no sound, as during a call. */
+function isBusy({ state, cards } = { cards: {} }) {
+  const rings = Object.values(cards).some((card) => card.kind === "ringing");
+  return rings || state === "speaking" || state === "thinking";
+}
+
+function summary(status) {
+  const { name, state, muted, problems } = status;
+  return JSON.stringify([name, state, muted, problems.microphone, isBusy(status)]);
 }
