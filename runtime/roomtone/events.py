@@ -72,6 +72,13 @@ class Ready(Event):
 
 
 @dataclass(frozen=True)
+class Restarting(Event):
+    """It is about to start again with new settings, on the same port."""
+
+    event = "restarting"
+
+
+@dataclass(frozen=True)
 class ModelReady(Event):
     """The language model is warm."""
 

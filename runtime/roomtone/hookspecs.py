@@ -165,7 +165,12 @@ def register_checks(host: Host) -> Mapping[str, Callable[[], Awaitable[str]]]:
 
 @hookspec
 def register_setup(host: Host) -> Iterable[SetupStep]:
-    """Questions for `roomtone setup`, each of which sets one of the plugin's settings."""
+    """Questions for `roomtone setup` and the Settings page. Each sets one of its settings."""
+
+
+@hookspec
+def register_restart_warnings(host: Host) -> Iterable[Callable[[], Awaitable[Iterable[str]]]]:
+    """Each gives a sentence for any work that a restart would disturb, and that shows no card."""
 
 
 @hookspec

@@ -92,6 +92,9 @@ def register_setup(host: Host) -> list[SetupStep]:
         SetupStep(
             key="input",
             question="Which microphone?",
+            section="Devices",
+            label="Microphone",
+            hint="To try it, you will be asked to say a few words.",
             choices=checks.microphones,
             before_trial="Say a few words now.",
             trial=checks.hear_speech,
@@ -99,6 +102,8 @@ def register_setup(host: Host) -> list[SetupStep]:
         SetupStep(
             key="output",
             question="Which speaker?",
+            label="Speaker",
+            hint="To try it, it plays a tone.",
             choices=checks.speakers,
             before_trial="You should hear a tone.",
             trial=checks.play_tone,

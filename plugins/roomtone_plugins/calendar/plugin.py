@@ -73,28 +73,39 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
     settings = host.settings(CalendarSettings)
-    addresses = [Address.parse(source) for source in settings.sources]
-    needs_password = any(each and each.user and not each.password for each in addresses)
+    addresses = filter(None, map(Address.parse, settings.sources))
+    locked = [f"{each.user} {each.url}" for each in addresses if each.user and not each.password]
 
-    async def present() -> str:
+    def show(source: str) -> str:
         """An address may be a secret."""
-        pairs = zip(settings.sources, addresses, strict=True)
-        return ", ".join(address.host if address else source for source, address in pairs)
+        return address.host if (address := Address.parse(source)) else source
 
     async def read() -> str:
         agenda = host.shared(_agenda)
         return await agenda.check() if agenda else "It will read no calendar, and send nothing."
 
     async def read_unless_locked() -> str:
-        is_locked = needs_password and not (settings.key_file or os.environ.get(PASSWORD_VARIABLE))
+        is_locked = locked and not (settings.key_file or os.environ.get(PASSWORD_VARIABLE))
         return "That needs a password, which comes next." if is_locked else await read()
 
-    which = (
-        "Which calendars shall it read? Give .ics files, ICS addresses or CalDAV addresses such as"
-        " https://USER@HOST/, with commas between them."
-    )
-    where = "Which file holds the CalDAV password? Nobody else may be able to read it."
     return [
-        SetupStep(key="sources", question=which, present=present, trial=read_unless_locked),
-        *[SetupStep(key="key_file", question=where, trial=read)] * needs_password,
+        SetupStep(
+            key="sources",
+            question="Which calendars shall it read? Give .ics files, ICS addresses or CalDAV"
+            " addresses such as https://USER@HOST/, with commas between them.",
+            section="Calendars",
+            label="Add a calendar",
+            hint="An ICS address, a CalDAV address such as https://USER@HOST/, or an .ics file."
+            " Only an address's host is shown again.",
+            show_item=show,
+            trial=read_unless_locked,
+        ),
+        SetupStep(
+            key="key_file",
+            question="Which file holds the CalDAV password? Nobody else may be able to read it.",
+            label="CalDAV password",
+            sent_to=locked,
+            variables=[PASSWORD_VARIABLE],
+            trial=read,
+        ),
     ]

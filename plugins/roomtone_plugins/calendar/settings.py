@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
-from pydantic import field_validator
+from pydantic import ValidationInfo, field_validator
 
 from roomtone import Settings, keep_keys_in
 
 PASSWORD_VARIABLE = "CALDAV_PASSWORD"
 _SCHEMES = {"http": "http", "https": "https", "webcal": "https", "webcals": "https"}
+_BARE_ADDRESS = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?/")
+_NEEDS_SCHEME = "an address must begin with https://, http:// or webcal:// and a host"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Address:
         except (KeyError, ValueError):
             parts = None
         if not (parts and parts.hostname):
-            raise ValueError("an address must begin with https://, http:// or webcal:// and a host")
+            raise ValueError(_NEEDS_SCHEME)
         bare = parts._replace(scheme=scheme, netloc=parts.netloc.rpartition("@")[2], fragment="")
         is_feed = scheme != parts.scheme or parts.query or parts.path.lower().endswith(".ics")
         user, password = unquote(parts.username or ""), unquote(parts.password or "")
@@ -58,7 +60,9 @@ class CalendarSettings(Settings):
 
     @field_validator("sources")
     @classmethod
-    def _checked(cls, sources: list[str]) -> list[str]:
+    def _checked(cls, sources: list[str], info: ValidationInfo) -> list[str]:
+        if info.context == "saving" and any(map(_BARE_ADDRESS.match, sources)):
+            raise ValueError(_NEEDS_SCHEME)  # As a file's name, its secret part would be shown.
         addresses = {source: Address.parse(source) for source in sources if source}
         for source, address in addresses.items():
             if address and (address.is_feed or not address.user):

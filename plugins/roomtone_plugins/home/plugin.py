@@ -97,18 +97,26 @@ def register_setup(host: Host) -> list[SetupStep]:
         key="url",
         question="What is the address of your Home Assistant, if you have one?"
         " It is like http://homeassistant.local:8123.",
+        section="House",
+        label="Home Assistant's address",
+        hint="Such as http://homeassistant.local:8123.",
     )
     token = SetupStep(
         key="key_file",
         question="Make a long-lived access token on your Home Assistant profile's Security page,"
         " and save it in a file that only you can read. Which file?"
         " With none, HASS_TOKEN is used.",
+        label="Token",
+        hint="Make a long-lived access token on your Home Assistant profile's Security page.",
+        sent_to=[url] if (url := host.settings(HomeSettings).url) else [],
+        variables=["HASS_TOKEN"],
         trial=partial(_check_connection, host),
     )
     area = SetupStep(
         key="area",
         question="Which area of the house is this room?",
+        hint='The area that this room is in, which is where "the lights" are.',
         choices=areas,
         trial=partial(_check, host),
     )
-    return [address, token, area] if _home(host) else [address]
+    return [address, token, area] if _home(host) else [address, token]

@@ -1,6 +1,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
+from functools import partial
 
 from pydantic import Field, field_validator
 
@@ -12,6 +13,7 @@ OWN_SERVER_CONTEXT = 4096
 """What Ollama and llama.cpp default to. Ollama drops what is over without a word."""
 LARGEST_CONTEXT = 100_000
 """No spoken turn needs more, and a hosted model charges for all that it is sent."""
+_KEY_VARIABLES = {"openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 
 
 class LlmSettings(Settings):
@@ -111,19 +113,59 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
 
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
-    async def choices() -> dict[str, str]:
+    settings = host.settings(LlmSettings)
+    variable = _KEY_VARIABLES.get(settings.provider)
+
+    async def providers() -> dict[str, str]:
+        return {
+            "On this machine": "local",
+            "An OpenAI-compatible server, such as Ollama": "openai",
+            "Anthropic": "anthropic",
+            "Nowhere: use only the skills": "none",
+        }
+
+    async def embedded_models() -> dict[str, str]:
         from roomtone_plugins.llm import embedded
 
         return embedded.choices()
 
-    step = SetupStep(
-        key="model",
-        question="Which language model? A larger one knows more, and answers later.",
-        choices=choices,
-        before_trial="Starting it. The first time, that means a download.",
-        trial=lambda: _try_model(host),
+    provider = SetupStep(
+        key="provider",
+        question="Where does the language model run? A server is sent what no skill can answer.",
+        section="Model",
+        label="Where it runs",
+        hint="The language model answers what no skill can. A server is sent those requests.",
+        choices=providers,
     )
-    return [step] if host.settings(LlmSettings).provider == "local" else []
+    address = SetupStep(
+        key="base_url",
+        question="What is the server's address? With none, the provider's own is used.",
+        label="Address",
+        hint="Such as http://127.0.0.1:11434/v1 for Ollama. Leave it empty for the provider's own.",
+    )
+    key = SetupStep(
+        key="key_file",
+        question=f"Which file holds the key, if it needs one? With none, {variable} is used.",
+        sent_to=[f"{settings.provider} {settings.base_url}"] if variable else [],
+        variables=[variable] if variable else [],
+    )
+    named = SetupStep(
+        key="model",
+        question="What does the server call the model?",
+        hint="The server's name for it.",
+        before_trial="Asking it a question.",
+        trial=partial(_try_model, host),
+    )
+    local = replace(
+        named,
+        question="Which language model? A larger one knows more, and answers later.",
+        hint="A larger one knows more, and answers later.",
+        choices=embedded_models,
+        before_trial="Starting it. The first time, that means a download.",
+    )
+    if variable:
+        return [provider, address, key, named]
+    return [provider, key, local] if settings.provider == "local" else [provider, key]
 
 
 async def _try_model(host: Host) -> str:

@@ -82,6 +82,23 @@ def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
 
 
 @hookimpl
+def register_restart_warnings(host: Host) -> list[Callable[[], Awaitable[list[str]]]]:
+    from roomtone_plugins.meetings.store import MeetingStore
+
+    async def running_builds() -> list[str]:
+        store = host.shared(MeetingStore)
+        builds = [await store.build(build_id) for build_id in await store.build_ids()]
+        return [
+            f'The build "{build.goal}" is running. It will go on, but its reports may be lost'
+            " meanwhile, and a task that waits for a review may start without one."
+            for build in builds
+            if build.status == "running"
+        ]
+
+    return [running_builds]
+
+
+@hookimpl
 def register_routes(host: Host) -> "APIRouter":
     from roomtone_plugins.meetings import meeting_routes, run_routes, session_routes
     from roomtone_plugins.meetings.web import routes as view_routes

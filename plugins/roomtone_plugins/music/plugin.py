@@ -156,6 +156,24 @@ def register_checks(host: Host) -> dict[str, Callable[[], Awaitable[str]]]:
 
 @hookimpl
 def register_setup(host: Host) -> list[SetupStep]:
-    question = "If you play music with MPD, where does it listen? For example, localhost:6600."
-    music = _music(host)
-    return [SetupStep(key="mpd", question=question, trial=music.check_mpd if music else None)]
+    music, address = _music(host), host.settings(MusicSettings).mpd
+    trial = music.check_mpd if music else None
+    return [
+        SetupStep(
+            key="mpd",
+            question="If you play music with MPD, where does it listen?"
+            " For example, localhost:6600.",
+            label="MPD's address",
+            hint="Such as localhost:6600. Without MPD, it controls the desktop's player.",
+            trial=trial,
+        ),
+        SetupStep(
+            key="key_file",
+            question="Which file holds MPD's password, if it has one?",
+            label="Password",
+            hint="Only if MPD asks for one.",
+            sent_to=[address] if address else [],
+            variables=["MPD_PASSWORD"],
+            trial=trial,
+        ),
+    ]

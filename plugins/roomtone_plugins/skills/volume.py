@@ -231,6 +231,7 @@ def register_setup(host: Host) -> list[SetupStep]:
         SetupStep(
             key="percent",
             question=f"How loud shall it speak, from {QUIETEST} to 100?",
+            hint=f"How loud it speaks, from {QUIETEST} to 100.",
             present=present,
             save=save,
             sample="This is how loud I am.",

@@ -25,7 +25,7 @@ PLACES_URL = "https://geocoding-api.open-meteo.com/v1"
 FORECAST_URL = "https://api.open-meteo.com/v1"
 PATIENCE_SECONDS = 8
 FORECAST_DAYS = 16
-NO_PLACE = "I don't know where we are. Set weather.place in the settings, and restart me."
+NO_PLACE = "I don't know where we are. Set weather.place, as you can in the console's Settings."
 # Each WMO code from this one up to the next.
 _SKIES = {
     0: "clear", 1: "mostly clear", 2: "partly cloudy", 3: "overcast", 45: "foggy", 51: "drizzly",
@@ -192,5 +192,13 @@ def register_setup(host: Host) -> list[SetupStep]:
         found = await _locate(place)
         return f"Found {', '.join(found[k] for k in ('name', 'admin1', 'country') if k in found)}."
 
-    question = "Which town is the weather for? It is sent to Open-Meteo."
-    return [SetupStep(key="place", question=question, trial=look_up)]
+    return [
+        SetupStep(
+            key="place",
+            question="Which town is the weather for? It is sent to Open-Meteo.",
+            section="Place",
+            label="Town",
+            hint='For the weather, such as "Leeds" or "Paris, Texas". It is sent to Open-Meteo.',
+            trial=look_up,
+        )
+    ]

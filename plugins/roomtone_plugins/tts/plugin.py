@@ -113,12 +113,15 @@ def register_setup(host: Host) -> list[SetupStep]:
         SetupStep(
             key="voice",
             question="Which voice? Each is a download of about 60 MB.",
+            section="Voice",
+            hint="Each voice is a download of about 60 MB.",
             choices=voices,
             sample="Hello. This is how I sound.",
         ),
         SetupStep(
             key="speed",
             question="How fast shall it speak, from 0.5 to 2?",
+            hint="From 0.5, the slowest, to 2. The usual speed is 1.",
             sample="This is how fast I speak.",
         ),
     ]

@@ -2,7 +2,7 @@ from functools import partial
 
 from roomtone import Host, Judge, SetupStep, hookimpl
 from roomtone_plugins.wake.judge import WakeJudge
-from roomtone_plugins.wake.trial import try_name
+from roomtone_plugins.wake.trial import ADVICE, try_name
 
 
 @hookimpl
@@ -16,6 +16,9 @@ def register_setup(host: Host) -> list[SetupStep]:
         SetupStep(
             key="name",
             question="What shall it answer to?",
+            section="Name",
+            label="It answers to",
+            hint=ADVICE,
             before_trial="Saying the name, and words that sound like it, to the recogniser.",
             trial=partial(try_name, host),
         )

@@ -1,6 +1,6 @@
 """The kernel's routes. docs/api.md describes them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Annotated
@@ -16,9 +16,12 @@ from starlette.types import ASGIApp
 from roomtone.api.conversations import Conversations
 from roomtone.api.lessons import lesson_routes
 from roomtone.api.server import API
+from roomtone.api.settings import settings_routes
 from roomtone.api.streaming import JsonLines, Writer, stream_to
 from roomtone.api.validation import describe_fault
 from roomtone.app import App
+from roomtone.configuring.editor import Editor
+from roomtone.configuring.restarts import Restarts
 from roomtone.controls import LocalControls
 from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
 from roomtone.events import TurnDone, TurnEvent
@@ -41,7 +44,7 @@ class Failure:
     detail: str
 
 
-def build_api(app: App) -> FastAPI:
+def build_api(app: App, overrides: Sequence[str] = (), restarts: Restarts | None = None) -> FastAPI:
     api = FastAPI(
         title="Roomtone",
         docs_url=None,
@@ -53,6 +56,7 @@ def build_api(app: App) -> FastAPI:
     api.include_router(_kernel_routes(app), prefix=API)
     api.include_router(_streams(app), prefix=API)
     api.include_router(lesson_routes(app), prefix=API)
+    api.include_router(settings_routes(Editor(app, overrides, restarts)), prefix=API)
     app.call_hook("register_routes", partial(api.include_router, prefix=API))
     app.call_hook("register_pages", partial(_mount, api))
 

@@ -1,8 +1,9 @@
 """`roomtone setup`: asks the plugins' questions, and tries each answer before saving it."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager
-from dataclasses import replace
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
 
 import trio
 
@@ -10,13 +11,15 @@ from roomtone.app import App, Mode
 from roomtone.audio.pcm import Audio
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
-from roomtone.errors import MisuseError, RoomtoneError, describe
+from roomtone.configuring.steps import declared_steps, is_wanted
+from roomtone.configuring.trials import try_step
+from roomtone.configuring.values import as_stored, with_values
+from roomtone.errors import MisuseError, RoomtoneError
 from roomtone.host import Host
 from roomtone.loading.configuration import Configuration
 from roomtone.loading.setup_steps import SetupStep
-from roomtone.storage.settings import checked_for_saving, store_setting
+from roomtone.storage.settings import store_setting
 
-_FIRST = ("audio", "wake", "tts", "volume", "weather", "llm")
 SAMPLE_SECONDS = 20
 
 
@@ -45,21 +48,27 @@ def _settings(invocation: Invocation) -> Iterator[str]:
 
 
 def _steps(app: App) -> dict[str, SetupStep]:
-    offered = app.call_hook("register_setup", list)
-    order = [*(name for name in _FIRST if name in offered), *offered]
-    return {f"{name}.{step.key}": step for name in order for step in offered[name]}
+    return {
+        f"{table}.{key}": step
+        for table, steps in declared_steps(app).items()
+        for key, step in steps.items()
+        if is_wanted(step)
+    }
 
 
 async def _settle(invocation: Invocation, setting: str) -> bool:
     """False if the question should be asked again."""
-    table, key = setting.split(".")
-    async with _app(invocation) as app:
+    table, key = setting.rsplit(".", 1)
+    async with _app(invocation, table, {}) as app:
         step = _steps(app)[setting]
         choices = dict(await step.choices()) if step.choices else {}
+        present: Any
         if step.present:
             present = await step.present()
         else:
-            present = app.configuration.settings[table].model_dump(mode="json")[key]
+            present = as_stored(app.configuration, table)[key]
+        if step.show_item and isinstance(present, list):
+            present = ", ".join(map(step.show_item, present))
     labels = {value: label for label, value in choices.items()}
     menu = "".join(f"\n  {number}. {label}" for number, label in enumerate(choices, 1))
     invocation.report("question", f"\n{step.question}{menu}", key=setting, choices=list(choices))
@@ -69,15 +78,13 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
         invocation.report("check", f"Choose from 1 to {len(choices)}.", name=setting, ok=False)
         return False
     answer = numbered.get(typed, typed)
-    changes = [f"{setting}={answer}"] if typed and not step.save else []
+    changes = {key: answer} if typed and not step.save else {}
 
     try:
-        async with _app(invocation, *changes) as app:
+        async with _app(invocation, table, changes) as app:
             step = _steps(app)[setting]
             if step.save:
                 await step.save(answer or present)
-            elif changes:
-                value = checked_for_saving(app.configuration.settings[table], table, key)
             worked = await _try(invocation, app, setting, step)
     except MisuseError as error:
         invocation.report("check", str(error), name=setting, ok=False)
@@ -88,6 +95,7 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
         if (await _read(invocation, f"Keep it anyway? [{keys}] ") or usual)[0].lower() != "y":
             return False
     if changes:
+        value = as_stored(app.configuration, table)[key]
         store_setting(invocation.paths.settings, table, key, value)
     return True
 
@@ -98,32 +106,28 @@ async def _try(invocation: Invocation, app: App, setting: str, step: SetupStep) 
     if step.before_trial:
         invocation.report("trial", step.before_trial, name=setting)
     try:
-        ok, finding = True, await (step.trial() if step.trial else _speak(app, step.sample))
-    except Exception as error:
-        ok, finding = False, describe(error)
+        ok, finding = True, await try_step(app, step, partial(_play, app))
+    except RoomtoneError as error:
+        ok, finding = False, str(error)
     invocation.report("check", finding, name=setting, ok=ok, text=finding)
     return ok
 
 
-async def _speak(app: App, words: str) -> str:
-    async with aclosing((await app.engines.voice.get()).synthesise(words)) as pieces:
-        sound = Audio.joined([piece async for piece in pieces])
+async def _play(app: App, sound: Audio) -> bool:
     speaker = await app.room.microphone.engines.audio.get()
     with trio.move_on_after(SAMPLE_SECONDS):
         await speaker.write(Audio(sound.samples * app.room.output.gain, sound.rate))
         await speaker.drain()
-        return f'It said "{words}"'
+        return True
     raise RoomtoneError("The speaker did not play it.")
 
 
 @asynccontextmanager
-async def _app(invocation: Invocation, *changes: str) -> AsyncIterator[App]:
+async def _app(invocation: Invocation, table: str, changes: dict[str, str]) -> AsyncIterator[App]:
     """Plugins read their settings once, so each answer needs an app of its own."""
-    configuration = Configuration.load(invocation.paths, [*invocation.overrides, *changes])
-    app, printer = (
-        App(replace(configuration, warnings=[]), Mode.COMMAND, Host),
-        Printer(invocation, dialogue=False),
-    )
+    configuration = Configuration.load(invocation.paths, invocation.overrides)
+    app = App(with_values(configuration, table, changes), Mode.COMMAND, Host)
+    printer = Printer(invocation, dialogue=False)
     app.bus.observe(lambda event: printer.show(event.record()))
     async with app.running():
         yield app

@@ -34,6 +34,10 @@ def read_key(variable: str, file: str = "") -> str:
     return key
 
 
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name))
+
+
 def keep_keys_in(name: str, value: object) -> None:
     """`keep_secret` for whatever in this named value is a key, however deep it lies.
 

@@ -154,13 +154,7 @@ class RawSettings:
 
     @classmethod
     def read(cls, path: Path, overrides: Iterable[str] = ()) -> "RawSettings":
-        assigned: Tables = {}
-        for override in overrides:
-            dotted, equals, value = override.partition("=")
-            if not equals:
-                raise MisuseError(f"--set takes KEY=VALUE, as in wake.name=ada, not {override!r}.")
-            table, key = split_key(dotted)
-            assigned.setdefault(table, {})[key] = value
+        assigned = assignments(overrides)
         stored = _tables(path, _parse(path).unwrap())
         keep_keys_in("", [stored, assigned])
         return cls(path, stored, assigned)
@@ -224,17 +218,46 @@ class RawSettings:
         return bool(table) and not difflib.get_close_matches(table, names, cutoff=0.65)
 
 
+def assignments(overrides: Iterable[str]) -> Tables:
+    assigned: Tables = {}
+    for override in overrides:
+        dotted, equals, value = override.partition("=")
+        if not equals:
+            raise MisuseError(f"--set takes KEY=VALUE, as in wake.name=ada, not {override!r}.")
+        table, key = split_key(dotted)
+        assigned.setdefault(table, {})[key] = value
+    return assigned
+
+
 def store_setting(path: Path, table: str, key: str, value: object) -> None:
     """Write one setting, or remove it if `value` is None. Comments and layout are kept."""
+    store_settings(path, table, {key: value})
+
+
+def store_settings(path: Path, table: str, values: Mapping[str, object]) -> None:
+    """As `store_setting`, all together or not at all."""
     section = document = _parse(path)
     for name in filter(None, table.split(".")):
         empty = tomlkit.table(is_super_table=name == ROOMS)
         section = section.setdefault(_as_written(section, name), empty)
-    if value is None:
-        section.pop(_as_written(section, key), None)
-    else:
-        section[_as_written(section, key)] = value
+    for key, value in values.items():
+        _put(section, _as_written(section, key), value)
     write_privately(path, tomlkit.dumps(document))
+
+
+def _put(section: MutableMapping[str, Any], key: str, value: object) -> None:
+    if value is None:
+        section.pop(key, None)
+    elif isinstance(value, list) and isinstance(items := section.get(key), list):
+        # Item by item, because each may have a comment.
+        for index in reversed(range(len(items))):
+            if items[index] not in value:
+                del items[index]
+        items.extend([item for item in value if item not in items])
+        if items != value:
+            section[key] = value
+    else:
+        section[key] = value
 
 
 def split_key(dotted: str) -> tuple[str, str]:

@@ -24,12 +24,13 @@ function token() {
   return encodeURIComponent(sessionStorage.getItem("token") ?? "");
 }
 
-async function request(method, route, body) {
+async function request(method, route, body, signal) {
   const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
   const response = await fetch(`/api/${route}`, {
     method,
     headers,
     body: JSON.stringify(body),
+    signal,
   }).catch(() => {
     throw new ApiError("Roomtone is not answering.", 0);
   });
@@ -45,6 +46,20 @@ async function request(method, route, body) {
 async function json(method, route, body) {
   const response = await request(method, route, body);
   return response.status === 204 ? null : response.json();
+}
+
+/** Post, and give each JSON line of the answer as it comes. `signal` breaks the request off. */
+export async function* postForLines(route, body, signal) {
+  const response = await request("POST", route, body, signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { done, value } = await reader.read().catch(() => ({ done: true }));
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
 }
 
 /** Keep a WebSocket open, whatever happens to the assistant. Returns a function that ends it. */

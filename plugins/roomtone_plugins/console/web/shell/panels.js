@@ -21,6 +21,7 @@ export async function mountPanels(added) {
     ...added,
     own("memory", "Memory", "memory"),
     own("theme", "Theme", "smile"),
+    own("settings", "Settings", "sliders"),
     own("health", "Health", "plug"),
   ];
   const panels = descriptions.map((description) => new Panel(description));

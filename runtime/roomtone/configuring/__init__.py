@@ -1,0 +1,1 @@
+"""Trying and changing settings, for `roomtone setup` and the Settings page of the console."""
