@@ -136,10 +136,7 @@ class Mpd:
             if last == "OK\n":
                 return answer.decode(errors="replace")
             if last.startswith(_PASSWORD_FAULTS) and last.endswith("\n"):
-                raise RoomtoneError(
-                    "MPD wants the right password. Put it in a file, and name that in"
-                    " music.key_file."
-                )
+                raise RoomtoneError("MPD wants the right password. Set music.key_file.")
             if last.startswith("ACK ") and last.endswith("\n"):
                 raise RoomtoneError(f"MPD refused: {last.partition('} ')[2].strip()}.")
         raise RoomtoneError("MPD broke off its answer. Its log says why.")

@@ -94,7 +94,7 @@ class Editor:
                     await report({"outcome": "saved_for_next_start"})
                 else:
                     await report({"outcome": "saved" if save else "tried"})
-        except (RoomtoneError, OSError) as error:
+        except Exception as error:  # A plugin's step may raise anything.
             key = error.key if isinstance(error, RefusedValueError) else ""
             reason = _for_the_page(describe(error), proposal)
             await report({"outcome": "refused", "key": key, "reason": reason})

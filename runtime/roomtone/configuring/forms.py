@@ -10,7 +10,7 @@ from roomtone.configuring.key_files import variable_in_use
 from roomtone.configuring.proposals import item_id
 from roomtone.configuring.steps import Steps, is_key, is_wanted, label_of, names_key_file
 from roomtone.configuring.values import as_stored
-from roomtone.errors import without_secrets
+from roomtone.errors import describe, without_secrets
 from roomtone.loading.setup_steps import SetupStep
 
 
@@ -65,7 +65,10 @@ async def _field(app: App, step: SetupStep, value: Any, fixed: bool) -> Field:
             shown.kind = "list"
             shown.items = {item_id(item): without_secrets(show(item)) for item in value}
         case _ if step.present:
-            shown.value = without_secrets(await step.present())
+            try:
+                shown.value = without_secrets(await step.present())
+            except Exception as error:  # One plugin must not cost the others their sections.
+                shown.hint = describe(error)
         case bool():
             shown.kind, shown.value = "switch", value
         case int() | float():
