@@ -2,7 +2,7 @@
 
 import json
 import stat
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -30,7 +30,7 @@ provider = "none"
 """
 CALENDAR = b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nEND:VCALENDAR\r\n"
 PLUGIN = Path(__file__).with_name("kettle_plugin.py")
-FLAGS = ("audio.provider=fake", "audio.input=Yeti", "stt.provider=none", "meaning.provider=none")
+FLAGS = ("audio.provider=fake", "kettle.colour=red", "stt.provider=none", "meaning.provider=none")
 
 
 def forecasts():
@@ -50,7 +50,7 @@ class Running(Console):
     @contextmanager
     def started(self, browser):
         env = {"ROOMTONE_HOME": str(self.home), **self.env}
-        with RunningAssistant(*FLAGS, "kettle.colour=red", env=env) as self.process:
+        with RunningAssistant(*FLAGS, env=env) as self.process:
             self.process.expect("ready", "health")
             music.wait_until((self.home / "port").exists, PATIENCE)
             self.url = f"http://127.0.0.1:{(self.home / 'port').read_text()}"
@@ -152,9 +152,20 @@ def test_the_voice_is_heard_at_a_new_speed_before_that_is_saved_and_then_speaks_
     assert 0 < seconds_to_say_it() < 0.85 * usual
 
 
-def test_a_place_is_looked_up_and_the_weather_then_works(console):
+def test_a_place_is_looked_up_and_an_attached_terminal_outlasts_the_restart(console):
+    def is_heard_when_attached():
+        since = attached.skip()
+        console.api.post("stop")
+        with suppress(TimeoutError):
+            attached.expect("stopped", timeout=0.5)
+        return attached.named("stopped", since)
+
     assert "I don't know where we are" in console.ask("what's the weather")
-    console.save("Place", {"Town": "Leeds"}, "Found Leeds, United Kingdom. Saved, and in use.")
+    with RunningAssistant(env=console.process.env) as attached:
+        music.wait_until(is_heard_when_attached, PATIENCE)
+        console.save("Place", {"Town": "Leeds"}, "Found Leeds, United Kingdom. Saved, and in use.")
+        assert attached.named("restarting")
+        music.wait_until(is_heard_when_attached, PATIENCE)
     assert "9 degrees" in console.ask("what's the weather")
 
 
