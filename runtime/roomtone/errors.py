@@ -11,6 +11,8 @@ SHORTEST_SECRET = 6
 _secrets: list[str] = []
 _INVALID = {
     "missing": "it is missing",
+    "extra_forbidden": "there is no such thing to set",
+    "json_invalid": "it is not JSON",
     "string_too_long": "it is over the limit of {max_length:,} characters",
     "string_too_short": "it needs at least {min_length:,} characters",
     "too_long": "it is over the limit of {max_length:,} items",
@@ -107,6 +109,8 @@ def describe_invalid(problem: Mapping[str, Any]) -> str:
     if limits.get("min_length") == 1:
         return "it cannot be empty"
     return _INVALID.get(kind, "that is not a value that it can have").format_map(limits)
+
+
 def describe_with_remedy(error: BaseException) -> str:
     """As `describe`, for the reason of a `Health` event."""
     cause, text = root_cause(error), describe(error)

@@ -1,5 +1,7 @@
 """Two rooms on one sound server, each of which hears the other 15 dB lower."""
 
+import tomllib
+
 import pytest
 
 from roomtone import Audio
@@ -68,3 +70,21 @@ def test_the_commands_know_the_rooms(listening):
     assert listening.command("volume", "40", "--room", "kitchen").returncode == 0
     assert listening.command("volume").stdout == "Volume 70 percent.\n"
     assert " kitchen " in listening.command("log", "--lines", "200").stdout
+
+
+def test_setup_saves_a_room_whose_devices_work_and_not_one_that_fails(roomtone, rooms, home):
+    only_rooms = "--set=plugins.disabled=wake,weather,llm,tts,volume,home,calendar,music"
+    answers = [
+        *("", "", ""),  # The first room's devices are kept.
+        *("the <attic>", "typed"),
+        *("porch", "127.0.0.1:1", "", "n"),
+        *("Utility Room", "", "Kitchen-Microphone", "Kitchen-Speaker", "study", ""),
+    ]
+    run = roomtone("setup", only_rooms, stdin="\n".join(answers) + "\n", env=rooms["room"].env)
+    assert "needs a name of a few words" in run.stdout
+    assert "A room cannot be called typed" in run.stdout
+    assert "FAIL  porch satellite" in run.stdout
+    assert "ok    utility room microphone" in run.stdout
+    kitchen = {"input": "Kitchen-Microphone", "output": "Kitchen-Speaker"}
+    saved = tomllib.loads((home / "settings.toml").read_text())
+    assert saved == {"rooms": {"utility_room": kitchen, "study": {}}}

@@ -45,7 +45,7 @@ class House(Assistant):
     """`devices` has the first room's as "room", which is called the study."""
 
     def __init__(self, home, *settings, names=("kitchen",), **options):
-        self.devices = {}
+        self.devices, self.voice_characters = {}, []
         tables = [f"rooms.{name}.{key}=any" for name in names for key in ("input", "output")]
         rooms = plugin(register_room_audio=lambda: {"local": self._open})
         super().__init__(home, "rooms.study.area=study", *tables, *settings, rooms=rooms, **options)
@@ -82,5 +82,6 @@ class House(Assistant):
         raise RoomtoneError("It is unplugged.")
 
     async def _synthesise(self, text, character=0):
+        self.voice_characters.append(character)
         await trio.sleep(0.05)
         yield Audio(sound_of(text))

@@ -87,7 +87,8 @@ class Answer:
         best = tools[0]
         is_plain = best.read_only and not best.parameters.get("properties")
         is_close = any(
-            tool.name == best.name and score >= MADE_FOR_IT for tool, score in need.relevance.items()
+            tool.name == best.name and score >= MADE_FOR_IT
+            for tool, score in need.relevance.items()
         )
         return [ToolCall(best.name, "{}")] if is_plain and is_close else []
 

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from roomtone import Host, hookimpl
 from roomtone_plugins.console import hookspecs
-from roomtone_plugins.console.api import Panel
+from roomtone_plugins.console.api import Panel, Section
+from roomtone_plugins.console.rooms import rooms_section
 from roomtone_plugins.console.transcript import Entry, Transcript
 
 if TYPE_CHECKING:
@@ -27,6 +28,11 @@ def register_hookspecs() -> object:
 @hookimpl
 def register_services(host: Host) -> dict[str, Callable[[], Awaitable[None]]]:
     return {"transcript": host.shared(Transcript).keep} if host.live else {}
+
+
+@hookimpl
+def register_sections(host: Host) -> list[Section]:
+    return [rooms_section(host)] if host.rooms[1:] else []
 
 
 @hookimpl

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from roomtone import Effect, Host, Intent, Priority, RoomtoneError, Turn, events, tool
+from roomtone import Effect, Host, Intent, Priority, RoomHandle, RoomtoneError, Turn, events, tool
 from roomtone_plugins.flows.runner import Runner
 from roomtone_plugins.flows.wording import for_speech
 
@@ -33,7 +33,8 @@ _REQUEST = re.compile(
 
 @dataclass
 class _Request:
-    in_room: bool
+    room: RoomHandle | None
+    """Where it was asked for, if that was in a room."""
     waiting: bool = True
     answer: str = ""
     released: trio.Event = field(default_factory=trio.Event)
@@ -51,7 +52,8 @@ class SpokenFlows:
                 plan = await self._runner.plan(flow)
                 if (nursery := self._runner.nursery) is None:
                     return await self._run_in_request(plan)
-                return await self._hand_over(nursery, plan, _Request(turn.channel == "room"))
+                room = next((each for each in host.rooms if each.channel == turn.channel), None)
+                return await self._hand_over(nursery, plan, _Request(room))
             except RoomtoneError as error:
                 raise RoomtoneError(for_speech(str(error))) from None
 
@@ -76,7 +78,7 @@ class SpokenFlows:
     ) -> None:
         async def ask_aloud(question: str) -> bool | None:
             request.released.set()  # The room cannot be asked until its request has been answered.
-            return await self._host.ask_yes_or_no(question, risky=True) if request.in_room else None
+            return await request.room.ask_yes_or_no(question, risky=True) if request.room else None
 
         with self._runner.prepare(plan) as run:
             task_status.started()
@@ -89,7 +91,7 @@ class SpokenFlows:
 
     async def _announce(self, text: str, request: _Request) -> None:
         text = textwrap.shorten(text, ANNOUNCED_CHARACTERS, placeholder="...")
-        if request.in_room:  # It was asked for, so it does not wait out quiet hours as a notice.
-            await self._host.say(text, priority=Priority.ALARM)
+        if request.room:  # It was asked for, so it does not wait out quiet hours as a notice.
+            await request.room.say(text, priority=Priority.ALARM)
         else:
             self._host.emit(events.Notice(text, private=True))

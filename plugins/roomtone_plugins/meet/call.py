@@ -61,8 +61,9 @@ class Call:
         """Never raises: whatever goes wrong is the call's outcome."""
         ending = CallOverError(Outcome.LEFT)
         card = Card("call", "Google Meet", choices=("Leave",))
+        room = self._host.room(self.record.room)
         try:
-            with self._host.hold_room(), self._host.show(card) as self._showing:
+            with room.hold(), self._host.show(card) as self._showing:
                 self._report(Phase.JOINING, "It is joining the call.")
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(self._await_leave_button, self._showing)
@@ -173,7 +174,8 @@ class Call:
             return
         self.record.state, self.record.text = state, text
         if self._showing:
-            held = f"Speech in the room is ignored. {text}"  # The BOX-3 shows only the start.
+            room = self._host.room(self.record.room).title or "room"
+            held = f"Speech in the {room} is ignored. {text}"  # The BOX-3 shows only the start.
             self._showing.card = replace(self._showing.card, text=held)
         self._host.emit(CallChanged(self.record.id, state, text, self.record.outcome or ""))
 

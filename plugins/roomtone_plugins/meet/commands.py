@@ -30,14 +30,17 @@ def meet() -> None:
 @meet.command()
 @click.argument("url")
 @click.option("--owner", metavar="NAME", help="Your name as Meet shows it. It is remembered.")
+@click.option("--room", metavar="NAME", default="", help="The room that you sit in, of several.")
 @click.option("--show", is_flag=True, help="Show the browser's window.")
 @click.option("--replace", is_flag=True, help="Leave the present call without asking.")
 @pass_listening_command
-async def join(command: Command, url: str, owner: str | None, show: bool, replace: bool) -> None:
+async def join(
+    command: Command, url: str, owner: str | None, room: str, show: bool, replace: bool
+) -> None:
     """Join a call. With no assistant running, this stays until the call is over."""
     if owner is None and not (await command.api("GET", "meet"))["owner"]:
         raise MisuseError('Give your name as Meet shows it: --owner "Ada Lovelace".')
-    request = {"url": url, "owner": owner, "show": show, "replace": replace}
+    request = {"url": url, "owner": owner, "room": room, "show": show, "replace": replace}
     async with command.controls.events() as events:
         try:
             call = await command.api("POST", "meet/join", request)

@@ -45,10 +45,12 @@ class CallManager:
         async with self._joining:
             return self.current
 
-    async def join(self, url: str, owner: str | None, *, show: bool, replace: bool) -> Record:
+    async def join(
+        self, url: str, owner: str | None, *, room: str, show: bool, replace: bool
+    ) -> Record:
         """Returns as soon as the attempt has begun. Nothing ends for a request that is wrong."""
         link, landmarks = meeting_link(url), Landmarks.load(self._host.folder)
-        name = self._host.name.title()
+        name, channel = self._host.name.title(), self._host.room_named(room).channel
         owner = self._checked(await self.records.owner() if owner is None else owner, landmarks)
         if show and not has_display():
             raise MisuseError("The assistant has no screen to show the browser on.")
@@ -63,6 +65,7 @@ class CallManager:
                 raise ConflictError(f"It is already in a call, at {self.current.url}")
             await self.leave()
             record = await self.records.begin(link, owner, name)
+            record.room = channel
             self._call = call = Call(self._host, record, chrome, landmarks, self._folder(record.id))
             assert self._nursery
             self._nursery.start_soon(self._attend, call, show)

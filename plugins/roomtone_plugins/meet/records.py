@@ -67,8 +67,10 @@ class Record:
     action_items: list[str] = field(default_factory=list)
     """Those that the model found. The dictated ones are lines."""
     state: str = "over"
+    room: str = ""
+    """The channel of the room that the owner sits in. This and the rest are not stored."""
     admitted: list[str] = field(default_factory=list)
-    """The guests who are admitted now. This and the next are not stored."""
+    """The guests who are admitted now."""
     nearest_to_owner: str = ""
     """While nobody has had the owner's name, the name in the call that is like it."""
 

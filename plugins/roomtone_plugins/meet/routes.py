@@ -33,10 +33,11 @@ def router(host: Host) -> APIRouter:
     async def join(
         url: Annotated[str, Body(max_length=2000)],
         owner: Annotated[str | None, Body(max_length=100)] = None,
+        room: Annotated[str, Body(max_length=100)] = "",
         show: Annotated[bool, Body()] = False,
         replace: Annotated[bool, Body()] = False,
     ) -> Record:
-        return await board.join(url, owner, show=show, replace=replace)
+        return await board.join(url, owner, room=room, show=show, replace=replace)
 
     @routes.post("/leave")
     async def leave() -> Record:

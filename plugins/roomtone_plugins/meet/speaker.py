@@ -57,8 +57,9 @@ class CallSpeaker:
         return unplayed
 
     async def repeat_in_room(self, host: Host) -> None:
-        """Play the same on this machine. As a reply, since the room holds everything else back."""
+        """Play the same to the owner. As a reply, since their room holds everything else back."""
+        room = host.room(self._record.room)
         while True:
             await self._changes.until(lambda: self._for_room)
             with trio.CancelScope() as self._in_room:
-                await host.say(self._for_room.popleft(), priority=Priority.REPLY)
+                await room.say(self._for_room.popleft(), priority=Priority.REPLY)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 import trio
 
-from roomtone import Card, Changes, Host, NotFoundError, Priority, Turn
+from roomtone import Card, Changes, Host, NotFoundError, Priority, RoomHandle, Turn
 from roomtone_plugins.meetings.answers import Answers
 from roomtone_plugins.meetings.build import DESK
 from roomtone_plugins.meetings.jobs import Jobs
@@ -26,13 +26,16 @@ class VoiceMeetings:
         self._jobs = Jobs[str](lambda job: self._changes.announce())
         self._changes = Changes()
         self._seated = ""
+        self._called_to: dict[str, str] = {}
+        """The room of the meeting that was last asked for by voice. Others are in the first."""
 
     async def run(self) -> None:
         await self._jobs.run()
 
     def seat(self, meeting: Meeting) -> None:
         self._seated = meeting.id
-        self._jobs.start("seat", _RoomAgent(self._host, meeting).hold)
+        room = self._host.room(self._called_to.get(meeting.id, ""))
+        self._jobs.start("seat", _RoomAgent(self._host, room, meeting).hold)
 
     def unseat(self, meeting_id: str) -> None:
         if meeting_id == self._seated:
@@ -67,6 +70,7 @@ class VoiceMeetings:
         if not (nearest := get_close_matches(words(agent), ids, n=1, cutoff=0.7)):
             raise NotFoundError(f"You can meet {', '.join(member.name for member in team)}.")
         meeting = await self._host.shared(Lifecycle).start(build.id, ids[nearest[0]])
+        self._called_to = {meeting.id: turn.channel}
         self.seat(meeting)
         turn.character = meeting.voice
         opening = (
@@ -79,15 +83,16 @@ class VoiceMeetings:
 class _RoomAgent:
     """One agent's hold on the room."""
 
-    def __init__(self, host: Host, meeting: Meeting) -> None:
+    def __init__(self, host: Host, room: RoomHandle, meeting: Meeting) -> None:
         self._host = host
+        self._room = room
         self._meeting = meeting
         self._stay = trio.move_on_after(QUIET_SECONDS)
 
     async def hold(self) -> None:
         title = f"Meeting with {self._meeting.agent_name}"
         card = Card("meeting", title, 'Say "end the meeting" to finish.')
-        with self._stay, self._host.take_over_room(self), self._host.show(card):
+        with self._stay, self._room.take_over(self), self._host.show(card):
             await self._host.shared(MeetingStore).until_no_longer(self._meeting)
 
     async def respond(self, turn: Turn) -> None:

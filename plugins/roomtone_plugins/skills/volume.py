@@ -23,6 +23,7 @@ from roomtone import (
     parse_number,
     tool,
 )
+from roomtone_plugins.console.api import Action, Contents, Row, Section, Slider
 
 if TYPE_CHECKING:
     from fastapi import APIRouter
@@ -49,6 +50,10 @@ async def _save(host: Host, percent: int, channel: str = "") -> int:
     await host.sql("REPLACE INTO volumes VALUES (?, ?)", room.channel, percent)
     _apply(room, percent)
     return percent
+
+
+async def _change_to(host: Host, percent: int, channel: str) -> str:
+    return f"Volume {await _save(host, percent, channel)} percent."
 
 
 def _parse_amount(words: str) -> int | None:
@@ -98,9 +103,6 @@ def _change(sign: int, way: str, verbs: str, more: str, *others: str) -> Example
 
 
 def _tools(host: Host) -> list[Tool]:
-    async def save(percent: int, channel: str) -> str:
-        return f"Volume {await _save(host, percent, channel)} percent."
-
     @tool(
         effect=Effect.OWN_STATE,
         foreign=False,
@@ -168,8 +170,8 @@ def _tools(host: Host) -> list[Tool]:
     ) -> Result:
         """Set how loud you speak. With `by`, make it louder or quieter by that much."""
         before = await _percent(host, turn.channel)
-        said = await save(percent + before * by, turn.channel)
-        return Result(said, undo=partial(save, before, turn.channel))
+        said = await _change_to(host, percent + before * by, turn.channel)
+        return Result(said, undo=partial(_change_to, host, before, turn.channel))
 
     return [set_volume]
 
@@ -215,6 +217,19 @@ def register_routes(host: Host) -> "APIRouter":
         return {"percent": await _save(host, percent, host.room_named(room).channel)}
 
     return router
+
+
+@hookimpl
+def register_sections(host: Host) -> list[Section]:
+    async def row(room: RoomHandle) -> Row:
+        slider = Slider("percent", "Volume", await _percent(host, room.channel), QUIETEST)
+        action = Action("Volume", partial(_change_to, host, channel=room.channel), [slider])
+        return Row(room.channel, room.title.capitalize() or "Its voice", actions=[action])
+
+    async def read() -> Contents:
+        return Contents([await row(room) for room in host.rooms])
+
+    return [Section("volume", "Volume", read, icon="sliders", order=90)]
 
 
 @hookimpl

@@ -18,18 +18,24 @@ from roomtone.api.lessons import lesson_routes
 from roomtone.api.server import API
 from roomtone.api.settings import settings_routes
 from roomtone.api.streaming import JsonLines, Writer, stream_to
-from roomtone.api.validation import describe_fault
 from roomtone.app import App
 from roomtone.configuring.editor import Editor
 from roomtone.configuring.restarts import Restarts
 from roomtone.controls import LocalControls
-from roomtone.errors import ConflictError, MisuseError, NotFoundError, RoomtoneError
+from roomtone.errors import (
+    ConflictError,
+    MisuseError,
+    NotFoundError,
+    RoomtoneError,
+    describe_invalid,
+)
 from roomtone.events import TurnDone, TurnEvent
 from roomtone.exchange import Request as Asked
 from roomtone.exchange import checked_request
 from roomtone.loading.plugins import PluginReport
 from roomtone.state.bus import BACKLOG
 from roomtone.state.status import Status
+from roomtone.text import as_words
 
 STATUS_SECONDS = 0.1
 
@@ -65,7 +71,9 @@ def build_api(app: App, overrides: Sequence[str] = (), restarts: Restarts | None
 
     @api.exception_handler(RequestValidationError)
     async def name_the_field(request: Request, error: RequestValidationError) -> JSONResponse:
-        return JSONResponse({"detail": describe_fault(error.errors()[0])}, 422)
+        problem = error.errors()[0]
+        field = as_words(" ".join(map(str, problem["loc"][1:]))) or "body"
+        return JSONResponse({"detail": f"The {field} is wrong: {describe_invalid(problem)}."}, 422)
 
     return api
 

@@ -1,7 +1,7 @@
 """Joins a channel's hearing to its dialogue: requests go one way, and expectations the other."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from typing import TypeVarTuple, assert_never
 
@@ -11,7 +11,7 @@ from roomtone import events, phrases
 from roomtone.audio import tones
 from roomtone.audio.pcm import Capture, Samples
 from roomtone.channels.earshot import Speech
-from roomtone.channels.neighbours import Neighbour
+from roomtone.channels.neighbours import Answerer, Attempt, Neighbour
 from roomtone.channels.resources import ChannelResources
 from roomtone.dialogue.manager import DialogueManager
 from roomtone.exchange import Awaited, Manner, Request
@@ -26,18 +26,6 @@ Ts = TypeVarTuple("Ts")
 
 ANOTHER_ROOM = "another_room"
 TOO_LONG = "Sorry, that was too long for me. Please keep it under thirty seconds."
-
-
-@dataclass
-class Attempt:
-    """One recognition."""
-
-    samples: Samples
-    speech_ended: float
-    speech: Speech | None
-    """For comparing with what other rooms heard, if there are any."""
-    seconds: float = 0.0
-    scope: trio.CancelScope = field(default_factory=trio.CancelScope)
 
 
 class Listener:
@@ -176,10 +164,10 @@ class Listener:
             speech = Speech.of(self._front_end.recall(job.onset, job.last_speech), ended)
         return Attempt(self._front_end.recall(job.start, job.end), ended, speech)
 
-    def _choose_answerer(self, *, named: bool) -> "Listener | None":
+    def _choose_answerer(self, *, named: bool) -> Answerer | None:
         """Of the rooms that heard the request, one answers. None if another already has."""
         assert self._attempt
-        answerer: Listener | None = self
+        answerer: Answerer | None = self
         if speech := self._attempt.speech:
             is_taken = self._neighbour.is_taken(speech)
             answerer = None if is_taken else self._neighbour.take(speech, named=named).listener

@@ -5,18 +5,17 @@ and two people who speak at once in two rooms are both answered.
 """
 
 from collections import deque
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import Protocol
 
 import trio
 
 from roomtone.audio.pcm import Samples
 from roomtone.channels.earshot import Earshot, Speech
+from roomtone.hearing.commands import Respond
 from roomtone.running.changes import Changes
 from roomtone.speech.output import OutputQueue
 from roomtone.state.status import ChannelStatus
-
-if TYPE_CHECKING:
-    from roomtone.channels.listener import Listener
 
 # Through real rooms' responses, two seconds of one voice score 0.5 to 0.8, and of two 0.1 to 0.3.
 MAYBE_SAME = 0.25
@@ -28,6 +27,26 @@ TWO_VOICES_DB = 10
 """One voice is as much louder in one room as it is softer in the other, within this."""
 PATIENCE_SECONDS = 4
 """How long a room waits for a nearer one, whose television may never pause."""
+
+
+@dataclass
+class Attempt:
+    """One recognition."""
+
+    samples: Samples
+    speech_ended: float
+    speech: Speech | None
+    """For comparing with what other rooms heard, if there are any."""
+    seconds: float = 0.0
+    scope: trio.CancelScope = field(default_factory=trio.CancelScope)
+
+
+class Answerer(Protocol):
+    """What a room's listener takes over from another room's."""
+
+    def summon(self, *, audibly: bool) -> None: ...
+
+    def answer(self, heard: Respond, attempt: Attempt) -> None: ...
 
 
 class Neighbourhood:
@@ -42,7 +61,7 @@ class Neighbour:
     def __init__(self, home: Neighbourhood, status: ChannelStatus, output: OutputQueue) -> None:
         self.status = status
         self.output = output
-        self.listener: Listener | None = None
+        self.listener: Answerer | None = None
         self.earshot = Earshot()
         self.taken = deque[Speech](maxlen=4)
         self.is_deciding = False

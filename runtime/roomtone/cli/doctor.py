@@ -17,18 +17,27 @@ Check = Callable[[], Awaitable[str]]
 
 
 async def doctor(invocation: Invocation) -> None:
-    failed = []
     with make_app(invocation, Mode.COMMAND) as app:
-        offered = app.call_hook("register_checks", dict).values()
-        checks = [*_kernel_checks(app).items(), *(c for own in offered for c in own.items())]
+        checks = [*_kernel_checks(app).items(), *plugin_checks(app)]
         async with app.running():
-            for title, check in checks:
-                ok, finding = await _attempt(check)
-                failed += [] if ok else [title]
-                line = f"{'ok  ' if ok else 'FAIL'}  {title}: {finding}"
-                invocation.report("check", line, name=title, ok=ok, text=finding)
+            failed = await run_checks(invocation, checks)
     if failed:
         raise RoomtoneError(f"These need attention: {', '.join(failed)}.")
+
+
+def plugin_checks(app: App) -> list[tuple[str, Check]]:
+    return [each for own in app.call_hook("register_checks", dict).values() for each in own.items()]
+
+
+async def run_checks(invocation: Invocation, checks: list[tuple[str, Check]]) -> list[str]:
+    """Reports each finding, and returns the titles of those that failed."""
+    failed = []
+    for title, check in checks:
+        ok, finding = await _attempt(check)
+        failed += [] if ok else [title]
+        line = f"{'ok  ' if ok else 'FAIL'}  {title}: {finding}"
+        invocation.report("check", line, name=title, ok=ok, text=finding)
+    return failed
 
 
 async def _attempt(check: Check) -> tuple[bool, str]:

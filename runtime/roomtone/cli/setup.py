@@ -1,7 +1,7 @@
 """`roomtone setup`: asks the plugins' questions, and tries each answer before saving it."""
 
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,8 @@ import trio
 from roomtone.app import App, Mode
 from roomtone.audio.pcm import Audio
 from roomtone.cli.invocation import Invocation
-from roomtone.cli.printing import Printer
+from roomtone.cli.questions import choose, keep_anyway, trial_app
+from roomtone.cli.setup_rooms import add_rooms
 from roomtone.configuring.steps import declared_steps, is_wanted
 from roomtone.configuring.trials import try_step
 from roomtone.configuring.values import as_stored, with_values
@@ -29,6 +30,7 @@ async def setup(invocation: Invocation) -> None:
         for setting in _settings(invocation):
             while not await _settle(invocation, setting):
                 pass
+        await add_rooms(invocation)
     except EOFError:
         invocation.report("setup_done", "\nThere were no more answers. The rest is as it was.")
     else:
@@ -69,31 +71,22 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
             present = as_stored(app.configuration, table)[key]
         if step.show_item and isinstance(present, list):
             present = ", ".join(map(step.show_item, present))
-    labels = {value: label for label, value in choices.items()}
-    menu = "".join(f"\n  {number}. {label}" for number, label in enumerate(choices, 1))
-    invocation.report("question", f"\n{step.question}{menu}", key=setting, choices=list(choices))
-    typed = await _read(invocation, f"[{labels.get(present, present) or 'none'}] ")
-    numbered = {str(number): value for number, value in enumerate(choices.values(), 1)}
-    if choices and typed.isdigit() and typed not in numbered:
-        invocation.report("check", f"Choose from 1 to {len(choices)}.", name=setting, ok=False)
+    if (answer := await choose(invocation, setting, step.question, choices, present)) is None:
         return False
-    answer = numbered.get(typed, typed)
-    changes = {key: answer} if typed and not step.save else {}
+    changes = {key: answer.value} if answer.is_new and not step.save else {}
 
     try:
         async with _app(invocation, table, changes) as app:
             step = _steps(app)[setting]
             if step.save:
-                await step.save(answer or present)
+                await step.save(answer.value or present)
             worked = await _try(invocation, app, setting, step)
     except MisuseError as error:
         invocation.report("check", str(error), name=setting, ok=False)
         return False
-    if not worked:
-        # Enter alone must get past a device that is missing, and must not save a new fault.
-        keys, usual = ("y/N", "n") if changes else ("Y/n", "y")
-        if (await _read(invocation, f"Keep it anyway? [{keys}] ") or usual)[0].lower() != "y":
-            return False
+    # Enter alone must get past a device that is missing, and must not save a new fault.
+    if not (worked or await keep_anyway(invocation, usually=not changes)):
+        return False
     if changes:
         value = as_stored(app.configuration, table)[key]
         store_setting(invocation.paths.settings, table, key, value)
@@ -122,21 +115,8 @@ async def _play(app: App, sound: Audio) -> bool:
     raise RoomtoneError("The speaker did not play it.")
 
 
-@asynccontextmanager
-async def _app(invocation: Invocation, table: str, changes: dict[str, str]) -> AsyncIterator[App]:
-    """Plugins read their settings once, so each answer needs an app of its own."""
+def _app(
+    invocation: Invocation, table: str, changes: dict[str, str]
+) -> AbstractAsyncContextManager[App]:
     configuration = Configuration.load(invocation.paths, invocation.overrides)
-    app = App(with_values(configuration, table, changes), Mode.COMMAND, Host)
-    printer = Printer(invocation, dialogue=False)
-    app.bus.observe(lambda event: printer.show(event.record()))
-    async with app.running():
-        yield app
-
-
-async def _read(invocation: Invocation, prompt: str) -> str:
-    if not invocation.json:
-        invocation.out.write(prompt)
-    line = await invocation.read_line()
-    if not line:
-        raise EOFError
-    return line.strip()
+    return trial_app(invocation, with_values(configuration, table, changes))

@@ -6,26 +6,9 @@ from dataclasses import replace
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from roomtone.errors import MisuseError
+from roomtone.errors import MisuseError, describe_invalid
 from roomtone.loading.configuration import Configuration
 from roomtone.running.keys import keep_keys_in
-
-_REASONS = {
-    "greater_than": "It must be more than {gt:g}.",
-    "greater_than_equal": "It must be at least {ge:g}.",
-    "less_than": "It must be less than {lt:g}.",
-    "less_than_equal": "It must be at most {le:g}.",
-    "string_too_long": "That is too long. The limit is {max_length} characters.",
-    "string_too_short": "That is too short.",
-    "too_long": "That is too many. The limit is {max_length}.",
-    "too_short": "That is too few.",
-    "float_parsing": "It must be a number.",
-    "finite_number": "It must be a number.",
-    "int_parsing": "It must be a whole number.",
-    "bool_parsing": "It must be yes or no.",
-    "literal_error": "It must be {expected}.",
-    "enum": "It must be {expected}.",
-}
 
 
 class RefusedValueError(MisuseError):
@@ -63,8 +46,5 @@ def as_stored(configuration: Configuration, table: str) -> dict[str, object]:
 
 def _reason(problem: ErrorDetails) -> str:
     """It never quotes the value, which could be a key that was pasted in the wrong place."""
-    context = problem.get("ctx", {})
-    if problem["type"] != "value_error":
-        return _REASONS.get(problem["type"], "This setting cannot take that.").format(**context)
-    words = str(context["error"]).rstrip(".")  # The plugin's own.
+    words = describe_invalid(problem)
     return f"It {words}." if words.startswith("must ") else f"{words[:1].upper()}{words[1:]}."

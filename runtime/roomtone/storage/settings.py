@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import tomlkit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
-from roomtone.errors import MisuseError
+from roomtone.errors import MisuseError, describe_invalid
 from roomtone.running.keys import keep_keys_in
 from roomtone.storage.documents import parse_toml, spelling
 from roomtone.storage.hours import TimeOfDay, is_now_between
@@ -205,7 +205,7 @@ class RawSettings:
             problem = error.errors()[0]
             key, *within = map(str, problem["loc"] or [""])
             where = "" if key in overrides else f" in {self.path}"
-            reason = problem["msg"].removeprefix("Value error, ")
+            reason = describe_invalid(problem)
             given = problem["input"]
             # A table can hold a key under any name, so only a setting's own plain value is quoted.
             is_plain = not within and not isinstance(given, dict | list)
@@ -305,7 +305,7 @@ def checked_for_saving(settings: Settings, table: str, key: str) -> object:
             settings.model_copy(), key, value, context="saving"
         )
     except ValidationError as error:
-        reason = error.errors()[0]["msg"].removeprefix("Value error, ")
+        reason = describe_invalid(error.errors()[0])
         raise MisuseError(f"{table}.{key} cannot be {value!r}: {reason}.") from None
     return value
 

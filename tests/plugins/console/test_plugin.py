@@ -81,8 +81,8 @@ async def test_a_models_call_that_awaits_a_yes_has_not_failed(assistant):
 
 async def test_a_refused_body_is_described_in_no_validators_words(assistant):
     for route, body, detail in [
-        ("tell", {}, "The text is missing."),
-        ("stop", {"by": "x" * 65}, "The by is over the limit of 64 characters."),
-        ("memory/delete", {"ids": ["one"]}, "The ids 0 must be a valid integer."),
+        ("tell", {}, "The text is wrong: it is missing."),
+        ("stop", {"by": "x" * 65}, "The by is wrong: it is over the limit of 64 characters."),
+        ("memory/delete", {"ids": ["one"]}, "The ids 0 is wrong: it must be a whole number."),
     ]:
         assert (await assistant.api.post(route, json=body)).json()["detail"] == detail

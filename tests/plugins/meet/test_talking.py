@@ -1,12 +1,14 @@
 import random
+import sys
 
 import pytest
 import trio
 
 from roomtone import RoomtoneError, ToolCall
 from roomtone_plugins.meet.view import Row
-from tests.plugins.meet.meeting import OWNER
+from tests.plugins.meet.meeting import LINK, OWNER, InCall
 from tests.plugins.meet.test_captions import jittered
+from tests.rigs.rooms import House
 
 LONG = "Once upon a time there was a very long story that went on and on and on without an end."
 APOLOGY = "I'll have to get back to you on that."
@@ -169,3 +171,15 @@ async def test_a_call_with_no_captions_at_all_says_so_unasked(outside, meeting):
     assert "not getting captions" in outside.spoken[-1]
     (card,) = outside.cards("call").values()
     assert "everyone is a guest" in card.text
+
+
+async def test_a_call_holds_only_the_room_that_its_owner_sits_in(home, wall, meeting):
+    async with House(home, f"meet.browser={sys.executable}").running() as house:
+        call = InCall(house, meeting)
+        refusal = await house.api.post("meet/join", json={"url": LINK, "room": "attic"})
+        assert "no room called attic" in refusal.text
+        await call.join(room="Kitchen")
+        await house.until(lambda: call.spoken)
+        rooms = (await house.api.get("status")).json()["rooms"]
+        assert (rooms["room"]["state"], rooms["kitchen"]["state"]) == ("idle", "held")
+        assert "It's" in await house.say_in("room", "Jarvis, what time is it?")

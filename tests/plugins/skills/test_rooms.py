@@ -147,3 +147,29 @@ async def test_other_sentences_announce_nothing(house, words):
 
 async def test_with_one_room_there_is_no_such_skill(assistant):
     assert "announce" not in [tool.name for tool in assistant.app.tools.offered()]
+
+
+async def test_home_shows_the_rooms_and_mutes_one_or_sends_it_a_message(house):
+    async def press(section, **press):
+        return (await house.api.post(f"console/sections/{section}", json=press)).json()["text"]
+
+    assert await press("rooms", row="kitchen", action="Mute") == "The kitchen is muted."
+    rows = (await house.api.get("console/sections/rooms")).json()["rows"]
+    assert [row["title"] for row in rows if row["detail"] == "Muted"] == ["Kitchen"]
+    await press("rooms", row="room", action="Send a message", values={"message": "tea is ready"})
+    assert (house.spoken_in("room"), house.spoken_in("kitchen")) == (["Tea is ready."], [])
+    await press("volume", row="kitchen", action="Volume", values={"percent": "40"})
+    assert (await house.api.get("volume?room=kitchen")).json() == {"percent": 40}
+    assert (await house.api.get("volume")).json() == {"percent": 70}
+
+
+async def test_a_meeting_is_held_in_the_room_that_asked_for_it(home, wall):
+    async with House(home).running() as house:
+        await trio.sleep(1)
+        await house.say_in("kitchen", "Jarvis, start a meeting with Pixel.")
+        await trio.sleep(10)
+        for room in ("kitchen", "room"):
+            house.model.rounds.clear()
+            house.model.will("Paris.")
+            await house.say_in(room, "Jarvis, what is the capital of France?")
+            assert (house.voice_characters[-1] != 0) == (room == "kitchen")

@@ -13,6 +13,7 @@ import {
   h,
   header,
   keyed,
+  onStatus,
   sync,
 } from "/console/kit.js";
 import { callView } from "./call.js";
@@ -32,10 +33,21 @@ export default function mount(root, panel) {
     placeholder: "https://meet.google.com/abc-defg-hij",
   });
   const owner = h("input", { name: "owner", required: true, maxlength: 100 });
+  const rooms = h("select", { name: "room" });
+  const room = field("Your room", rooms);
+  const offerRooms = keyed(
+    rooms,
+    ([channel]) => channel,
+    ([channel, title]) => h("option", { value: channel }, title || "main room"),
+  );
+  onStatus((status) => {
+    offerRooms(Object.entries(status.rooms).map(([channel, { title }]) => [channel, title]));
+    room.hidden = !rooms.length;
+  });
   const submit = button("Join", null, { kind: "primary" });
   const joining = form(
     join,
-    h("div.row", field("Meeting link", link), field("Your name in Meet", owner), submit),
+    h("div.row", field("Meeting link", link), field("Your name in Meet", owner), room, submit),
     h("small", "Only the person with this name can command it, and you approve each action here."),
   );
   const list = h("ul.card.list");
