@@ -102,6 +102,7 @@ class WakeJudge:
             exact = "".join(word.plain for word in words[first : last + 1]) == self._name
             paused = bool(words[last].mark)
             if not after:
+                before = _without_last_hey(before)
                 if _ends_a_request(before, sentence, words[first]) and (exact or before[-1].mark):
                     return sentence[: before[-1].end].rstrip(",;:- ") + words[last].mark
             elif (
@@ -166,6 +167,14 @@ def _is_about(after: list[_Word], paused: bool) -> bool:
         return False
     # "Jarvis keeps ...", "Jarvis answered ...", "Computer science is ..."
     return first in _SAID_OF_IT or first.endswith(("s", "ed")) or second in _AUXILIARIES
+
+
+def _without_last_hey(before: list[_Word]) -> list[_Word]:
+    """It belongs to the name in "Flip a coin, hey Jarvis", but not in "It was like, hey Jarvis"."""
+    match before:
+        case [*_, previous, _Word(plain="hey" | "hay")] if previous.mark:
+            return before if previous.plain in _TAKES_AN_OBJECT else before[:-1]
+    return before
 
 
 def _ends_a_request(before: list[_Word], sentence: str, name: _Word) -> bool:
