@@ -48,6 +48,8 @@ def test_a_fraction_is_not_a_slash(written, said):
 @table("""
     Your code is 482913. | Your code is four eight two, nine one three.
     Your PIN is 1984. | Your PIN is one nine eight four.
+    Use PIN 1984. | Use PIN one nine eight four.
+    OTP 482913 | OTP four eight two, nine one three
     The code is 1500 lines long. | The code is 1500 lines long.
     It has 482913 people. | It has 482913 people.
     Flight BA249 | Flight B A, two four nine

@@ -108,7 +108,8 @@ CODES: list[Rule] = [
     (rf"{START}\d{{3}} 0\d{{3}}{END}", _telephone),
     (rf"{START}(?<!\d )0\d{{1,4}}(?:[ -]\d{{2,8}}){{1,4}}{END}", _telephone),
     (r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]\d[A-Z] \d[A-Z]\d\b", lambda n: spelled(n[0])),
-    (rf"{START}(?<![-$£€]){_GROUPS}{END}", _labelled),
+    # A label in capitals, such as PIN, is not the first group of its own code.
+    (rf"{START}(?<![-$£€])(?!(?i:{_LABEL}) ){_GROUPS}{END}", _labelled),
     (r"(?<=, [A-Z]{2} )\d{5}(?:-\d{4})?\b", lambda n: spelled(n[0])),
     (rf"{START}(?<![-$£€])\d{{3}}-\d{{4}}{END}(?!-)", _local_number),
     (
