@@ -26,7 +26,7 @@ def _line(entry: dict[str, Any]) -> str:
     when = datetime.fromtimestamp(entry["at"]).strftime("%m-%d %H:%M:%S")
     turn = f"{entry.get('channel') or ''} {entry.get('turn', '')}".strip()
     details = [
-        f"{key}={value}" if key.endswith("_ms") or key == "ok" else str(value)
+        f"{key}={value}" if key.endswith("_ms") or isinstance(value, bool) else str(value)
         for key, value in entry.items()
         if key not in _UNSHOWN and value not in (None, "")
     ]

@@ -93,6 +93,7 @@ def test_the_log_shows_a_turn_and_its_timings_despite_a_torn_line(roomtone, home
     shown = roomtone("log").stdout
     assert "what time is it" in shown
     assert "total_ms=" in shown
+    assert "get_time ok=True asks=False" in shown
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
