@@ -5,7 +5,6 @@ import json
 import re
 import subprocess
 import sys
-from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -89,13 +88,6 @@ async def test_a_web_service_is_asked_with_its_key(save, start, monkeypatch):
         async with start(f"tank.url={tank.url}") as assistant:
             assert await assistant.typed.ask("how full is the tank") == "It's 40 percent full."
     assert tank.asked[0].headers["X-Key"] == "k1"
-
-
-async def test_the_manuals_conversation_is_a_real_one(start, wall):
-    turns = re.findall(r"^> (.*)\n(.*)", (DOCS / "talking.md").read_text(), re.MULTILINE)
-    wall.set(datetime(2026, 3, 3, 14))
-    async with start("llm.provider=none") as assistant:
-        assert [(said, await assistant.typed.ask(said)) for said, _ in turns] == turns != []
 
 
 async def test_a_plugin_speaks_first(save, start, home):

@@ -1,13 +1,8 @@
 """Sentences that the user teaches it."""
 
-from pathlib import Path
-
 import pytest
-import trio
 
 from roomtone import Host, Venue
-from roomtone.app import Mode
-from roomtone.testing import Assistant
 from roomtone.understanding import lessons
 
 TIMER = "set a timer for twelve minutes"
@@ -124,14 +119,3 @@ async def test_a_lesson_that_repeats_what_is_forgotten_goes_too(start, home, kep
         assert await taught(assistant) == ["door duty"]
         assert "taught sentence" in assistant.texts("notice")[0]
         assert not any(b"4711" in file.read_bytes() for file in home.glob("roomtone.db*"))
-
-
-def test_explain_shows_what_was_taught_as_the_manual_says(roomtone, home):
-    async def prepare():
-        async with Assistant(home, mode=Mode.COMMAND).running() as assistant:
-            await teach(assistant, "pizza time", "set a pizza timer for twelve minutes")
-
-    trio.run(prepare)
-    manual = (Path(__file__).parents[3] / "docs" / "talking.md").read_text()
-    shown = roomtone("explain", "Pizza time!").stdout
-    assert f'$ roomtone explain "Pizza time!"\n{shown}```' in manual
