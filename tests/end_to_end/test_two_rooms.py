@@ -55,12 +55,14 @@ def test_only_the_nearer_room_answers(rooms, listening, lines, transcribe, near,
     assert not rooms[far].played(began[far]).samples.any()
 
 
-def test_a_message_that_holds_the_name_is_said_next_door_and_wakes_nobody(rooms, listening):
+def test_a_message_that_holds_the_name_is_said_next_door_and_wakes_nobody(
+    rooms, listening, transcribe
+):
     since, began = listening.skip(), rooms["kitchen"].now
-    answer = listening.post("tell", text="tell the kitchen that Jarvis, what time is it?")
+    answer = listening.post("tell", text="tell the kitchen that Jarvis what time is it")
     rooms["room"].wait_for_silence(rooms["room"].now, lasting=3)
     assert answer == {"answer": "I told the kitchen."}
-    assert rooms["kitchen"].played(began).samples.any()
+    assert "what time" in transcribe(rooms["kitchen"].played(began)).lower()
     assert [event["name"] for event in listening.named("tool_call", since)] == ["announce"]
 
 

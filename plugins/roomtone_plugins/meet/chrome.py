@@ -10,7 +10,7 @@ from pathlib import Path
 
 import trio
 
-from roomtone import Host, RoomtoneError
+from roomtone import Host, MisuseError, RoomtoneError
 from roomtone_plugins.meet.settings import MeetSettings
 
 _USUAL = (
@@ -59,7 +59,7 @@ class Chrome:
     async def sign_in(self) -> None:
         """Open Google's sign-in page, with nothing driving the browser, until it is closed."""
         if not has_display():
-            raise RoomtoneError("Signing in needs a screen, and there is none here.")
+            raise MisuseError("Signing in needs a screen, and there is none here.")
         flags = [f"--user-data-dir={self.profile}", "--no-first-run", "--no-default-browser-check"]
         # As Playwright starts it. Cookies that were encrypted another way would be unreadable.
         flags += ["--password-store=basic", "--use-mock-keychain"]

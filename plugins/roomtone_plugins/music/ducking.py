@@ -95,16 +95,18 @@ class Ducker:
                             await self._lower(player, usual)
 
     async def _lower(self, player: Player, usual: int) -> int:
-        lowered = round(usual * SHARE)
-        await self._note(player.key, Dip(usual, lowered))
+        before, lowered = self._dips.get(player.key), round(usual * SHARE)
+        dip = Dip(usual, lowered, before.lowered if before else None)
+        await self._note(player.key, dip)
         await player.set_volume(lowered)
         landed = (await player.read()).volume
         if (
             landed is not None
-            and lowered != landed < usual
+            and landed not in {lowered, dip.earlier}
+            and landed < usual
             and abs(landed - lowered) <= COARSEST_STEP
         ):
-            await self._note(player.key, Dip(usual, landed))
+            await self._note(player.key, dip._replace(lowered=landed))
         return lowered
 
     async def _restore(self) -> None:
@@ -118,7 +120,8 @@ class Ducker:
 
     async def _note(self, key: str, dip: Dip | None) -> None:
         if dip:
-            await self._host.sql("REPLACE INTO music_dips VALUES (?, ?, ?)", key, *dip)
+            insert = "REPLACE INTO music_dips VALUES (?, ?, ?)"
+            await self._host.sql(insert, key, dip.usual, dip.lowered)
             self._dips[key] = dip
         else:
             del self._dips[key]

@@ -17,10 +17,13 @@ if TYPE_CHECKING:
 class Dip(NamedTuple):
     usual: int
     lowered: int
+    earlier: int | None = None
+    """What it had been lowered to, before the user changed the usual volume."""
 
     def holds(self, volume: int | None) -> bool:
-        """The user has set no volume since. A slow player may still report the usual one."""
-        return volume is not None and (abs(volume - self.lowered) <= 1 or volume == self.usual)
+        """The user has set no volume since. A slow player may still report an earlier one."""
+        is_stale = volume in {self.usual, self.earlier}
+        return volume is not None and (abs(volume - self.lowered) <= 1 or is_stale)
 
 
 async def lift(player: "Player", dip: Dip) -> bool:

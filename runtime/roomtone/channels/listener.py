@@ -219,7 +219,8 @@ class Listener:
             request = (
                 request if text == request.text else replace(request, text=text, alternatives=())
             )
-        if not refining.cancel_called and (expected := await self._conversation.respond(request)):
+        expected = not refining.cancel_called and await self._conversation.respond(request)
+        if expected and "cannot_hear" not in self._status:
             self.turns.expect(expected.awaited)
             self._obey([])
 

@@ -71,7 +71,6 @@ class Microphone:
                 await nursery.start(keep_learning, canceller, self._room_file)
             while True:
                 async with self.engines.audio.while_open() as device:
-                    listener.forget()  # Its clock has stood still since the last device went.
                     while True:
                         capture = await device.capture()
                         monitor.measure(capture)
@@ -81,6 +80,7 @@ class Microphone:
                                 device.rouse()
                         elif "held" in self._status and "muted" not in self._status:
                             listener.note_held(capture)
+                listener.forget()  # Its clock stands still until there is another device.
 
     async def replay(self, blocks: Iterable[Samples]) -> None:
         """Hear recorded audio as fast as it can be answered. Its time stands still meanwhile."""

@@ -7,7 +7,7 @@ from roomtone.errors import MisuseError
 from roomtone.events import FIRST_ROOM
 from roomtone.storage.settings import RoomSettings
 
-_OTHER_CHANNELS = {FIRST_ROOM, "typed", "meet", "flow", "briefing"}
+_OTHER_CHANNELS = {FIRST_ROOM, "typed", "meet", "flow", "briefing", "console", "cards"}
 
 
 class RoomPlan(NamedTuple):

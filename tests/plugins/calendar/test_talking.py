@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from roomtone import RoomtoneError
-from roomtone_plugins.calendar.adding import _plan
+from roomtone_plugins.calendar.adding import plan_of
 from roomtone_plugins.calendar.periods import period_of
 from roomtone_plugins.skills import weather
 from tests.rigs.radicale import vcalendar, vevent
@@ -57,12 +57,12 @@ def test_periods(later, words, meant):
     ],
 )
 def test_when_a_new_event_is(later, title, when, said):
-    assert str(_plan(title, when, 0)) == said
+    assert str(plan_of(title, when, 0)) == said
 
 
 def test_no_event_is_added_in_the_past(later):
     with pytest.raises(RoomtoneError, match="already passed"):
-        _plan("talk", "yesterday at 3", 0)
+        plan_of("talk", "yesterday at 3", 0)
 
 
 async def test_questions(connect, home):

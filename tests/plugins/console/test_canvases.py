@@ -125,7 +125,7 @@ def test_a_document_survives_a_reload_and_replaces_no_file_unasked(meet, console
     page.get_by_role("button", name="Save").click()
     page.get_by_role("dialog").get_by_role("button", name="Replace").click()
     expect(page.get_by_role("list", name="Outcomes")).to_contain_text("docs/how-to-play.md")
-    assert theirs.read_text() == text
+    assert theirs.read_text() == text.replace("<img", "&lt;img")
 
 
 def test_typing_is_not_disturbed_by_updates_nor_lost_by_leaving_at_once(meet, console):

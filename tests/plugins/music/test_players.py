@@ -12,6 +12,7 @@ import trio
 from roomtone import RoomtoneError
 from roomtone.app import Mode
 from roomtone.testing import Assistant
+from roomtone_plugins.music.guard import Dip
 from tests.rigs import music as rig
 
 pytestmark = pytest.mark.real
@@ -306,3 +307,8 @@ async def test_nothing_negated_hypothetical_or_reported_changes_anything(playing
                 acted_on.append(sentence)
                 playing.ask("play 0", "setvol 60", "random 0")
     assert not acted_on, "\n".join(acted_on)
+
+
+def test_a_slow_players_report_of_the_dip_before_is_not_taken_for_the_users_choice():
+    dip = Dip(usual=70, lowered=28, earlier=24)
+    assert [volume for volume in range(101) if dip.holds(volume)] == [24, 27, 28, 29, 70]

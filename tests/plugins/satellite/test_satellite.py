@@ -1,7 +1,6 @@
 """Against ESPHome's own voice and API code, in real time."""
 
 import base64
-import math
 import subprocess
 import sys
 import time
@@ -68,9 +67,7 @@ class Kitchen(Assistant):
 
 
 @pytest.fixture
-def kitchen(home, firmware, monkeypatch):
-    monkeypatch.setattr("roomtone_plugins.stt.plugin.LEAST_CORES", math.inf)  # One model will do.
-
+def kitchen(home, firmware):
     @asynccontextmanager
     async def start(*settings, streams=False, **options):
         async with (
@@ -235,11 +232,11 @@ async def test_satellite_that_streams_from_a_muted_microphone_does_not_look_heal
 
 async def test_satellite_plays_a_reply_that_stalls_in_two_parts(kitchen):
     async with kitchen() as (assistant, device):
-        assistant.model.will(["Well then. That", 4, " is all."])
+        assistant.model.will(["Once there was a fox. It", 4, " was red."])
         await device.wake()
         await device.hear(assistant.words("tell me a story"))
         await until(lambda: assistant.named("turn_done"))
-        assert assistant.texts("spoken") == ["Well then. That is all."]
+        assert assistant.texts("spoken") == ["Once there was a fox. It was red."]
         assert len(device.sounds) > 1
         assert all(sound.played for sound in device.sounds)
 
@@ -264,7 +261,13 @@ async def test_satellite_whose_connection_drops_in_the_middle_of_a_reply_comes_b
 
         between.is_down = False
         await assistant.connected()
-        assert not device.is_listening  # The follow-up window went with the connection.
+        states = [
+            each["state"] for each in assistant.named("state") if each["channel"] == "kitchen"
+        ]
+        assert states[-2:] == [
+            "cannot_hear",
+            "idle",
+        ]  # No follow-up window outlives the connection.
         await device.wake()
         await device.hear(assistant.words("what time is it"))
         await until(lambda: len(assistant.named("turn_done")) == 2)
