@@ -58,17 +58,23 @@ async def reached(assistant, text):
 
 @contextmanager
 def connected(wanted):
-    """The settings for a real Home Assistant, Radicale and MPD."""
+    """The settings for a real Home Assistant, Radicale and MPD, and how to stop the music."""
     if not wanted:
-        yield []
+        yield [], lambda: None
         return
     track = tagged({"ARTIST": "The Larks", "TITLE": "Morning", "ALBUM": "Day", "GENRE": "Jazz"})
     with home_assistant() as house, radicale() as account, mpd([("one.flac", track)]) as player:
         os.environ.update(HASS_TOKEN=house.token, CALDAV_PASSWORD=PASSWORD)
-        yield [
+        settings = [
             *(f"home.url={house.url}", "home.area=Living Room"),
             *(f"calendar.sources={account().root}", f"music.mpd={player.address}"),
         ]
+
+        def silence():
+            player.ask("stop")
+            house.call("media_player.turn_off", "all")
+
+        yield settings, silence
 
 
 async def main(options):
@@ -82,7 +88,8 @@ async def main(options):
     tools_for = labels["everyday"] | labels["house"]
     others = [row for row in rows if row["label"] not in tools_for]
     counts, times = Counter(), []
-    with tempfile.TemporaryDirectory() as home, connected(options.connected) as settings:
+    with tempfile.TemporaryDirectory() as home, connected(options.connected) as setting_up:
+        settings, silence = setting_up
         assistant = Assistant(Path(home), "llm.provider=none", *settings, mode=Mode.COMMAND)
         async with assistant.running():
             interpreter = assistant.app.resources.dialogue.interpreter
@@ -98,6 +105,8 @@ async def main(options):
                         await assistant.typed.call(name, arguments)
                 before = stored(home)
                 tools = await reached(assistant, text) - {"recall"}
+                if tools & {"play_media", "control_media"}:
+                    silence()  # Over music, the next "turn it up" would rightly mean the music.
                 if row["label"] in labels["house"]:
                     outcome = "right" if tools & set(right) else "missed"
                     counts.update(["house", ("house", outcome)])

@@ -6,11 +6,11 @@ from enum import Enum
 from roomtone import Encoder, asks_something
 from roomtone_plugins.brain.labels import REPLIES, Scores
 
-# By how much another kind must outscore "plain".
-MARGIN = 0.1
-WARY_MARGIN = -0.03
-LEAST = 0.43
-"""A clause that is like no example at all is plain."""
+# By how much another kind must outscore "plain", and the least score that it needs.
+BAR = 0.1, 0.43
+# Most examples are plain, so by meaning a claim falls short of that, and has lower bars.
+CLAIM_BAR = -0.03, 0.3
+WARY_CLAIM_BAR = -0.12, 0.25
 
 
 class Kind(Enum):
@@ -27,20 +27,21 @@ class Kind(Enum):
 
 async def kinds(clauses: Sequence[str], encoder: Encoder | None, *, wary: bool) -> list[Kind]:
     """It is `wary` where the request itself may have been about the user's world."""
-    margin = WARY_MARGIN if wary and encoder else MARGIN
+    claim_bar = (WARY_CLAIM_BAR if wary else CLAIM_BAR) if encoder else BAR
     scores = await REPLIES.scores(clauses, encoder)
-    return [_kind(*pair, margin) for pair in zip(clauses, scores, strict=True)]
+    return [_kind(*pair, claim_bar) for pair in zip(clauses, scores, strict=True)]
 
 
-def _kind(clause: str, scores: Scores, margin: float) -> Kind:
+def _kind(clause: str, scores: Scores, claim_bar: tuple[float, float]) -> Kind:
     if not clause or (clause.endswith("?") and ("," not in clause or asks_something(clause))):
         return Kind.PLAIN
+    # "The lights are off" is between these two, and a claim either way.
+    claim = max(Kind.ACT, Kind.STATE, key=lambda kind: scores[kind.value])
     lead = {
-        # "The lights are off" is between these two, and a claim either way.
-        max(Kind.ACT, Kind.STATE, key=lambda kind: scores[kind.value]): scores["act"]
-        + scores["state"],
+        claim: scores["act"] + scores["state"],
         Kind.DENIAL: scores["denial"],
         Kind.FILLER: scores["filler"],
     }
     kind = max(lead, key=lead.__getitem__)
-    return kind if lead[kind] > max(scores["plain"] + margin, LEAST) else Kind.PLAIN
+    margin, least = claim_bar if kind is claim else BAR
+    return kind if lead[kind] > max(scores["plain"] + margin, least) else Kind.PLAIN

@@ -1,9 +1,12 @@
 """What a tool is for, as far as its name, description and parameters tell."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
+from zoneinfo import available_timezones
 
 import trio
 
@@ -30,6 +33,7 @@ MOST_NAMED = 4
 FOR_A_WORD_OF_ITS_NAME = 0.12
 FOR_EACH_REQUIRED = -0.01
 FOR_ONE_OF_ITS_OBJECTS = 0.4
+FOR_A_CITY = 0.2
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Description:
             if "description" in part and not tool.examples
         ]
         meanings = await embed([summary, *parameters[:MOST_PARAMETERS]], encoder)
+        if _takes_zone(tool):
+            await trio.to_thread.run_sync(_cities)  # It reads hundreds of files.
         return cls(tool, meanings, *await REQUESTS.scores([summary], encoder))
 
     def serves(self, subject: str) -> bool:
@@ -64,6 +70,9 @@ class Description:
         named = words & (keywords(self.tool.title) - keywords(as_words(self.tool.group)))
         required = len(self.tool.parameters.get("required") or ())
         closest = float((self.meanings @ meaning).max())
+        closest += FOR_A_CITY * (
+            _takes_zone(self.tool) and any(city <= words for city in _cities())
+        )
         return closest + FOR_A_WORD_OF_ITS_NAME * bool(named) + FOR_EACH_REQUIRED * required
 
     def has_choice_in(self, words: set[str]) -> bool:
@@ -72,18 +81,30 @@ class Description:
 
     async def objects_in(self, turn: Turn, words: set[str]) -> list[str]:
         """Those of the things that it could act on which the request names."""
-        with suppress(RoomtoneError), trio.move_on_after(OBJECTS_SECONDS):
-            return _named(await self.tool.objects(turn) if self.tool.objects else (), words)
-        return []
+        return _named(await objects_of(self.tool, turn), words)
+
+
+async def objects_of(tool: Tool, turn: Turn) -> list[str]:
+    with suppress(RoomtoneError), trio.move_on_after(OBJECTS_SECONDS):
+        names = await tool.objects(turn) if tool.objects else ()
+        return [name for name in names if len(name) <= LONGEST_NAME]
+    return []
+
+
+def _takes_zone(tool: Tool) -> bool:
+    return any("IANA" in str(part.get("description")) for part in _parameters(tool))
+
+
+@cache
+def _cities() -> list[set[str]]:
+    """Those that time zones are named after. By meaning, "Lisbon" is not like "IANA timezone"."""
+    zones = (zone for zone in available_timezones() if re.match("A|Europe/|Pacific/", zone))
+    return [city for zone in zones if (city := keywords(as_words(zone.rpartition("/")[2])))]
 
 
 def _named(names: Iterable[str], words: set[str]) -> list[str]:
     """At least half of a name's words must have been said. The best come first."""
-    shares = {
-        name: len(own & words) / len(own)
-        for name in names
-        if len(name) <= LONGEST_NAME and (own := keywords(name))
-    }
+    shares = {name: len(own & words) / len(own) for name in names if (own := keywords(name))}
     ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     return [name for name in ranked if shares[name] >= 0.5][:MOST_NAMED]
 

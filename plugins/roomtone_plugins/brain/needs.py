@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from roomtone import Host, Tool, Turn, keywords, split_sentences
 from roomtone_plugins.brain.descriptions import FOR_ONE_OF_ITS_OBJECTS, Description
@@ -22,7 +23,7 @@ LACKS = {
     "personal": 'I don\'t know that. You can tell me, beginning with "remember that".',
 }
 # By how much "general" outscores the likeliest subject.
-NEEDS_A_TOOL = 0.08
+NEEDS_A_TOOL = 0.12
 MAY_NEED_ONE = 0.3
 SURELY_NEEDS_ONE = -0.15
 # That subject's own score. A vague request is like none of the examples.
@@ -33,6 +34,7 @@ PLAINLY = 0.5
 RELEVANT = 0.3
 WORTH_A_TRY = 0.2
 MADE_FOR_IT = 0.6
+ALL_BUT_ITS_NAME = 0.85
 FOR_ITS_GROUP = 0.1
 LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
@@ -63,6 +65,20 @@ class Need:
     """The few that are worth a small model's time, the best first."""
 
 
+class _Topic(NamedTuple):
+    """What the request's own words tell, whatever tools there are."""
+
+    subject: str
+    score: float
+    """That of the likeliest subject, even where it falls short."""
+    margin: float
+    is_order: bool
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.margin < MAY_NEED_ONE
+
+
 class Assessor:
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -70,64 +86,48 @@ class Assessor:
         self._encoder = host.encoder
 
     async def assess(self, turn: Turn, text: str, record: Record) -> Need:
+        topic, known = await self._topic(text), await self._describe(turn.tools)
+        subject, is_order = topic.subject, topic.is_order
         likeness = await turn.likeness(text)
-        scores, subject = await self._label(text)
-        score, margin = scores[subject], scores["general"] - scores[subject]
-        least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
-        subject = subject if margin < NEEDS_A_TOOL and score >= least else ""
-        is_order = bool(subject) and scores["order"] > score / 2
-
-        known, abilities = await self._describe(turn.tools), _by_ability(likeness)
-        (meaning,), words = await embed([text], self._encoder), keywords(text)
         serving = {_family(tool) for tool in turn.tools if known[tool].serves(subject)}
+        relevance, objects = await self._relevance(turn, text, topic, likeness)
         called = (call.tool for call in (*record.earlier, *record.calls) if call.tool)
         favoured = serving | {_family(tool) for tool in called if not tool.examples}
-        relevance, objects = {}, {}
-        for tool in turn.tools:
-            own = known[tool].likeness(meaning, words)
-            if tool in likeness:  # Which of a skill's tools is meant is for the model to say.
-                own = max((likeness[tool] + 2 * abilities[tool.ability]) / 3, own - 0.2)
-            elif margin < PLAINLY or score < LEAST_SUBJECT:
-                objects[tool] = await known[tool].objects_in(turn, words)
-                is_named = bool(objects[tool]) or known[tool].has_choice_in(words)
-                own += FOR_ONE_OF_ITS_OBJECTS * is_named
-            is_favoured = _family(tool) in favoured
-            relevance[tool] = max(own + FOR_ITS_GROUP, LEAST_SUBJECT) if is_favoured else own
+        for tool in (tool for tool in relevance if _family(tool) in favoured):
+            relevance[tool] = max(relevance[tool] + FOR_ITS_GROUP, LEAST_SUBJECT)
+        ranked = sorted(relevance, key=relevance.__getitem__, reverse=True)
 
-        readers = (tool for tool in relevance if tool.read_only and not tool.examples)
-        if margin < MAY_NEED_ONE and any(relevance[tool] >= MADE_FOR_IT for tool in readers):
+        reader = next((tool for tool in ranked if tool.read_only and not tool.examples), None)
+        if reader and relevance[reader] >= (MADE_FOR_IT if topic.is_suspect else ALL_BUT_ITS_NAME):
             subject = subject or "accounts"  # No example knows of the user's water tank.
+            is_order = is_order and relevance[reader] < ALL_BUT_ITS_NAME
 
         def is_possible(tool: Tool) -> bool:
             if _family(tool) in serving:
                 return True
             if known[tool].is_elsewhere(subject):
-                return relevance[tool] >= (LEAST_SUBJECT if margin > -PLAINLY else PLAINLY)
+                return relevance[tool] >= (LEAST_SUBJECT if topic.margin > -PLAINLY else PLAINLY)
             # A large model may see that "see to the pets" is for the skill that feeds the fish.
-            is_leap = is_order and score < PLAINLY and not tool.read_only
+            is_leap = is_order and topic.score < PLAINLY and not tool.read_only
             return relevance[tool] >= RELEVANT or not tool.examples or is_leap
 
         possible = set(filter(is_possible, relevance))
-        ranked = sorted(relevance, key=relevance.__getitem__, reverse=True)
         # The more it looks like a general question, the less a doubtful tool may delay the answer.
-        bar = min(WORTH_A_TRY + max(margin - MAY_NEED_ONE, 0) / 4, RELEVANT)
-        close = [
-            t
-            for t in ranked
-            if relevance[t] >= bar and (t in possible or t.examples or not subject)
-        ]
+        bar = min(WORTH_A_TRY + max(topic.margin - MAY_NEED_ONE, 0) / 4, RELEVANT)
+        close = (tool for tool in ranked if relevance[tool] >= bar)
         return Need(
             subject,
-            is_suspect=margin < MAY_NEED_ONE,
-            is_borderline=margin > SURELY_NEEDS_ONE,
+            is_suspect=topic.is_suspect,
+            is_borderline=topic.margin > SURELY_NEEDS_ONE,
             is_order=is_order,
-            is_skill=max(abilities.values(), default=0) >= max(LIKE_A_SKILL, score),
+            is_skill=max(_by_ability(likeness).values(), default=0)
+            >= max(LIKE_A_SKILL, topic.score),
             relevance={tool: relevance[tool] for tool in ranked},
             is_served=bool(serving)
             or any(relevance[tool] >= RELEVANT and not tool.examples for tool in possible),
             possible=possible,
             objects=objects,
-            shortlist=close,
+            shortlist=[tool for tool in close if tool in possible or tool.examples or not subject],
         )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:
@@ -160,6 +160,31 @@ class Assessor:
         (scores, subject), known = await self._label(claim), await self._describe(turn.tools)
         is_plain = scores[subject] - scores["general"] > MAY_NEED_ONE
         return not is_plain or any(known[tool].serves(subject) for tool in tools if tool in known)
+
+    async def _topic(self, text: str) -> _Topic:
+        scores, subject = await self._label(text)
+        score, margin = scores[subject], scores["general"] - scores[subject]
+        least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
+        subject = subject if margin < NEEDS_A_TOOL and score >= least else ""
+        return _Topic(subject, score, margin, bool(subject) and scores["order"] > score / 2)
+
+    async def _relevance(
+        self, turn: Turn, text: str, topic: _Topic, likeness: Mapping[Tool, float]
+    ) -> tuple[dict[Tool, float], dict[Tool, list[str]]]:
+        """Each tool's, and the things that the request names of those that it could act on."""
+        known, abilities = await self._describe(turn.tools), _by_ability(likeness)
+        (meaning,), words = await embed([text], self._encoder), keywords(text)
+        relevance, objects = {}, {}
+        for tool in turn.tools:
+            own = known[tool].likeness(meaning, words)
+            if tool in likeness:  # Which of a skill's tools is meant is for the model to say.
+                own = max((likeness[tool] + 2 * abilities[tool.ability]) / 3, own - 0.2)
+            elif topic.margin < PLAINLY or topic.score < LEAST_SUBJECT:
+                objects[tool] = await known[tool].objects_in(turn, words)
+                is_named = bool(objects[tool]) or known[tool].has_choice_in(words)
+                own += FOR_ONE_OF_ITS_OBJECTS * is_named
+            relevance[tool] = own
+        return relevance, objects
 
     async def _label(self, text: str) -> tuple[Scores, str]:
         (scores,) = await REQUESTS.scores([text], self._host.encoder)

@@ -4,7 +4,8 @@ import json
 import re
 from dataclasses import replace
 
-from roomtone import Model, SizedModel, Tool, Turn, asks_something
+from roomtone import Model, SizedModel, Tool, Turn
+from roomtone_plugins.brain.descriptions import objects_of
 from roomtone_plugins.brain.needs import Need
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 
@@ -13,23 +14,18 @@ LARGE_BILLIONS = 6
 FOR_SMALL = 3
 FOR_EMBEDDED = 4
 MOST = 100
-# A small model acts on these as if they were orders.
-_NO_ORDER = re.compile(
-    r"(?i)\b(?<!\bi )(?<!\bwe )(?<!they )(?:do ?n.?t|do not|never) (?!forget|let|mind)"
-    r"|\b(?:suppose|imagine|used to|what if|did (?:you|i|we)|if (?:i|you|we) (?:\w+ed|were|said))\b"
-)
+MOST_OBJECTS = 8
+_CLOCK = re.compile(r"\d\d:\d\d")
+FAR_BEHIND = 0.15
+"""In relevance. A small model is not tempted with a tool that the best leads by this much."""
 
 
 async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
     if not model.calls_tools:
         return []
     if model.embedded or _is_under(model, SMALL_BILLIONS):
-        may_act = not (asks_something(turn.request) or _NO_ORDER.search(turn.request))
-        listed = (tool for tool in need.shortlist if tool.read_only or may_act)
-        if any(need.objects.values()):  # A button's name is not for the tool that fills fields.
-            listed = (tool for tool in listed if need.objects.get(tool) or not tool.objects)
-        usable = list(filter(None, [await turn.narrowed(_aimed(t, need)) for t in listed]))
-        return usable[: FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED]
+        most = FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED
+        return (await _shortlist(need, turn))[:most]
     # A third of the context at most, which leaves room for their results.
     room, chosen = CHARACTERS_A_TOKEN * model.context_tokens // 3, list[Tool]()
     for tool in list(need.relevance)[:MOST]:
@@ -45,9 +41,34 @@ def is_unsure(model: Model) -> bool:
     return _is_under(model, LARGE_BILLIONS)
 
 
-def _aimed(tool: Tool, need: Need) -> Tool:
+async def _shortlist(need: Need, turn: Turn) -> list[Tool]:
+    listed = need.shortlist
+    if any(need.objects.values()):  # A button's name is not for the tool that fills fields.
+        listed = [tool for tool in listed if need.objects.get(tool) or not tool.objects]
+    aimed = {tool: await _aimed(tool, need, turn) for tool in listed}
+    usable = {tool: held for tool in listed if (held := await turn.narrowed(aimed[tool]))}
+    # Of related tools, one that has a place for the request's "nine minutes" is the one meant.
+    served = {_kin(tool) for tool, held in usable.items() if _takes_figure(held)}
+    usable = {t: held for t, held in usable.items() if _takes_figure(held) or _kin(t) not in served}
+    best = max(map(need.relevance.__getitem__, usable), default=0)
+    return [held for tool, held in usable.items() if need.relevance[tool] > best - FAR_BEHIND]
+
+
+def _kin(tool: Tool) -> str:
+    return tool.ability if tool.examples else tool.group or tool.name
+
+
+def _takes_figure(narrowed: Tool) -> bool:
+    shapes = (
+        narrowed.parameters["properties"].get(n) for n in narrowed.parameters.get("required") or ()
+    )
+    values = (each for shape in shapes if isinstance(shape, dict) for each in shape.get("enum", ()))
+    return any(isinstance(each, int | float) or _CLOCK.fullmatch(str(each)) for each in values)
+
+
+async def _aimed(tool: Tool, need: Need, turn: Turn) -> Tool:
     """Left free, a small model makes up a CSS selector for the button that was just named."""
-    if not (named := need.objects.get(tool)):
+    if not 0 < len(named := need.objects.get(tool) or await objects_of(tool, turn)) <= MOST_OBJECTS:
         return tool
     properties = {**tool.parameters["properties"], tool.parameters["required"][0]: {"enum": named}}
     return replace(tool, parameters={**tool.parameters, "properties": properties})

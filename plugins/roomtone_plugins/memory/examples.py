@@ -24,7 +24,8 @@ REMEMBER = [
             f"(remember|do not forget|keep in mind|bear in mind|memorise|memorize) [that|this]"
             f" {_FACT}",
             f"(you should know|for future reference|for the record) [that] {_FACT}",
-            f"[you know] {_FACT} remember that",
+            f"[you know] {_FACT} (remember that|keep that in mind|hang on to that)",
+            f"(file this away|just so you know) {_FACT}",
             "remember (something|this)",
         ],
         _statement,

@@ -79,6 +79,7 @@ def _numbered(values: dict[str, Any]) -> dict[str, Any]:
             [
                 "(pick|choose|decide) [one|at random|randomly] (between|from|out of)"
                 " {options:pizza or curry|red and blue|tea or coffee}",
+                "{options:Sam or Alex|red or blue} (let fate decide|pull a name out of a hat)",
             ],
             lambda values: values if values["options"][1:] else None,
             requires=("options",),

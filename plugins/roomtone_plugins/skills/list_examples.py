@@ -49,7 +49,7 @@ ADD: list[str | Examples] = [
     Examples(
         [
             f"(we are|i am) [all|nearly|almost|running] (out of|low on) {_BUYS} [again]",
-            f"(we|i) [have] (run|ran) out of {_BUYS} [again]",
+            f"(we|i) [have] (run|ran) out of {_BUYS} [again] [and need more [soon|asap]]",
             f"(we|i) need (more|to buy|to get more) {_BUYS}",
             f"we need {_BUYS}",
             "we are out of {items:cooking oil|flour|dish soap|coffee|vinegar}",

@@ -23,6 +23,7 @@ _WORD = "{word:necessary|rhythm|Wednesday|restaurant|giraffe|accommodation|defin
         f" {_WORD}",
         f"what is the (right|correct) way to spell {_WORD}",
         f"(what|which|how many) letters are in [the word] {_WORD}",
+        f"[spell|how does] {_WORD} [go] letter by letter",
         "spell (a word|something)",
     ],
     counter_examples=[

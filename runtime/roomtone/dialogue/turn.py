@@ -125,7 +125,9 @@ class Turn:
 
     async def narrowed(self, tool: Tool) -> Tool | None:
         """For a small model: the tool with only the values that the request allows, if any do."""
-        return await narrowed(tool, self.request)
+        skills = self._state.shared.interpreter.matcher.skills
+        own = [skill for skill in skills if skill.tool.name == tool.name]
+        return await narrowed(tool, self.request, own)
 
     async def call(self, *calls: ToolCall, unsure: bool = False) -> list[Message]:
         """Run calls that a model composed, side by side, under the kernel's policy.

@@ -5,6 +5,7 @@ verdict says so, and the decision is made again once there is a second opinion.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -55,8 +56,14 @@ def may_be_stop(job: Recognise) -> bool:
 
 class Addressing:
     def __init__(
-        self, judges: Sequence[Judge], expectation: Expectation, job: Recognise, playback: str
+        self,
+        name: str,
+        judges: Sequence[Judge],
+        expectation: Expectation,
+        job: Recognise,
+        playback: str,
     ) -> None:
+        self._opening_name = re.compile(rf"(?i)^({re.escape(name)}) ")
         self._judges = judges
         self._expectation = expectation
         self._job = job
@@ -85,6 +92,9 @@ class Addressing:
 
     def _by_name(self, heard: Opinions) -> Verdict | None:
         transcript = heard.with_name
+        if transcript and self._job.opens_with_pause and heard.name_evidence >= NAME_ALONE.sure:
+            # A recogniser leaves the comma out if the rest, as misheard, could be about it.
+            transcript = replace(transcript, text=self._opening_name.sub(r"\1, ", transcript.text))
         judged = transcript and self._judged(transcript)
         if not (transcript and isinstance(judged, Utterance)):
             return None

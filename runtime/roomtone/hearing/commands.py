@@ -78,6 +78,8 @@ class Recognise:
     crowded: bool = False
     foreground: bool = False
     """It is one voice that stood out from the crowd, whose soft syllables passed for silence."""
+    opens_with_pause: bool = False
+    """Its first word or two stood apart from the rest, as a name does when someone is called."""
     over_output: bool = False
     """A reply or an announcement is under way."""
     near_playback: bool = False

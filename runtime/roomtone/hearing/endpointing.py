@@ -40,6 +40,7 @@ class Segment:
     """None while it waits for one person to finish."""
     was_addressed: bool = False
     """Some verdict on it has found so."""
+    opens_with_pause: bool = False
     request_start: int | None = None
     """Where the check began that found a request."""
     checked: Verdict | None = None
@@ -138,6 +139,7 @@ class Endpointer:
             last_speech=segment.last_speech,
             crowded=self.crowded,
             foreground=segment.foreground,
+            opens_with_pause=segment.opens_with_pause and start == segment.start,
         )
 
     def recognised(self, job: Recognise, verdict: Verdict) -> None:
@@ -228,6 +230,10 @@ class Endpointer:
         self.verdict = None
         if self.now - gap_began == FRAME_MS:
             return
+        is_early = gap_began - segment.onset <= self._limits.longest_call
+        segment.opens_with_pause |= (
+            is_early and self.now - gap_began > self._limits.pause_after_call
+        )
         # A job for a pause that did not last is dropped, unless it can serve as a check.
         if (job := self.job) and (job.foreground or not job.crowded) and job.last_speech < job.end:
             serves = segment.next_check is not None and job.end >= segment.next_check

@@ -37,7 +37,7 @@ class Recognition:
     ) -> Verdict:
         if (heard := await self._hear(job, samples, expectation)) is None:
             return Verdict(SpeechKind.NOISE, reason="recogniser_failed")
-        addressing = Addressing(self._judges, expectation, job, playback)
+        addressing = Addressing(self._name, self._judges, expectation, job, playback)
         verdict = addressing.decide(heard)
         if verdict.doubt is not Doubt.NONE:
             return replace(verdict, first=heard.first)

@@ -13,6 +13,9 @@ class Thresholds:
     pre_roll: int = 400
     longest_utterance: int = 30_000
 
+    longest_call: int = 800
+    """The name takes no longer than this, and "Jarvis is slow" does."""
+    pause_after_call: int = 128
     recognise_after: int = 32
     close_complete: int = 160
     second_opinion_after: int = 192

@@ -150,6 +150,14 @@ Duration: TypeAlias = Annotated[
 ]
 """A length of time, in seconds."""
 
+MOMENT = SlotType(
+    parse=_moment,
+    takes=is_moment_word,
+    join=lambda first, second: _moment(f"{first} {second}"),
+    amend=_amend_moment,
+    ask="When?",
+    samples=("tomorrow at 7", "at six pm", "on Friday at noon", "every weekday at 6:30 am"),
+)
 _BY_TYPE: dict[Any, SlotType] = {
     int: SlotType(parse=_whole, takes=_in_number, samples=("three", "12", "five")),
     float: SlotType(parse=parse_number, takes=_in_number, samples=("two", "3.5", "40")),
@@ -157,14 +165,7 @@ _BY_TYPE: dict[Any, SlotType] = {
     bool: replace(Choices({True: ["yes", "on"], False: ["no", "off"]}), choices=()),
     str: SlotType(amend=_amend_text),
     list[str]: Items(),
-    Moment: SlotType(
-        parse=_moment,
-        takes=is_moment_word,
-        join=lambda first, second: _moment(f"{first} {second}"),
-        amend=_amend_moment,
-        ask="When?",
-        samples=("tomorrow at 7", "at six pm", "on Friday at noon", "every weekday at 6:30 am"),
-    ),
+    Moment: MOMENT,
 }
 
 

@@ -48,6 +48,8 @@ class Classifier:
 
 
 def _examples(skills: Sequence[Skill]) -> dict[str, int]:
+    for skill in skills:
+        _ = skill.topic  # Worked out here, in a thread, and not during the first request.
     shown = {plain(text): -1 for skill in skills for text in skill.tool.counter_examples}
     return shown | {plain(text): i for i, skill in enumerate(skills) for text in skill.samples}
 

@@ -20,8 +20,8 @@ from roomtone.tools.registry import ToolRegistry
 from roomtone.understanding import asides, cautious, fragments, markers, references
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpretation import Context, Interpretation
-from roomtone.understanding.matching import SkillMatcher
-from roomtone.understanding.templates import BEGIN
+from roomtone.understanding.matching import LEAST_LIKENESS, SkillMatcher
+from roomtone.understanding.templates import BEGIN, is_slot
 
 UNDO = "undo"
 _ARTICLE = r"(?:the|my|our|all|an?) "
@@ -75,11 +75,19 @@ class Interpreter:
                 inner := await self._whole(core.words, replace(context, by_meaning=False))
             ):
                 continue
+            if await self._is_about_the_aside(inner[0], text):
+                continue
             if any(each.skill.tool.cautious for each in inner):
                 return cautious.beside(core, text, inner)
             return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
         is_sure = found and not found[0].doubt and (found[1:] or found[0].by != "meaning")
         return found if is_sure else self._possible_part(text) or found
+
+    async def _is_about_the_aside(self, core: Interpretation, text: str) -> bool:
+        """In "I've lost my card, can you help?", the core alone would ask for something else."""
+        if core.values or core.names_topic or not core.skill.only_tells:
+            return False
+        return (await self.matcher.likeness(text)).get(core.skill.tool, 1) < LEAST_LIKENESS
 
     def _possible_part(self, text: str) -> list[Interpretation]:
         """Of "dim the lights and set a timer", it can offer to do the second."""
@@ -231,7 +239,11 @@ class Interpreter:
             if is_plain and (spliced := await self._spliced(before, said.words, context)):
                 return spliced
             if is_plain and (rest := await self._requests(said.words, context)):
-                return rest
+                # After what no skill knows, a bare "twenty-five minutes" is part of that.
+                is_bare = not first and all(map(is_slot, rest[0].alignment.symbols))
+                return (
+                    [replace(rest[0], doubt="it is only a value"), *rest[1:]] if is_bare else rest
+                )
         return None
 
     async def _spliced(self, before: str, words: str, context: Context) -> list[Interpretation]:

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_BY_MEANING = 40
 """In words. Past this it is dictation, which only a template takes."""
+MOST_SMALL_WORDS = 4
 CANDIDATES = 3
 BY_TOPIC = 3
 """So many more are tried because the sentence has a word such as "timer"."""
@@ -36,7 +37,7 @@ FITS_A_TEMPLATE = 0.25
 USES_ITS_WORDING = 0.3
 NAMES_A_RECORD = 0.4
 FOR_ANOTHER_GROUP = -0.1
-FOR_EACH_STRANGE_WORD = -0.03
+FOR_EACH_STRANGE_WORD = -0.05
 FOR_LACKING_IN_SPITE_OF_THEM = -0.1
 _NOUNS = re.compile(
     r"(?i)(?:some )?(?:(?!(?:an?|the|my|this|that|to|for|in|on|with|new)\b)\S++ ?){1,6}"
@@ -191,6 +192,10 @@ def _read(skill: Skill, wording: str, whole: str, by: Source) -> Interpretation 
         return None
     if skill.tool.cautious and not found.doubt:
         found = replace(found, doubt=mood.caution(alignment, whole, is_template=by == "example"))
+    if skill.only_tells and any(
+        _small_words(t) > MOST_SMALL_WORDS for t in found.open_texts.values()
+    ):
+        found = replace(found, doubt="what it would look for is more like a sentence")
     if by == "example":
         # Any words fit a name, but one that is mostly small words is more likely a longer request.
         return (
@@ -203,10 +208,12 @@ def _read(skill: Skill, wording: str, whole: str, by: Source) -> Interpretation 
 
 
 def _is_rambling(name: str) -> bool:
-    words = split_words(name).words
-    return len(words) > LONGEST_NAME + 2 or sum(word in FUNCTION_WORDS for word in words) > 1 + (
-        parse_duration(name) is not None
-    )
+    is_long = len(split_words(name).words) > LONGEST_NAME + 2
+    return is_long or _small_words(name) > 1 + (parse_duration(name) is not None)
+
+
+def _small_words(text: str) -> int:
+    return sum(word in FUNCTION_WORDS for word in split_words(text).words)
 
 
 def _fit(text: str, found: Interpretation) -> tuple[int, int, bool, int, bool]:

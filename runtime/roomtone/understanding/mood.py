@@ -7,9 +7,16 @@ from itertools import chain, pairwise
 
 from roomtone.language.moments import Moment
 from roomtone.language.numbers import parse_number
-from roomtone.language.words import COMMANDS, FUNCTION_WORDS, is_question, is_statement, split_words
+from roomtone.language.words import (
+    COMMANDS,
+    FUNCTION_WORDS,
+    asks_something,
+    is_question,
+    is_statement,
+    split_words,
+)
 from roomtone.text import word_set
-from roomtone.tools.tool import Effect
+from roomtone.tools.tool import Effect, Tool
 from roomtone.understanding.alignment import Alignment
 from roomtone.understanding.skills import Skill
 from roomtone.understanding.templates import BEGIN, is_slot
@@ -67,6 +74,11 @@ _PART_OF_A_TIME = re.compile(
     r"^(?:at|on|in|every|tomorrow|today|tonight|before|after|later|earlier|again|next)\b"
     r"|^(?:\w+ )?(?:minute|hour|day|week)s? (?:before|after|earlier|later)\b"
 )
+_NO_ORDER = re.compile(
+    r"\b(?<!\bi )(?<!\bwe )(?<!they )(?:do not|never)\b(?! forget| let| mind)|\bno need\b"
+    r"|\b(?:suppose|imagine|used to|what if|did (?:you|i|we)|if (?:i|you|we) (?:ever )?"
+    r"(?:\w+ed|were|said))\b"
+)
 LEAD_WORDS = 4
 """How far before its verb a "not" or a subject can stand."""
 
@@ -111,6 +123,17 @@ def objection(skill: Skill, alignment: Alignment, text: str) -> str:
     return ""
 
 
+def could_ask_for(tool: Tool, text: str) -> bool:
+    """For a tool that a small model might pick, which takes any mention of a thing for an order."""
+    words = split_words(text).words
+    parts = re.split(r"[,.?!] ", text) if tool.read_only else [text]
+    if any(map(asks_something, parts)):
+        return tool.read_only
+    if tool.deletes and (_REMOVING | {"off", "out"}).isdisjoint(words):
+        return False
+    return not _NO_ORDER.search(" ".join(words))
+
+
 @lru_cache(256)
 def _takes_reports(skill: Skill) -> bool:
     """A tool that keeps a log has examples such as "I drank two glasses"."""
@@ -122,7 +145,10 @@ def reservation(skill: Skill, alignment: Alignment) -> str:
     """Why it should not be acted on without asking."""
     symbols = alignment.symbols
     if skill.only_tells:
-        words = weighty(alignment.unexplained)
+        # Any words fit free text, so it counts for nothing among several that have no place.
+        words = weighty(alignment.unexplained) + [*alignment.unexplained[1:]] * bool(
+            alignment.texts
+        )
     else:
         left_out = [s for s in symbols if not is_slot(s) and s not in skill.templates.words]
         another = [

@@ -59,3 +59,16 @@ async def test_a_models_action_is_confirmed_if_on_could_have_been_off(start):
         assistant.model.will([ToolCall("lights", {"state": "on"})])
         assert (await assistant.exchange("Jarvis, turn on|off the lights.")).startswith("Shall I")
     assert not switched
+
+
+@pytest.mark.parametrize(
+    ("opening", "rest", "wakes"),
+    [("Jarvis", "is the fact door locked", 1), ("Jarvis is slow", "these days", 0)],
+)
+async def test_a_pause_after_the_name_counts_as_the_comma_that_was_not_written(
+    assistant, opening, rest, wakes
+):
+    assistant.device.queue_speech(opening)
+    assistant.device._incoming += [0.0] * 4
+    await assistant.hear(rest, then=3)
+    assert len(assistant.named("wake")) == wakes

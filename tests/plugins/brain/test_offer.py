@@ -1,0 +1,94 @@
+"""What a small model is left to choose from."""
+
+from typing import Annotated
+
+import pytest
+from pydantic import Field
+
+from roomtone import Effect, tool
+from roomtone.testing import plugin
+
+Zone = Annotated[str, Field(description="IANA timezone name")]
+
+
+@tool(effect=Effect.NONE)
+async def convert_time(
+    source: Zone, time: Annotated[str, Field(description="As HH:MM")], target: Zone
+) -> str:
+    """Convert time between timezones."""
+    return ""
+
+
+@tool(effect=Effect.NONE)
+async def get_parcel_status(tracking_number: str) -> str:
+    """Find out where a parcel is."""
+    return ""
+
+
+@pytest.fixture
+async def offered(start):
+    """The parameters of each tool that a request leads to, by the tool's name."""
+    tools = plugin(register_tools=lambda: [convert_time, get_parcel_status])
+    async with start("plugins.disabled=clock", extra=tools) as assistant:
+        seen = {}
+
+        async def stream(messages, tools, max_tokens):
+            seen.update({each.name: each.parameters["properties"] for each in tools})
+            yield "Fine."
+
+        async def ask(words):
+            seen.clear()
+            await assistant.typed.ask(words)
+            return seen
+
+        assistant.model.embedded, assistant.model.stream = True, stream
+        await assistant.app.resources.dialogue.interpreter.matcher.prepare()
+        await assistant.typed.call("set_timer", {"seconds": 9999})
+        await assistant.typed.call("add_to_list", {"items": ["milk"]})
+        yield ask
+
+
+async def test_a_length_leads_to_the_timer_tool_that_takes_one_and_no_name_is_made_up(offered):
+    tools = await offered("the pasta's just gone in and it wants nine minutes so give us a shout")
+    assert tools["set_timer"] == {"seconds": {"enum": [540]}}
+    assert "timer_status" not in tools
+
+
+async def test_no_list_is_named_after_a_stray_word_and_none_can_be_cleared_unasked(offered):
+    tools = await offered("don't let me leave the store without batteries, put them down")
+    assert "batteries" in tools["add_to_list"]["items"]["items"]["enum"]
+    assert "name" not in tools["add_to_list"]
+    assert "clear_list" not in tools
+
+
+async def test_a_time_of_day_is_converted_for_it(offered):
+    tools = await offered("if it's half three in the afternoon in Lisbon, what's that in Denver")
+    assert tools["convert_time"]["time"] == {"enum": ["15:30"]}
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("my parcel turned up at last", "get_parcel_status"),
+        ("no need for an alarm tomorrow, I'm having a lie-in", "set_alarm"),
+        ("I nearly had you put cheese on the list, but we've got loads, so don't", "add_to_list"),
+    ],
+)
+async def test_a_mere_mention_offers_no_tool(offered, words, name):
+    assert name not in await offered(words)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "the lawn will want a good soak, say twenty, no, twenty-five minutes",
+        "that's the last of the ketchup so it had better go on the list",
+        "necessary I never get it right take me through the letters",
+    ],
+)
+async def test_no_skill_acts_on_a_scrap_of_a_sentence_that_a_model_could_read_whole(
+    assistant, words
+):
+    await assistant.app.resources.dialogue.interpreter.matcher.prepare()
+    await assistant.typed.ask(words)
+    assert not assistant.calls()
