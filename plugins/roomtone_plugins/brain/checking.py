@@ -14,12 +14,12 @@ NOTHING_CHANGED = "I haven't changed anything."
 CANNOT_KNOW = "Sorry, I have no way to check that."
 NOT_FOUND_OUT = "Sorry, I couldn't find that out."
 
-_PERSONAL = re.compile(r"(?i)\b(?:i|me|my|we|us|our|your|you've|you're|you have)\b")
+_PERSONAL = re.compile(r"(?i)\b(?:i|we|our|you|your)\b")
 
 
 def is_impersonal(request: str, need: Need) -> bool:
     is_general = asks_something(request) and not (need.subject or need.is_suspect or need.is_skill)
-    return is_general and not _PERSONAL.search(request)
+    return is_general and not re.search(r"(?i)\b(?:i|me|my|we|us|our)\b", request)
 
 
 @dataclass(frozen=True)
