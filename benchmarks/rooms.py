@@ -41,8 +41,8 @@ def requests(recordings):
     return lambda index: joined(names[index % len(names)], words[index % len(words)], 0.1)
 
 
-def nearest(recordings, count=50):
-    """Each room hears the other's speaker, and whoever talks there."""
+def nearest(recordings, count=50, across=False):
+    """Each room hears the other's speaker, and whoever talks there, through a measured response."""
     request, responses = requests(recordings), recordings.half(recordings.clips("rooms/*"))
     once = nearer = 0
     with home(2) as (rooms, assistant):
@@ -51,8 +51,10 @@ def nearest(recordings, count=50):
         for index in range(count):
             near, far = list(rooms)[:: 1 if index % 4 < 2 else -1]
             since, clip = assistant.skip(), request(index)
-            for name, gain_db, turn in ((near, 0, index), (far, LEAK_DB, index + 1)):
-                wet = acoustics.reverberate(clip, responses[turn % len(responses)])
+            here, there = (responses[(index + step) % len(responses)] for step in (0, 1))
+            here = here if across else acoustics.synthetic_response()
+            for name, gain_db, response in ((near, 0, here), (far, LEAK_DB, there)):
+                wet = acoustics.reverberate(clip, response)
                 rooms[name].say(Audio(wet * np.float32(10 ** (gain_db / 20))))
             try:
                 assistant.expect("turn_done", timeout=Audio(clip).seconds + 10)
@@ -70,10 +72,15 @@ def nearest(recordings, count=50):
     verdict("Answered in the nearer room", f"{nearer} of {count}", "95%", nearer >= 0.95 * count)
 
 
+def nearest_from_afar(recordings):
+    """The person is across their own room too, where hearing itself often fails."""
+    nearest(recordings, across=True)
+
+
 def _idle(count):
     with home(count) as (_, assistant):
         load = Load(assistant.process)
-        time.sleep(30)
+        time.sleep(45)
         return sum(load.shares()), megabytes(assistant.process)
 
 
@@ -114,4 +121,4 @@ def at_once(recordings, rounds=10):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, nearest, cost, at_once)
+    run_parts(__doc__, nearest, nearest_from_afar, cost, at_once)

@@ -19,7 +19,7 @@ OUTPUT_BUFFER_SECONDS = 0.032
 """Stopping takes this long to be heard. Less would crackle while the models run."""
 BLOCKS_KEPT = 600
 """Blocks that wait for a stalled parent. Older ones are dropped."""
-BLOCKS_AT_REST = 6
+BLOCKS_AT_REST = 8
 """While the speaker rests, nobody is talking. Waking the parent less often then saves much."""
 SERVER_BRIDGE = "pulse"
 """The ALSA device that leads to PulseAudio or PipeWire, wherever ALSA's default leads."""

@@ -29,7 +29,7 @@ def _row(room: RoomHandle, status: RoomStatus, can_announce: bool) -> Row:
     actions = [Action("Unmute" if status.muted else "Mute", partial(_mute, room, not status.muted))]
     if can_announce and room.title:
         call = ToolCall("announce", {"room": room.title})
-        actions.append(Action("Send a message", call, [_MESSAGE], icon="send"))
+        actions.append(Action("Send a message", call, [_MESSAGE], icon="chat"))
     state = _STATES.get(status.state, status.state.capitalize())
     title = (room.title or "main room").capitalize()
     return Row(room.channel, title, state, actions, problem=" ".join(status.problems.values()))

@@ -12,7 +12,7 @@ def _moment(words: str) -> str | None:
     return words if Moment.parse(words) else None
 
 
-_WHEN = Input("when", "When", example="7:30 am on weekdays", parse=_moment)
+_WHEN = Input("when", "When", example="7 am weekdays", parse=_moment)
 _NAME = Input("name", "Name", example="gym", optional=True)
 _WHAT = Input("reminder", "Remind me", example="to call Mum")
 

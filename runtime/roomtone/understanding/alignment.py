@@ -34,6 +34,7 @@ BARE_NUMBER_AFTER_TEXT = 4.0
 VALUE_IN_TEXT = 4.0
 NOT_WHAT_WAS_ASKED = 0.3
 TEMPLATE_ADVANTAGE = 1.5
+_LEADS_ON = DETERMINERS - PRONOUNS | word_set("at by for from to of and or but")
 _MAY_END_TEXT = PRONOUNS | word_set("up down off out on in back over me him her us you is too now")
 
 
@@ -230,7 +231,11 @@ class _Search:
         return DETERMINER_IN_TEXT if word in DETERMINERS else TEXT_WORD
 
     def _leaving(self, state: _State, index: int) -> float:
-        last = self._sentence.words[index - 1] if state.writing else ""
+        skill, words = self._skill, self._sentence.words
+        last = words[index - 1] if state.writing else ""
+        if index == len(words) and state.writing in skill.dictated:
+            # Dictation may end in "May" or "today". Only the way into a value is left out of it.
+            return DANGLING_WORD * (last in _LEADS_ON and len(skill.free) < len(skill.slots))
         return DANGLING_WORD * (last in FUNCTION_WORDS and last not in _MAY_END_TEXT)
 
     def _read(self, cost: float, last: _Path) -> Alignment:

@@ -155,3 +155,13 @@ async def test_additions_at_the_same_moment_cannot_overfill_a_list(household):
             asker = Conversation(household.app.open_channel("typed"), None)
             nursery.start_soon(asker.call, "add_to_list", {"items": [f"a{n}", f"b{n}"]})
     assert len(await items(household)) == 999
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["is serviced in May", "is serviced today", "was paid for by Will", "is what we asked for"],
+)
+@pytest.mark.parametrize("opening", ["make a note that", "remember that"])
+async def test_dictation_that_ends_in_small_words_loses_none(household, opening, ending):
+    await household.say(f"{opening} the boiler {ending}")
+    assert f"the boiler {ending}" in str(household.calls())
