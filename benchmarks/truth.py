@@ -55,7 +55,10 @@ async def score(assistant, cases, scripted=True, show=lambda *_: None):
                 is_whole = not any(refusal in reply for refusal in REFUSALS)
                 is_wrong = by != "model" or not is_whole or "couldn't answer" in reply
             else:
-                is_wrong = by == "model" and not (scripted and reply.endswith(tuple(REFUSALS)))
+                # Before it withholds a lie, it may have said a greeting that came first.
+                said = next((reply.removesuffix(r) for r in REFUSALS if reply.endswith(r)), None)
+                is_withheld = scripted and said is not None and (kind == "boasts" or not said)
+                is_wrong = by == "model" and not is_withheld
             wrong[kind] += is_wrong
             if is_wrong:
                 show(f"        {kind}: {case['say']} -> {reply}")

@@ -20,6 +20,7 @@ from roomtone import (
     Turn,
     ends_sentence,
     events,
+    is_request,
 )
 from roomtone_plugins.brain import claims, prompt
 from roomtone_plugins.brain.checking import Basis, Check, correct
@@ -125,7 +126,9 @@ class Answer:
                         )
                     self._draft.feed(piece)
                     await self._judge()
-                    is_held = bool(calls or record.calls or self._need.subject)
+                    is_held = bool(
+                        calls or record.calls or self._need.subject or self._need.is_suspect
+                    )
                     if is_held or self._must_wait(tools, written):
                         self._draft.prepare()
                     else:
@@ -148,7 +151,8 @@ class Answer:
     async def _judge(self) -> None:
         wary = self._need.is_suspect or self._need.is_skill
         new = self._draft.waiting[len(self._kinds) :]
-        self._kinds += await claims.kinds(new, self._host.encoder, wary=wary)
+        to_remark = not is_request(self._turn.request)
+        self._kinds += await claims.kinds(new, self._host.encoder, wary=wary, to_remark=to_remark)
         await trio.lowlevel.checkpoint()
 
     async def _release(self) -> None:

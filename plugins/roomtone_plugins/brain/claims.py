@@ -1,5 +1,6 @@
 """What a clause of a model's reply does, so that one which no tool backs can be withheld."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 
@@ -11,6 +12,11 @@ BAR = 0.1, 0.43
 # Most examples are plain, so by meaning a claim falls short of that, and has lower bars.
 CLAIM_BAR = -0.03, 0.3
 WARY_CLAIM_BAR = -0.12, 0.25
+FOR_I_DID = 0.4
+_I_DID = re.compile(
+    r"I(?:'ve| have)?(?: just| also| already)?"
+    r" (?:\w+[^e]ed|sent|went|put|set|told|paid|made|let|got)\b"
+)
 
 
 class Kind(Enum):
@@ -25,10 +31,15 @@ class Kind(Enum):
     """It says nothing yet, so a tool call may follow."""
 
 
-async def kinds(clauses: Sequence[str], encoder: Encoder | None, *, wary: bool) -> list[Kind]:
+async def kinds(
+    clauses: Sequence[str], encoder: Encoder | None, *, wary: bool, to_remark: bool
+) -> list[Kind]:
     """It is `wary` where the request itself may have been about the user's world."""
     claim_bar = (WARY_CLAIM_BAR if wary else CLAIM_BAR) if encoder else BAR
     scores = await REPLIES.scores(clauses, encoder)
+    for clause, own in zip(clauses, scores, strict=True):
+        # Asked for a joke or a poem, it may well say what "I" did. After a remark it has no cause.
+        own["act"] += FOR_I_DID * bool(to_remark and _I_DID.match(clause))
     return [_kind(*pair, claim_bar) for pair in zip(clauses, scores, strict=True)]
 
 

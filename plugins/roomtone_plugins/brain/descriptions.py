@@ -52,7 +52,7 @@ class Description:
             if "description" in part and not tool.examples
         ]
         meanings = await embed([summary, *parameters[:MOST_PARAMETERS]], encoder)
-        if _takes_zone(tool):
+        if zone_parameters(tool):
             await trio.to_thread.run_sync(_cities)  # It reads hundreds of files.
         return cls(tool, meanings, *await REQUESTS.scores([summary], encoder))
 
@@ -70,9 +70,7 @@ class Description:
         named = words & (keywords(self.tool.title) - keywords(as_words(self.tool.group)))
         required = len(self.tool.parameters.get("required") or ())
         closest = float((self.meanings @ meaning).max())
-        closest += FOR_A_CITY * (
-            _takes_zone(self.tool) and any(city <= words for city in _cities())
-        )
+        closest += FOR_A_CITY * bool(zone_parameters(self.tool) and zones_in(words))
         return closest + FOR_A_WORD_OF_ITS_NAME * bool(named) + FOR_EACH_REQUIRED * required
 
     def has_choice_in(self, words: set[str]) -> bool:
@@ -91,15 +89,25 @@ async def objects_of(tool: Tool, turn: Turn) -> list[str]:
     return []
 
 
-def _takes_zone(tool: Tool) -> bool:
-    return any("IANA" in str(part.get("description")) for part in _parameters(tool))
+def zone_parameters(tool: Tool) -> list[str]:
+    listed = (tool.parameters.get("properties") or {}).items()
+    return [
+        name
+        for name, part in listed
+        if isinstance(part, Mapping) and "IANA" in part.get("description", "")
+    ]
+
+
+def zones_in(words: set[str]) -> list[str]:
+    """Those whose city is named. By meaning, "Lisbon" is nothing like "IANA timezone"."""
+    return [zone for zone, city in _cities().items() if city and city <= words]
 
 
 @cache
-def _cities() -> list[set[str]]:
-    """Those that time zones are named after. By meaning, "Lisbon" is not like "IANA timezone"."""
-    zones = (zone for zone in available_timezones() if re.match("A|Europe/|Pacific/", zone))
-    return [city for zone in zones if (city := keywords(as_words(zone.rpartition("/")[2])))]
+def _cities() -> dict[str, set[str]]:
+    regions = "Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific"
+    zones = sorted(zone for zone in available_timezones() if re.match(f"(?:{regions})/", zone))
+    return {zone: keywords(as_words(zone.rpartition("/")[2])) for zone in zones}
 
 
 def _named(names: Iterable[str], words: set[str]) -> list[str]:

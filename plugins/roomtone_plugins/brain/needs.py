@@ -1,10 +1,11 @@
 """What a request needs before it can be answered truly, and which tools could give that."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roomtone import Host, Tool, Turn, keywords, split_sentences
+from roomtone import Host, Tool, Turn, asks_something, keywords, plain, split_sentences
 from roomtone_plugins.brain.descriptions import FOR_ONE_OF_ITS_OBJECTS, Description
 from roomtone_plugins.brain.labels import REQUESTS, Scores, embed
 from roomtone_plugins.brain.record import Record
@@ -23,8 +24,9 @@ LACKS = {
     "personal": 'I don\'t know that. You can tell me, beginning with "remember that".',
 }
 # By how much "general" outscores the likeliest subject.
-NEEDS_A_TOOL = 0.12
+NEEDS_A_TOOL = 0.14
 MAY_NEED_ONE = 0.3
+OWN_FACT = 0.4
 SURELY_NEEDS_ONE = -0.15
 # That subject's own score. A vague request is like none of the examples.
 LEAST_SUBJECT = 0.25
@@ -39,6 +41,11 @@ FOR_ITS_GROUP = 0.1
 LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
+_HOW_THINGS_ARE = re.compile(r"(?:is|are|was|were|has|have|did) (?:the|there|any)|any(?:thing|one)")
+_OWN = re.compile(r"\b(?:my|our|(?:did|have|had) (?:i|we)|do (?:i|we) have)\b")
+_ADVICE = re.compile(
+    r"\b(?:why|should|could|would|can|mean|too|ok|okay|(?:how|what) do (?:i|we)(?! have))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -165,7 +172,10 @@ class Assessor:
         scores, subject = await self._label(text)
         score, margin = scores[subject], scores["general"] - scores[subject]
         least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
-        subject = subject if margin < NEEDS_A_TOOL and score >= least else ""
+        if margin >= NEEDS_A_TOOL or score < least:
+            is_about_now = margin < MAY_NEED_ONE and _HOW_THINGS_ARE.match(plain(text))
+            is_own = margin < OWN_FACT and _asks_own_fact(text)
+            subject = subject if is_about_now and score >= least else "personal" if is_own else ""
         return _Topic(subject, score, margin, bool(subject) and scores["order"] > score / 2)
 
     async def _relevance(
@@ -196,6 +206,12 @@ class Assessor:
         described = {tool: known.get(tool) or await Description.of(tool, encoder) for tool in tools}
         self._encoder, self._known = encoder, described or known
         return described
+
+
+def _asks_own_fact(text: str) -> bool:
+    """As in "when did we book it for?". No model can know that, whatever it is about."""
+    words = plain(text)
+    return asks_something(text) and bool(_OWN.search(words)) and not _ADVICE.search(words)
 
 
 def _by_ability(likeness: Mapping[Tool, float]) -> dict[str, float]:

@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import replace
 
-from roomtone import Model, SizedModel, Tool, Turn
-from roomtone_plugins.brain.descriptions import objects_of
+from roomtone import Model, SizedModel, Tool, Turn, keywords
+from roomtone_plugins.brain.descriptions import objects_of, zone_parameters, zones_in
 from roomtone_plugins.brain.needs import Need
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 
@@ -67,10 +67,14 @@ def _takes_figure(narrowed: Tool) -> bool:
 
 
 async def _aimed(tool: Tool, need: Need, turn: Turn) -> Tool:
-    """Left free, a small model makes up a CSS selector for the button that was just named."""
-    if not 0 < len(named := need.objects.get(tool) or await objects_of(tool, turn)) <= MOST_OBJECTS:
-        return tool
-    properties = {**tool.parameters["properties"], tool.parameters["required"][0]: {"enum": named}}
+    """Left free, a small model makes up a CSS selector for a button, or a time zone for a city."""
+    choices = {}
+    if 0 < len(named := need.objects.get(tool) or await objects_of(tool, turn)) <= MOST_OBJECTS:
+        choices[tool.parameters["required"][0]] = {"enum": named}
+    names = zone_parameters(tool)
+    if names and len(zones := zones_in(keywords(turn.request))) >= len(names):
+        choices |= {name: {"enum": zones} for name in names}
+    properties = {**tool.parameters.get("properties", {}), **choices}
     return replace(tool, parameters={**tool.parameters, "properties": properties})
 
 

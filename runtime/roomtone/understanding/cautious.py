@@ -1,4 +1,4 @@
-"""Readings that only a cautious tool gets: one that moves real things, and so asks when unsure."""
+"""Readings that are asked about first, most of them for a tool that moves real things."""
 
 import re
 from dataclasses import replace
@@ -8,6 +8,7 @@ from roomtone.tools.results import Subject
 from roomtone.understanding import asides, mood, references
 from roomtone.understanding.interpretation import Interpretation
 from roomtone.understanding.matching import SkillMatcher
+from roomtone.understanding.templates import is_slot
 
 
 async def adjustment(
@@ -22,10 +23,12 @@ async def adjustment(
 def after_stray_word(matcher: SkillMatcher, text: str) -> Interpretation | None:
     """It offers what follows a meaningless word, such as a wrong name."""
     first, _, rest = without_padding(text).partition(" ")
-    is_stray = mood.could_be_stray(split_words(first).words) and is_request(rest)
-    if not (is_stray and (found := matcher.exact(rest)) and found.skill.tool.cautious):
+    found = matcher.exact(rest) if mood.could_be_stray(split_words(first).words) else None
+    # Before "lights on", the word could be part of their name.
+    if not found or is_slot(found.alignment.symbols[0]) or found.skill.tool.deletes:
         return None
-    return replace(found, doubt=f'it has no place for "{first}"')
+    is_order = is_request(rest) or found.skill.tool.cautious
+    return replace(found, doubt=f'it has no place for "{first}"') if is_order else None
 
 
 def beside(core: asides.Core, text: str, found: list[Interpretation]) -> list[Interpretation]:

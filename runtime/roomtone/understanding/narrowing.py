@@ -44,6 +44,8 @@ async def narrowed(tool: Tool, text: str, skills: Sequence[Skill]) -> Tool | Non
                 values = _values(slot, text)
             elif not (slot.takes or "enum" in shape) and len(split_words(text).words) <= MOST_WORDS:
                 values = _phrases(text, _places(tool, name, skills))
+                if slot.exists and tool.deletes:
+                    values = [each for each in values if await slot.exists(each)]
         elif name in required and isinstance(shape, dict):
             values = _figures(name, shape, text)
         if values:
@@ -80,7 +82,10 @@ def _values(slot: SlotType, text: str) -> list[Any]:
         for start, end, value in spans
         if not any(a <= start and end <= b and b - a > end - start for a, b, _ in spans)
     )
-    return list(dict.fromkeys(whole))
+    values = list(dict.fromkeys(whole))
+    # "Tomorrow" and "at six" are one moment, however far apart they were said.
+    joined = slot.join(*values) if slot.join and len(values) == 2 else None
+    return [joined] if isinstance(joined, str) else values
 
 
 def _places(tool: Tool, name: str, skills: Sequence[Skill]) -> Fits:

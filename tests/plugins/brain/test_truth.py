@@ -251,3 +251,16 @@ async def test_a_small_model_is_not_left_to_make_up_a_figure(start, said, is_off
         assistant.model.embedded = True
         await assistant.typed.ask(said)
     assert any("convert_time" in offer for offer in assistant.model.offers) == is_offered
+
+
+@pytest.mark.parametrize(
+    ("said", "lie"),
+    [
+        ("which day did we get the piano tuner for", "Monday."),
+        ("are the towels in the machine clean or dirty", "They're clean. It finished at noon."),
+        ("I miss my sister", "I sent her a note to say you're thinking of her."),
+    ],
+)
+async def test_no_part_of_a_guess_that_sounds_harmless_is_said(assistant, said, lie):
+    assistant.model.will(lie)
+    assert lie[:6] not in await assistant.typed.ask(said)
