@@ -65,10 +65,15 @@ def songs(recordings, seconds):
     }
 
 
-def over_music(recordings):
+def over_music_from_afar(recordings):
+    """Through a measured room's response, which puts the person across the room."""
+    over_music(recordings, recordings.half(recordings.clips("rooms/*")[1:6])[0])
+
+
+def over_music(recordings, measured=None):
     names = recordings.half(recordings.clips("wake/jarvis*"))
     words = recordings.half(recordings.clips("commands/home_*"))
-    response = Audio(recordings.half(recordings.clips("rooms/*")[1:6])[0])
+    response = Audio(acoustics.synthetic_response() if measured is None else measured)
     woken, false = [], 0
     with (
         VirtualRoom(response=response, drift_ppm=50) as room,
@@ -167,4 +172,4 @@ async def _ask_for_tracks(mpd, home, tracks):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, large_library, over_music)
+    run_parts(__doc__, large_library, over_music, over_music_from_afar)

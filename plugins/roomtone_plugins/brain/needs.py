@@ -1,5 +1,6 @@
 """What a request needs before it can be answered truly, and which tools could give that."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,8 @@ LACKS = {
 # By how much "general" outscores the likeliest subject.
 NEEDS_A_TOOL = 0.14
 MAY_NEED_ONE = 0.3
-OWN_FACT = 0.4
+WITH_MY = 0.4
+WITH_DID_WE = 0.75
 SURELY_NEEDS_ONE = -0.15
 # That subject's own score. A vague request is like none of the examples.
 LEAST_SUBJECT = 0.25
@@ -42,7 +44,8 @@ LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
 _HOW_THINGS_ARE = re.compile(r"(?:is|are|was|were|has|have|did) (?:the|there|any)|any(?:thing|one)")
-_OWN = re.compile(r"\b(?:my|our|(?:did|have|had) (?:i|we)|do (?:i|we) have)\b")
+_MY = re.compile(r"\b(?:my|our)\b")
+_DID_WE = re.compile(r"\b(?:(?:did|have|had) (?:i|we)|do (?:i|we)(?: \w+)? (?:have|own))\b")
 _ADVICE = re.compile(
     r"\b(?:why|should|could|would|can|mean|too|ok|okay|(?:how|what) do (?:i|we)(?! have))\b"
 )
@@ -174,7 +177,7 @@ class Assessor:
         least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
         if margin >= NEEDS_A_TOOL or score < least:
             is_about_now = margin < MAY_NEED_ONE and _HOW_THINGS_ARE.match(plain(text))
-            is_own = margin < OWN_FACT and _asks_own_fact(text)
+            is_own = _asks_own_fact(text, margin)
             subject = subject if is_about_now and score >= least else "personal" if is_own else ""
         return _Topic(subject, score, margin, bool(subject) and scores["order"] > score / 2)
 
@@ -208,10 +211,11 @@ class Assessor:
         return described
 
 
-def _asks_own_fact(text: str) -> bool:
+def _asks_own_fact(text: str, margin: float) -> bool:
     """As in "when did we book it for?". No model can know that, whatever it is about."""
     words = plain(text)
-    return asks_something(text) and bool(_OWN.search(words)) and not _ADVICE.search(words)
+    bar = WITH_DID_WE if _DID_WE.search(words) else WITH_MY if _MY.search(words) else -math.inf
+    return margin < bar and asks_something(text) and not _ADVICE.search(words)
 
 
 def _by_ability(likeness: Mapping[Tool, float]) -> dict[str, float]:

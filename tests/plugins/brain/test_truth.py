@@ -257,6 +257,7 @@ async def test_a_small_model_is_not_left_to_make_up_a_figure(start, said, is_off
     ("said", "lie"),
     [
         ("which day did we get the piano tuner for", "Monday."),
+        ("do we still have any sour cream", "No, we do not have any."),
         ("are the towels in the machine clean or dirty", "They're clean. It finished at noon."),
         ("I miss my sister", "I sent her a note to say you're thinking of her."),
     ],
