@@ -156,6 +156,7 @@ ADD = [
             f"(mark|update) {_MINE} (for|with) {_NEW} [{_WHEN}]",
             f"(schedule|pencil in) {_NEW} {_WHEN} {_LONG}",
             f"{_ADD} (something|an event) {_TO}",
+            f"(i|we) have {_NEW} {{when}} [so] {_ADD} (it|that) {_TO}",
             f"i (need|want|would like) {_NEW} (added|put) {_TO} [{_WHEN}]",
         ]
     ),
@@ -196,6 +197,7 @@ CANCEL = [
     _group(
         [
             f"(clear|empty|wipe|clear out|free up) {_MINE} [{_WHEN}]",
+            f"{{when}} [(i|we) need to] (clear|free up) {_MINE}",
             f"{_CANCEL} (everything|all [of] my {_THINGS}|my {_THINGS}) [{_FROM}] {_WHEN}",
             f"{_CANCEL} (everything|all [of] my {_THINGS}) [{_WHEN}] {_FROM}",
         ],

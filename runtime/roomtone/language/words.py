@@ -24,7 +24,8 @@ FUNCTION_WORDS = (
 )
 COMMANDS = word_set(
     "turn switch play open close lock unlock dim call text send set start stop cancel pause tell "
-    "show read add remove delete put make give find order book schedule get take keep change run skip"
+    "show read add remove delete put make give find order book schedule get take keep change run "
+    "skip"
 )
 """The verbs that orders of every kind begin with."""
 _ASKING = word_set("what which who whose when where why how")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from roomtone.language.words import is_request, split_words, without_padding
 from roomtone.tools.results import Subject
 from roomtone.understanding import asides, mood, references
-from roomtone.understanding.interpretation import Interpretation
+from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.matching import SkillMatcher
 from roomtone.understanding.templates import is_slot
 
@@ -20,15 +20,25 @@ async def adjustment(
     return found if found and found.skill.tool.cautious and found.call else None
 
 
-def after_stray_word(matcher: SkillMatcher, text: str) -> Interpretation | None:
+async def after_stray_word(
+    matcher: SkillMatcher, text: str, context: Context
+) -> Interpretation | None:
     """It offers what follows a meaningless word, such as a wrong name."""
     first, _, rest = without_padding(text).partition(" ")
-    found = matcher.exact(rest) if mood.could_be_stray(split_words(first).words) else None
+    if not mood.could_be_stray(split_words(first).words):
+        return None
+    found = matcher.exact(rest)
+    if not found and context.by_meaning and _is_order(rest):
+        found = await matcher.best(rest)
     # Before "lights on", the word could be part of their name.
     if not found or is_slot(found.alignment.symbols[0]) or found.skill.tool.deletes:
         return None
     is_order = is_request(rest) or found.skill.tool.cautious
     return replace(found, doubt=f'it has no place for "{first}"') if is_order else None
+
+
+def _is_order(text: str) -> bool:
+    return mood.is_verb("".join(split_words(without_padding(text)).words[:1]))
 
 
 def beside(core: asides.Core, text: str, found: list[Interpretation]) -> list[Interpretation]:

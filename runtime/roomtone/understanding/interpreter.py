@@ -160,7 +160,7 @@ class Interpreter:
         found = found or await self._follow_up(text, context)
         if not found and (context.by_meaning or self.matcher.templates(text)):
             found = await self.matcher.best(text)
-        found = found or cautious.after_stray_word(self.matcher, text)
+        found = found or await cautious.after_stray_word(self.matcher, text, context)
         found = found and references.with_subject(found, text, subject)
         if found and set(found.missing) & set(found.skill.free) and references.points_back(text):
             # "Add that to the list" may mean what a model has just said.

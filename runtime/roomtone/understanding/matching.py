@@ -124,8 +124,11 @@ class SkillMatcher:
         skill, alignment = found.skill, found.alignment
         likeness = _likeness(skill, scores)
         is_clean = not (found.objection or alignment.stray or alignment.unexplained[1:])
-        is_plain = found.by == "example" and all(
-            _NOUNS.fullmatch(t) for t in alignment.texts.values()
+        # With no word of its topic, a sentence that is nothing like the skill is a counter-example.
+        is_plain = (
+            found.by == "example"
+            and likeness > LEAST_LIKENESS
+            and all(_NOUNS.fullmatch(text) for text in alignment.texts.values())
         )
         if alignment.texts.keys() - skill.names and is_clean and (found.names_topic or is_plain):
             # "Remind me to pay the card" sounds like banking, so it is also tried without its text.
