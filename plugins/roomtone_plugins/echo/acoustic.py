@@ -3,7 +3,8 @@
 The recogniser gets the linear filter's output, which keeps a person's words whole and follows clock
 drift. The detector hears it only where it stands well above the echo that is expected in it, and
 WebRTC's AEC3 settles the doubtful cases. AEC3 alone lets enough through in a reverberant room to
-trigger the detector. What still gets by is left to the echo judge.
+trigger the detector. Masking the residue would make recognition worse, so what still gets by is
+left to the echo judge.
 """
 
 import base64

@@ -28,6 +28,7 @@ class Bar(NamedTuple):
     sure: float
 
 
+# Lower bars would find the missed names, but talk that sounds like the name gets as much evidence.
 SURE_NAME = 5.0
 # Talk that only sounds like the name seldom goes on as a request does.
 NAME_BEFORE_A_SKILL = Bar(-3.5, -1.5, 2.5)
@@ -36,6 +37,7 @@ NAME_BEFORE_NOISE = Bar(-2.0, 0.0, 4.0)
 NAME_BEFORE_A_REQUEST = Bar(-1.0, 1.0, 4.0)
 NAME_BEFORE_ANYTHING = Bar(1.0, 3.0, SURE_NAME)
 STOP = Bar(-2.0, -0.5, 2.0)
+"""Any lower, and more sneezes end replies."""
 A_LITTLE_LIKE_STOP = -1.5
 WITHOUT_SECOND_OPINION = 1.0
 """So much more is needed where there is none to be had."""
