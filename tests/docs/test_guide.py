@@ -59,7 +59,9 @@ async def test_the_first_skill_answers_as_its_table_says(save, start):
     *rows, (refused, _) = re.findall(r"\n\| (.*(?:fish|dozen).*[.?]) \| (.*) \|", GUIDE)
     async with start() as assistant:
         assert [(said, await assistant.typed.ask(said)) for said, _ in rows] == rows
-        assert await assistant.typed.ask(refused) == "Unscripted."
+        calls = len(assistant.calls())
+        await assistant.typed.ask(refused)
+        assert (len(assistant.calls()), len(assistant.model.prompts)) == (calls, 1)
     assert len(rows) == 3
 
 

@@ -33,7 +33,7 @@ async def after_stray_word(
     # Before "lights on", the word could be part of their name.
     if not found or is_slot(found.alignment.symbols[0]) or found.skill.tool.deletes:
         return None
-    is_order = is_request(rest) or found.skill.tool.cautious
+    is_order = (is_request(rest) and " " in rest) or found.skill.tool.cautious  # Not "TV pause".
     return replace(found, doubt=f'it has no place for "{first}"') if is_order else None
 
 
@@ -46,3 +46,9 @@ def beside(core: asides.Core, text: str, found: list[Interpretation]) -> list[In
     doubt = f'"{core.aside}" may say more of it'
     doubtful = [replace(each, doubt=doubt, corrects=False) for each in found]
     return found if asides.is_reason(core, text) else doubtful
+
+
+def unless_only_a_value(before: str, found: list[Interpretation]) -> list[Interpretation]:
+    """After a sentence that no skill knows, "no, twenty minutes" mends that and sets no timer."""
+    is_part = before.split()[3:] and all(map(is_slot, found[0].alignment.symbols))
+    return [replace(found[0], doubt="it is only a value"), *found[1:]] if is_part else found

@@ -21,7 +21,7 @@ from roomtone.understanding import asides, cautious, fragments, markers, referen
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.matching import LEAST_LIKENESS, SkillMatcher
-from roomtone.understanding.templates import BEGIN, is_slot
+from roomtone.understanding.templates import BEGIN
 
 UNDO = "undo"
 _ARTICLE = r"(?:the|my|our|all|an?) "
@@ -239,11 +239,7 @@ class Interpreter:
             if is_plain and (spliced := await self._spliced(before, said.words, context)):
                 return spliced
             if is_plain and (rest := await self._requests(said.words, context)):
-                # After what no skill knows, a bare "twenty-five minutes" is part of that.
-                is_bare = not first and all(map(is_slot, rest[0].alignment.symbols))
-                return (
-                    [replace(rest[0], doubt="it is only a value"), *rest[1:]] if is_bare else rest
-                )
+                return rest if first else cautious.unless_only_a_value(before, rest)
         return None
 
     async def _spliced(self, before: str, words: str, context: Context) -> list[Interpretation]:

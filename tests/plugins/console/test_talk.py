@@ -113,6 +113,7 @@ def test_a_mouse_stops_a_model_that_hangs_and_a_timer_that_rings(open_console):
     console.call(console.assistant.app.notify, "A later notice.")
     page.get_by_text("A later notice.").wait_for()
     assert page.locator(".toast").count() == 1
+    console.until(lambda: console.assistant.app.room.output.is_ringing)  # After its own reply.
     face.click()
     expect(ringing).to_be_hidden()
 

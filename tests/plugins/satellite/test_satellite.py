@@ -232,7 +232,7 @@ async def test_satellite_that_streams_from_a_muted_microphone_does_not_look_heal
 
 async def test_satellite_plays_a_reply_that_stalls_in_two_parts(kitchen):
     async with kitchen() as (assistant, device):
-        assistant.model.will(["Once there was a fox. It", 4, " was red."])
+        assistant.model.will(["Once there was a fox. It ", 4, "was red."])
         await device.wake()
         await device.hear(assistant.words("tell me a story"))
         await until(lambda: assistant.named("turn_done"))

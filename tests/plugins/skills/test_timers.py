@@ -74,7 +74,7 @@ async def test_no_other_sentence_touches_a_timer(assistant, recordings):
         "don't cancel the timer",
         "how do egg timers work",
         "I set a timer for five minutes yesterday",
-        "set a timer for five minutes and turn off the lights",
+        "add that to the shopping list",
         "cancel the timer if it is nearly done",
         "should I add 5 minutes to the timer",
         "set an alarm for when the sun rises",
@@ -92,7 +92,7 @@ async def test_a_sentence_that_only_half_fits_goes_to_the_model(assistant, sente
     [
         ("lock the front door and set a timer for five minutes", "not connected.*Shall I set a"),
         ("turn down the TV volume", "not connected"),
-        ("add that to the shopping list", "What shall I add"),
+        ("set a timer for five minutes and turn off the lights", "Shall I set a timer"),
     ],
 )
 async def test_what_the_model_cannot_do_either_is_said_and_nothing_runs(assistant, sentence, reply):

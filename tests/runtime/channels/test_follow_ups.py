@@ -64,9 +64,9 @@ async def test_other_words_after_a_pause_leave_the_request_as_it_was(assistant, 
 
 async def test_a_question_for_the_model_is_asked_again_whole(assistant):
     assistant.model.will([3, "Too early."], "Long.")
-    await assistant.hear("Jarvis, how long is the flight?", then=1)
+    await assistant.hear("Jarvis, how long is a flight?", then=1)
     await assistant.hear("From Oslo to Lima?", then=5)
-    assert assistant.texts("heard")[-1] == "how long is the flight from Oslo to Lima?"
+    assert assistant.texts("heard")[-1] == "how long is a flight from Oslo to Lima?"
     assert assistant.texts("spoken") == ["Long."]
 
 

@@ -74,12 +74,12 @@ async def test_ordinary_talk_streams_although_tools_are_on_offer(assistant):
 
 
 async def test_a_held_sentence_is_synthesised_meanwhile_and_only_once(assistant):
-    assistant.model.will(["Let me put it this way. It ", 5, "is big."])
+    assistant.model.will(["Let me check on that. It ", 5, "is big."])
     await assistant.hear("Jarvis, how big is it?", then=3)
-    assert assistant.voice.texts[-1] == "Let me put it this way."
+    assert assistant.voice.texts[-1] == "Let me check on that."
     assert assistant.device.seconds_played == 0
     await assistant.until(lambda: assistant.named("spoken"))
-    assert assistant.voice.texts.count("Let me put it this way.") == 1
+    assert assistant.voice.texts.count("Let me check on that.") == 1
 
 
 async def test_a_slow_tool_gets_a_soft_sound_and_no_words(assistant):
