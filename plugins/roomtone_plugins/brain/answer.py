@@ -51,6 +51,7 @@ class Answer:
     ) -> None:
         self._host, self._model, self._prompter = host, model, prompter
         self._assessor, self._turn, self._basis, self._need = assessor, turn, basis, basis.need
+        self._is_remark = not is_request(turn.request)
         self._draft = turn.draft()
         self._kinds: list[Kind] = []
         """Of the draft's waiting clauses."""
@@ -151,8 +152,9 @@ class Answer:
     async def _judge(self) -> None:
         wary = self._need.is_suspect or self._need.is_skill
         new = self._draft.waiting[len(self._kinds) :]
-        to_remark = not is_request(self._turn.request)
-        self._kinds += await claims.kinds(new, self._host.encoder, wary=wary, to_remark=to_remark)
+        self._kinds += await claims.kinds(
+            new, self._host.encoder, wary=wary, to_remark=self._is_remark
+        )
         await trio.lowlevel.checkpoint()
 
     async def _release(self) -> None:

@@ -99,11 +99,11 @@ class Assessor:
         topic, known = await self._topic(text), await self._describe(turn.tools)
         subject, is_order = topic.subject, topic.is_order
         likeness = await turn.likeness(text)
-        serving = {_family(tool) for tool in turn.tools if known[tool].serves(subject)}
+        serving = {family(tool) for tool in turn.tools if known[tool].serves(subject)}
         relevance, objects = await self._relevance(turn, text, topic, likeness)
         called = (call.tool for call in (*record.earlier, *record.calls) if call.tool)
-        favoured = serving | {_family(tool) for tool in called if not tool.examples}
-        for tool in (tool for tool in relevance if _family(tool) in favoured):
+        favoured = serving | {family(tool) for tool in called if not tool.examples}
+        for tool in (tool for tool in relevance if family(tool) in favoured):
             relevance[tool] = max(relevance[tool] + FOR_ITS_GROUP, LEAST_SUBJECT)
         ranked = sorted(relevance, key=relevance.__getitem__, reverse=True)
 
@@ -113,7 +113,7 @@ class Assessor:
             is_order = is_order and relevance[reader] < ALL_BUT_ITS_NAME
 
         def is_possible(tool: Tool) -> bool:
-            if _family(tool) in serving:
+            if family(tool) in serving:
                 return True
             if known[tool].is_elsewhere(subject):
                 return relevance[tool] >= (LEAST_SUBJECT if topic.margin > -PLAINLY else PLAINLY)
@@ -225,5 +225,5 @@ def _by_ability(likeness: Mapping[Tool, float]) -> dict[str, float]:
     return totals
 
 
-def _family(tool: Tool) -> str:
+def family(tool: Tool) -> str:
     return tool.group or tool.name

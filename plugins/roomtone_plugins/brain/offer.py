@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from roomtone import Model, SizedModel, Tool, Turn, keywords
 from roomtone_plugins.brain.descriptions import objects_of, zone_parameters, zones_in
-from roomtone_plugins.brain.needs import Need
+from roomtone_plugins.brain.needs import Need, family
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 
 SMALL_BILLIONS = 1
@@ -55,7 +55,7 @@ async def _shortlist(need: Need, turn: Turn) -> list[Tool]:
 
 
 def _kin(tool: Tool) -> str:
-    return tool.ability if tool.examples else tool.group or tool.name
+    return tool.ability if tool.examples else family(tool)
 
 
 def _takes_figure(narrowed: Tool) -> bool:

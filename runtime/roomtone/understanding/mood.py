@@ -32,6 +32,7 @@ _REMOVING = word_set(
 )
 _AMBIGUOUS = word_set("drop bin cross strike tick scratch wipe")
 """In the examples of a tool that deletes nothing, these mean something else."""
+_DELETING = _REMOVING | {"off", "out"}
 _CHANGING = _REMOVING | word_set("add put take set change move")
 _TELLING = word_set("list show tell give find read name know see hear")
 _OPPOSITES = [
@@ -112,7 +113,7 @@ def objection(skill: Skill, alignment: Alignment, text: str) -> str:
         return "it is negated"
     if unseen and _REPORTED.search(" ".join(lead)) and not _takes_reports(skill):
         return "it tells of something, and asks for nothing"
-    if skill.tool.deletes and (_REMOVING | {"off", "out"}).isdisjoint(symbols):
+    if skill.tool.deletes and _DELETING.isdisjoint(symbols):
         return "no word in it asks for a deletion"
     if skill.tool.deletes and (
         word := next(
@@ -129,7 +130,7 @@ def could_ask_for(tool: Tool, text: str) -> bool:
     parts = re.split(r"[,.?!] ", text) if tool.read_only else [text]
     if any(map(asks_something, parts)):
         return tool.read_only
-    if tool.deletes and (_REMOVING | {"off", "out"}).isdisjoint(words):
+    if tool.deletes and _DELETING.isdisjoint(words):
         return False
     return not _NO_ORDER.search(" ".join(words))
 
@@ -145,10 +146,10 @@ def reservation(skill: Skill, alignment: Alignment) -> str:
     """Why it should not be acted on without asking."""
     symbols = alignment.symbols
     if skill.only_tells:
+        words = weighty(alignment.unexplained)
         # Any words fit free text, so it counts for nothing among several that have no place.
-        words = weighty(alignment.unexplained) + [*alignment.unexplained[1:]] * bool(
-            alignment.texts
-        )
+        if alignment.texts:
+            words += alignment.unexplained[1:]
     else:
         left_out = [s for s in symbols if not is_slot(s) and s not in skill.templates.words]
         another = [

@@ -90,10 +90,10 @@ def _values(slot: SlotType, text: str) -> list[Any]:
 
 def _places(tool: Tool, name: str, skills: Sequence[Skill]) -> Fits:
     """A small model fills every slot that it is shown, with whatever words are at hand."""
-    is_dictated = all(name in skill.dictated for skill in skills if name in skill.slots)
     if not skills:
         return lambda before, phrase, after: True
     if name in tool.parameters.get("required", ()):
+        is_dictated = all(name in skill.dictated for skill in skills if name in skill.slots)
         return lambda before, phrase, after: len(phrase) > 2 or not is_dictated
     if not (tool.read_only or any(name in skill.names for skill in skills)):
         return lambda before, phrase, after: True
