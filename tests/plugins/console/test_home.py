@@ -135,7 +135,8 @@ def test_the_household_is_run_from_the_page_and_holds_after_a_restart(opened):
 
         cards = home.page.get_by_role("region", name="Timers and calls")
         for choice in ("Resume", "Pause", "Resume", "Cancel"):
-            cards.get_by_role("button", name=choice).click()
+            (pressed := cards.get_by_role("button", name=choice)).click()
+            expect(pressed).to_be_hidden()  # A card takes one press, and then another is drawn.
         home.shows("Timers")
         home.press("Undo the last change")
         home.shows("Timers", "Timer for 2 hours[12]:")

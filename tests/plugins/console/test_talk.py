@@ -89,6 +89,7 @@ def test_a_question_that_is_escaped_or_expires_says_that_nothing_was_done(
         monkeypatch.setattr(confirmation, "LASTS_SECONDS", -1000)
 
     for count, close in enumerate([lambda: page.keyboard.press("Escape"), expire], 1):
+        expect(yes).to_be_hidden()  # The last question's card goes after its reply has come.
         send(page, "clear the shopping list")
         expect(yes).to_be_visible()
         close()
