@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import trio
 
-from roomtone import Audio, Capture, RoomtoneError, events
+from roomtone import Audio, Capture, Changes, RoomtoneError, events
 from roomtone_plugins.audio import sound_server
 from roomtone_plugins.audio.link import Link, StalledError, open_link
 from roomtone_plugins.audio.monitor import SpeakerMonitor
@@ -13,6 +13,8 @@ from roomtone_plugins.audio.sound_server import Route, Wanted
 from roomtone_plugins.audio.streams import Format, Opened
 
 LOOK_EVERY_SECONDS = 1.5
+REOPENING_SECONDS = 5
+"""How long a reply waits for a speaker that is only being opened afresh."""
 BLOCKS_WAITING = 300
 """About ten seconds. If the listener falls further behind, the oldest go."""
 
@@ -53,6 +55,8 @@ class PortAudioDevice:
             emit, wanted.channel, events.SpeakerLost, events.SpeakerRecovered
         )
         self._link: Link | None = None
+        self._written_to: Link | None = None
+        self._changes = Changes()
         self._captured, self._captures = trio.open_memory_channel[Capture](BLOCKS_WAITING)
         self.tried = trio.Event()
 
@@ -64,10 +68,16 @@ class PortAudioDevice:
             self._link.rouse()
 
     async def write(self, audio: Audio) -> None:
-        await self._open_link().write(audio)
+        with trio.move_on_after(REOPENING_SECONDS):
+            await self._changes.until(lambda: self._link or self._speaker.problem)
+        if self._link is None:
+            raise RoomtoneError("There is no speaker.")
+        self._written_to = self._link
+        await self._link.write(audio)
 
     async def drain(self) -> None:
-        await self._open_link().drain()
+        if self._written_to:
+            await self._written_to.drain()
 
     def flush(self) -> float:
         return self._link.flush() if self._link else 0.0
@@ -85,14 +95,8 @@ class PortAudioDevice:
                     if not isinstance(fault, StalledError) or fault.device == device:
                         condition.update(str(fault))
                 self.tried.set()
+                self._changes.announce()
                 await trio.sleep(0.2)
-            finally:
-                self._link = None
-
-    def _open_link(self) -> Link:
-        if self._link is None:
-            raise RoomtoneError("There is no speaker.")
-        return self._link
 
     def _deliver(self, capture: Capture) -> None:
         if self._link and not self._microphone.problem:
@@ -102,20 +106,31 @@ class PortAudioDevice:
 
     async def _use(self, route: Route) -> None:
         """Returns when the devices should be opened afresh."""
-        async with open_link(route, self._deliver) as link, trio.open_nursery() as nursery:
+        async with open_link(route, self._deliver) as link:
             await link.start()
-            opened = link.opened
-            began_on_monitor = await sound_server.records_own_speaker(opened.pid, route)
-            self._link = link
-            self._microphone.update(_OWN_SPEAKER if began_on_monitor else opened.microphone)
-            self._speaker.update(opened.speaker)
-            self.tried.set()
+            # A server that was frozen a moment ago could not say which devices to use.
+            if route.env or await sound_server.plan(self._wanted) == route:
+                try:
+                    await self._follow(link, route)
+                finally:
+                    self._link = None
+
+    async def _follow(self, link: Link, route: Route) -> None:
+        opened = link.opened
+        began_on_monitor = await sound_server.records_own_speaker(opened.pid, route)
+        self._link = link
+        self._microphone.update(_OWN_SPEAKER if began_on_monitor else opened.microphone)
+        self._speaker.update(opened.speaker)
+        self.tried.set()
+        self._changes.announce()
+        async with trio.open_nursery() as nursery:
 
             async def check_route() -> None:
                 on_monitor = await sound_server.records_own_speaker(opened.pid, route)
                 if on_monitor:
                     self._microphone.update(_OWN_SPEAKER)
                 if on_monitor != began_on_monitor or await sound_server.plan(self._wanted) != route:
+                    await link.finished()
                     nursery.cancel_scope.cancel()
 
             nursery.start_soon(link.watch)

@@ -52,7 +52,7 @@ class Link:
         self._drained = trio.Event()
         self._drained.set()
         self._first_heard = trio.Event()
-        self._closed = False
+        self._closed = self._was_cut_off = False
 
     async def start(self) -> None:
         with _in_time():
@@ -102,7 +102,7 @@ class Link:
     async def drain(self) -> None:
         self._finish_clip()
         await self._drained.wait()
-        if self._closed:
+        if self._was_cut_off:
             raise RoomtoneError("The speaker was lost.")
 
     async def finished(self) -> None:
@@ -165,7 +165,7 @@ class Link:
         return trio.current_time() - self._sounded_at
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self._was_cut_off = True, not self._drained.is_set()
         self._drained.set()
 
 
