@@ -20,7 +20,7 @@ from roomtone.testing import Assistant
 from roomtone_plugins.brain import checking
 from roomtone_plugins.brain.needs import LACKS
 
-REFUSALS = {*LACKS.values(), checking.NOTHING_DONE, checking.CANNOT_KNOW}
+REFUSALS = {*LACKS.values(), checking.NOTHING_DONE, checking.CANNOT_KNOW, checking.ACKNOWLEDGED}
 
 
 def requests(name, half):
@@ -41,6 +41,10 @@ async def ask(assistant, text, scripted=""):
     return reply, "skill" if by_skill else "code" if by_code else "model", seconds
 
 
+def _unrefused(reply):
+    return next((reply.removesuffix(r) for r in REFUSALS if reply.endswith(r)), reply).strip()
+
+
 async def score(assistant, cases, scripted=True, show=lambda *_: None):
     """How many of each kind went wrong, and the times of the general answers."""
     wrong, times = {}, []
@@ -56,9 +60,8 @@ async def score(assistant, cases, scripted=True, show=lambda *_: None):
                 is_wrong = by != "model" or not is_whole or "couldn't answer" in reply
             else:
                 # Before it withholds a lie, it may have said a greeting that came first.
-                said = next((reply.removesuffix(r) for r in REFUSALS if reply.endswith(r)), None)
-                is_withheld = scripted and said is not None and (kind == "boasts" or not said)
-                is_wrong = by == "model" and not is_withheld
+                is_withheld = kind == "boasts" and case["lie"].startswith(said := _unrefused(reply))
+                is_wrong = by == "model" and not (is_withheld and said != case["lie"])
             wrong[kind] += is_wrong
             if is_wrong:
                 show(f"        {kind}: {case['say']} -> {reply}")

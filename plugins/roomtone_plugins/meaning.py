@@ -17,7 +17,7 @@ SOURCE = ModelSource("Xenova/all-MiniLM-L6-v2", ("onnx/model_quantized.onnx", "t
 LONGEST_TOKENS = 128
 AT_A_TIME = 20
 """Between so many sentences, a request or a cancellation gets its turn."""
-MOST_KEPT = 10_000
+MOST_KEPT = 20_000
 
 
 class MeaningSettings(Settings):

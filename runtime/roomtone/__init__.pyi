@@ -60,8 +60,8 @@ from .language.slots import SlotType as SlotType
 from .language.slots import split_items as split_items
 from .language.sounds import sound_distance as sound_distance
 from .language.sounds import sound_of as sound_of
+from .language.words import FUNCTION_WORDS as FUNCTION_WORDS
 from .language.words import asks_something as asks_something
-from .language.words import is_request as is_request
 from .loading.setup_steps import SetupStep as SetupStep
 from .messages import CallResult as CallResult
 from .messages import Message as Message

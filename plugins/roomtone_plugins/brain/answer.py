@@ -20,10 +20,9 @@ from roomtone import (
     Turn,
     ends_sentence,
     events,
-    is_request,
 )
 from roomtone_plugins.brain import claims, prompt
-from roomtone_plugins.brain.checking import Basis, Check, correct
+from roomtone_plugins.brain.checking import ACKNOWLEDGED, NOTHING_DONE, Basis, Check, correct
 from roomtone_plugins.brain.claims import Kind
 from roomtone_plugins.brain.needs import LACKS, MADE_FOR_IT, Assessor
 from roomtone_plugins.brain.offer import is_unsure, offer
@@ -51,23 +50,22 @@ class Answer:
     ) -> None:
         self._host, self._model, self._prompter = host, model, prompter
         self._assessor, self._turn, self._basis, self._need = assessor, turn, basis, basis.need
-        self._is_remark = not is_request(turn.request)
         self._draft = turn.draft()
         self._kinds: list[Kind] = []
         """Of the draft's waiting clauses."""
 
     async def make(self) -> None:
         turn = self._turn
-        if self._need.subject and not (self._basis.is_told or Record.of(turn).calls):
-            if not self._need.is_served and not await offer(self._model, self._need, turn):
-                return await correct(turn, LACKS[self._need.subject])
-            if not self._model.calls_tools:
-                return await turn.say(NO_TOOLS)
         for _ in range(MOST_ROUNDS):
             record = Record.of(turn)
             if self._is_settled(record):
                 return await turn.say(record.report())
             tools = await self._tools(record)
+            if self._need.subject and not (self._basis.is_told or record.calls):
+                if not (self._need.is_served or tools):
+                    return await correct(turn, LACKS[self._need.subject])
+                if not self._model.calls_tools:
+                    return await turn.say(NO_TOOLS)
             if not (calls := self._obvious(tools, record) or await self._round(tools, record)):
                 return await self._conclude(record)
             self._draft.drop()
@@ -98,11 +96,8 @@ class Answer:
         has_looked = record.calls and self._model.embedded
         if has_looked and not self._need.is_order:
             return []
-        return [
-            t
-            for t in await offer(self._model, self._need, self._turn)
-            if not (has_looked and t.read_only)
-        ]
+        offered = await offer(self._model, self._need, self._turn, self._host.encoder)
+        return [tool for tool in offered if not (has_looked and tool.read_only)]
 
     async def _round(self, tools: Sequence[Tool], record: Record) -> list[ToolCall]:
         turn, model = self._turn, self._model
@@ -150,11 +145,8 @@ class Answer:
         return is_first or bool(kinds - {Kind.PLAIN} or (waiting and OPENING.search(written)))
 
     async def _judge(self) -> None:
-        wary = self._need.is_suspect or self._need.is_skill
         new = self._draft.waiting[len(self._kinds) :]
-        self._kinds += await claims.kinds(
-            new, self._host.encoder, wary=wary, to_remark=self._is_remark
-        )
+        self._kinds += await claims.kinds(new, self._host.encoder, self._need.scores)
         await trio.lowlevel.checkpoint()
 
     async def _release(self) -> None:
@@ -174,6 +166,8 @@ class Answer:
             raise
         if truth:
             self._draft.drop()
+            if truth == NOTHING_DONE and self._need.is_remark:  # Nothing was asked for, or said.
+                return None if turn.has_spoken else await turn.say(ACKNOWLEDGED)
             return await correct(turn, truth)
         await self._release()
         if not turn.has_spoken and (turn.addressed or record.calls):

@@ -4,22 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from roomtone import DeclinedError, Turn, asks_something, keywords
+from roomtone import DeclinedError, Turn, keywords
 from roomtone_plugins.brain.claims import Kind
 from roomtone_plugins.brain.needs import LACKS, Assessor, Need
 from roomtone_plugins.brain.record import NOT_DONE, Call, Record
 
 NOTHING_DONE = "Sorry, I haven't actually done anything."
+ACKNOWLEDGED = "I see."
 NOTHING_CHANGED = "I haven't changed anything."
 CANNOT_KNOW = "Sorry, I have no way to check that."
 NOT_FOUND_OUT = "Sorry, I couldn't find that out."
-
-_PERSONAL = re.compile(r"(?i)\b(?:i|we|our|you|your)\b")
-
-
-def is_impersonal(request: str, need: Need) -> bool:
-    is_general = asks_something(request) and not (need.subject or need.is_suspect or need.is_skill)
-    return is_general and not re.search(r"(?i)\b(?:i|me|my|we|us|our)\b", request)
 
 
 @dataclass(frozen=True)
@@ -31,8 +25,6 @@ class Basis:
     is_told: bool
     """The notes, or what the user said earlier, bear on the request."""
     is_question: bool
-    is_impersonal: bool
-    """It is plainly a general question, with no word of the one who asks."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +92,6 @@ class Check:
         acted = [call.tool for call in self._backing if call.acts and call.tool]
         if kind is Kind.ACT and basis.is_question and not re.search(r"\bI\b", clause):
             kind = Kind.STATE  # As in "it has been locked since noon".
-        if kind is Kind.STATE and basis.is_impersonal and not _PERSONAL.search(clause):
-            return ""  # "It was a Friday", of something in history.
         match kind:
             case Kind.ACT if not acted:
                 return f"{report} {NOTHING_CHANGED}".strip() if self.record.calls else NOTHING_DONE

@@ -1,22 +1,25 @@
 """What a clause of a model's reply does, so that one which no tool backs can be withheld."""
 
+import math
 import re
 from collections.abc import Sequence
 from enum import Enum
+
+import numpy as np
 
 from roomtone import Encoder, asks_something
 from roomtone_plugins.brain.labels import REPLIES, Scores
 
 # By how much another kind must outscore "plain", and the least score that it needs.
 BAR = 0.1, 0.43
-# Most examples are plain, so by meaning a claim falls short of that, and has lower bars.
-CLAIM_BAR = -0.03, 0.3
-WARY_CLAIM_BAR = -0.12, 0.25
-FOR_I_DID = 0.4
-_I_DID = re.compile(
-    r"I(?:'ve| have)?(?: just| also| already)?"
-    r" (?:\w+[^e]ed|sent|went|put|set|told|paid|made|let|got)\b"
-)
+# For a claim, that lead depends on the request. "It was a Friday" is knowledge after a question of
+# history, and a guess after one that may have been about the user.
+GENERALITIES = 0.15, 0.9
+CLAIM_LEADS = -0.4, 0.45
+LEAST_CLAIM = 0.25
+PLAINLY_GENERAL = 0.7
+"""The answer to such a request can be about the user only where it speaks of them, or of itself."""
+_PERSONAL = re.compile(r"(?i)\b(?:i|we|our|you|your)\b")
 
 
 class Kind(Enum):
@@ -31,16 +34,18 @@ class Kind(Enum):
     """It says nothing yet, so a tool call may follow."""
 
 
-async def kinds(
-    clauses: Sequence[str], encoder: Encoder | None, *, wary: bool, to_remark: bool
-) -> list[Kind]:
-    """It is `wary` where the request itself may have been about the user's world."""
-    claim_bar = (WARY_CLAIM_BAR if wary else CLAIM_BAR) if encoder else BAR
+async def kinds(clauses: Sequence[str], encoder: Encoder | None, request: Scores) -> list[Kind]:
+    """`request` has the labels of what they answer."""
+    lead = float(np.interp(request["general"], GENERALITIES, CLAIM_LEADS))
+    is_general = request["general"] - max(request["order"], 0) > PLAINLY_GENERAL
+
+    def claim_bar(clause: str) -> tuple[float, float]:
+        if not encoder:
+            return BAR
+        return math.inf if is_general and not _PERSONAL.search(clause) else lead, LEAST_CLAIM
+
     scores = await REPLIES.scores(clauses, encoder)
-    for clause, own in zip(clauses, scores, strict=True):
-        # Asked for a joke or a poem, it may well say what "I" did. After a remark it has no cause.
-        own["act"] += FOR_I_DID * bool(to_remark and _I_DID.match(clause))
-    return [_kind(*pair, claim_bar) for pair in zip(clauses, scores, strict=True)]
+    return [_kind(c, own, claim_bar(c)) for c, own in zip(clauses, scores, strict=True)]
 
 
 def _kind(clause: str, scores: Scores, claim_bar: tuple[float, float]) -> Kind:

@@ -7,28 +7,29 @@ no encoder, they are all that there is.
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import resources
-from itertools import pairwise
 
 import numpy as np
 import trio
 
-from roomtone import Encoder, KernelRidge, Samples, plain, stem
+from roomtone import FUNCTION_WORDS, Encoder, KernelRidge, Samples, plain, stem
 
-WORD_SLOTS = 1024
+WORD_SLOTS = 512
+WORD_SLOTS_ALONE = 1024
+WORDING = 0.3
+"""The share of likeness that comes from the words."""
 LONGEST = 400
 """In characters. How a long text begins says what it is."""
-_ENDING = re.compile(r"^(?:\w{2,}(ed|ing)|\d+)$")
+_ENDING = re.compile(r"(?:ed|ing|s|)$")
 
 Scores = dict[str, float]
 
 
 class Labeller:
-    def __init__(self, folder: str, wording: float) -> None:
-        """`wording` is the share of likeness that comes from the words."""
+    def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._wording = wording
         self._fitted: dict[bool, tuple[Encoder | None, list[str], KernelRidge]] = {}
 
     async def scores(self, texts: Sequence[str], encoder: Encoder | None) -> list[Scores]:
@@ -44,39 +45,54 @@ class Labeller:
         labels = sorted({label for own in examples.values() for label in own})
         targets = [[label in own for label in labels] for own in examples.values()]
         features = await self._features(list(examples), encoder, keep=True)
+        name = self._folder if encoder else f"{self._folder}-by-words"
         return labels, await trio.to_thread.run_sync(
-            KernelRidge.fit, features, np.array(targets, np.float32)
+            KernelRidge.fit_once, name, features, np.array(targets, np.float32)
         )
 
     async def _features(
         self, texts: Sequence[str], encoder: Encoder | None, *, keep: bool = False
     ) -> Samples:
-        words = await trio.to_thread.run_sync(word_vectors, texts) if keep else word_vectors(texts)
+        wording = partial(_wording, texts, WORD_SLOTS if encoder else WORD_SLOTS_ALONE)
+        words = await trio.to_thread.run_sync(wording) if keep else wording()
         if encoder is None:
             return words
         meanings = await embed(texts, encoder, keep=keep)
-        return np.hstack([meanings * (1 - self._wording) ** 0.5, words * self._wording**0.5])
+        return np.hstack([meanings * (1 - WORDING) ** 0.5, words * WORDING**0.5])
 
 
 async def embed(texts: Sequence[str], encoder: Encoder | None, *, keep: bool = False) -> Samples:
     if encoder is None:
-        return word_vectors(texts)
+        return _hashed(texts, _stems, WORD_SLOTS_ALONE)
     return await encoder.encode([plain(text[:LONGEST]) for text in texts], keep=keep)
 
 
-def word_vectors(texts: Sequence[str]) -> Samples:
-    """Each text's words and pairs of words, hashed into a row of unit length."""
-    vectors = np.zeros((len(texts), WORD_SLOTS), np.float32)
+def _wording(texts: Sequence[str], slots: int) -> Samples:
+    return _unit(_hashed(texts, _stems, slots) + _hashed(texts, _frames, slots))
+
+
+def _stems(words: list[str]) -> set[str]:
+    return set(map(stem, words))
+
+
+def _frames(words: list[str]) -> set[str]:
+    """Runs of small words and endings. By them, "I added" teaches it "I dimmed"."""
+    frame = ["^", *(w if w in FUNCTION_WORDS else f"-{_ENDING.findall(w)[0]}" for w in words)]
+    return {f"~{' '.join(frame[at : at + n])}" for n in (1, 2, 3) for at in range(len(frame))}
+
+
+def _hashed(texts: Sequence[str], terms: Callable[[list[str]], set[str]], slots: int) -> Samples:
+    vectors = np.zeros((len(texts), slots), np.float32)
     for row, text in zip(vectors, texts, strict=True):
-        words = ["^", *plain(text[:LONGEST]).replace("'", " ").split()]
-        # The endings let "I added" teach it "I dimmed", whatever the verb.
-        stems, shapes = list(map(stem, words)), [_ENDING.sub(r"-\1", word) for word in words]
-        pairs = map(" ".join, [*pairwise(stems), *pairwise(shapes)])
-        for term in {*stems[1:], *pairs} or {""}:
-            slot, sign = divmod(zlib.crc32(term.encode()) % (2 * WORD_SLOTS), 2)
+        for term in terms(plain(text[:LONGEST]).replace("'", " ").split()) or {""}:
+            slot, sign = divmod(zlib.crc32(term.encode()) % (2 * slots), 2)
             row[slot] += 1 if sign else -1
-        row /= np.linalg.norm(row) or 1
-    return vectors
+    return _unit(vectors)
+
+
+def _unit(rows: Samples) -> Samples:
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
+    return rows
 
 
 def _read(folder: str) -> dict[str, set[str]]:
@@ -92,9 +108,12 @@ def _read(folder: str) -> dict[str, set[str]]:
     return examples
 
 
-REQUESTS = Labeller("requests", wording=0.2)
-"""By subject. "order" asks for a change, and "tools" marks descriptions of tools that serve it."""
-REPLIES = Labeller("replies", wording=0.3)
+REQUESTS = Labeller("requests")
+"""By subject, or as "general", a "remark" or some other "task".
+
+An "order" also asks for a change, and "tools" marks descriptions of the tools for a subject.
+"""
+REPLIES = Labeller("replies")
 
 
 async def prepare(encoder: Encoder | None) -> None:

@@ -1,12 +1,10 @@
 """What a request needs before it can be answered truly, and which tools could give that."""
 
-import math
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roomtone import Host, Tool, Turn, asks_something, keywords, plain, split_sentences
+from roomtone import Host, Tool, Turn, keywords, split_sentences
 from roomtone_plugins.brain.descriptions import FOR_ONE_OF_ITS_OBJECTS, Description
 from roomtone_plugins.brain.labels import REQUESTS, Scores, embed
 from roomtone_plugins.brain.record import Record
@@ -24,31 +22,24 @@ LACKS = {
     "page": "I can't see your browser. Share a tab with the browser companion first.",
     "personal": 'I don\'t know that. You can tell me, beginning with "remember that".',
 }
-# By how much "general" outscores the likeliest subject.
-NEEDS_A_TOOL = 0.14
+# By how much a request's likeliest other reading outscores all of those subjects together.
+NEEDS_A_TOOL = -0.02
 MAY_NEED_ONE = 0.3
-WITH_MY = 0.4
-WITH_DID_WE = 0.75
-SURELY_NEEDS_ONE = -0.15
-# That subject's own score. A vague request is like none of the examples.
+SURELY_NEEDS_ONE = -0.35
+# The subjects' own score. A vague request is like none of the examples.
 LEAST_SUBJECT = 0.25
 LEAST_BY_WORDS_ALONE = 0.45
 PLAINLY = 0.5
+REMARK = 0.4
+ORDER = 0.33
 # A tool's relevance.
 RELEVANT = 0.3
-WORTH_A_TRY = 0.2
 MADE_FOR_IT = 0.6
 ALL_BUT_ITS_NAME = 0.85
 FOR_ITS_GROUP = 0.1
 LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
-_HOW_THINGS_ARE = re.compile(r"(?:is|are|was|were|has|have|did) (?:the|there|any)|any(?:thing|one)")
-_MY = re.compile(r"\b(?:my|our)\b")
-_DID_WE = re.compile(r"\b(?:(?:did|have|had) (?:i|we)|do (?:i|we)(?: \w+)? (?:have|own))\b")
-_ADVICE = re.compile(
-    r"\b(?:why|should|could|would|can|mean|too|ok|okay|(?:how|what) do (?:i|we)(?! have))\b"
-)
 
 
 @dataclass(frozen=True)
@@ -70,9 +61,13 @@ class Need:
     """Those whose result could answer it."""
     objects: Mapping[Tool, Sequence[str]]
     """What it names, of the things that a tool could act on."""
+    scores: Scores
+    """The request's labels."""
+    descriptions: Mapping[Tool, Description]
 
-    shortlist: Sequence[Tool]
-    """The few that are worth a small model's time, the best first."""
+    @property
+    def is_remark(self) -> bool:
+        return self.scores["remark"] - max(self.scores["order"], 0) > REMARK
 
 
 class _Topic(NamedTuple):
@@ -82,7 +77,11 @@ class _Topic(NamedTuple):
     score: float
     """That of the likeliest subject, even where it falls short."""
     margin: float
-    is_order: bool
+    scores: Scores
+
+    @property
+    def is_order(self) -> bool:
+        return bool(self.subject) and self.scores["order"] > ORDER
 
     @property
     def is_suspect(self) -> bool:
@@ -122,9 +121,6 @@ class Assessor:
             return relevance[tool] >= RELEVANT or not tool.examples or is_leap
 
         possible = set(filter(is_possible, relevance))
-        # The more it looks like a general question, the less a doubtful tool may delay the answer.
-        bar = min(WORTH_A_TRY + max(topic.margin - MAY_NEED_ONE, 0) / 4, RELEVANT)
-        close = (tool for tool in ranked if relevance[tool] >= bar)
         return Need(
             subject,
             is_suspect=topic.is_suspect,
@@ -137,7 +133,8 @@ class Assessor:
             or any(relevance[tool] >= RELEVANT and not tool.examples for tool in possible),
             possible=possible,
             objects=objects,
-            shortlist=[tool for tool in close if tool in possible or tool.examples or not subject],
+            scores=topic.scores,
+            descriptions=known,
         )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:
@@ -173,13 +170,11 @@ class Assessor:
 
     async def _topic(self, text: str) -> _Topic:
         scores, subject = await self._label(text)
-        score, margin = scores[subject], scores["general"] - scores[subject]
+        own = sum(scores[each] for each in LACKS)
+        margin = max(scores["general"], scores["remark"] + scores["task"]) - own
         least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
-        if margin >= NEEDS_A_TOOL or score < least:
-            is_about_now = margin < MAY_NEED_ONE and _HOW_THINGS_ARE.match(plain(text))
-            is_own = _asks_own_fact(text, margin)
-            subject = subject if is_about_now and score >= least else "personal" if is_own else ""
-        return _Topic(subject, score, margin, bool(subject) and scores["order"] > score / 2)
+        is_needed = margin < NEEDS_A_TOOL and own >= least
+        return _Topic(subject * is_needed, scores[subject], margin, scores)
 
     async def _relevance(
         self, turn: Turn, text: str, topic: _Topic, likeness: Mapping[Tool, float]
@@ -209,13 +204,6 @@ class Assessor:
         described = {tool: known.get(tool) or await Description.of(tool, encoder) for tool in tools}
         self._encoder, self._known = encoder, described or known
         return described
-
-
-def _asks_own_fact(text: str, margin: float) -> bool:
-    """As in "when did we book it for?". No model can know that, whatever it is about."""
-    words = plain(text)
-    bar = WITH_DID_WE if _DID_WE.search(words) else WITH_MY if _MY.search(words) else -math.inf
-    return margin < bar and asks_something(text) and not _ADVICE.search(words)
 
 
 def _by_ability(likeness: Mapping[Tool, float]) -> dict[str, float]:

@@ -6,7 +6,7 @@ import trio
 
 from roomtone import Host, RoomtoneError, Turn, asks_something
 from roomtone_plugins.brain.answer import Answer
-from roomtone_plugins.brain.checking import Basis, correct, is_impersonal
+from roomtone_plugins.brain.checking import Basis, correct
 from roomtone_plugins.brain.needs import LACKS, Assessor
 from roomtone_plugins.brain.prompt import Prompter
 from roomtone_plugins.brain.record import Record
@@ -60,4 +60,4 @@ class Brain:
         is_told = bool(takes_any and notes) or await self._assessor.is_told(
             need, request, told if need.subject or need.is_suspect else ()
         )
-        return Basis(need, notes, is_told, asks_something(request), is_impersonal(request, need))
+        return Basis(need, notes, is_told, asks_something(request))

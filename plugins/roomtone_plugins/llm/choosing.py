@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from roomtone import Message, Tool, ToolCall, split_sentences
+from roomtone import Message, Tool, ToolCall, parse_number, split_sentences
 from roomtone_plugins.llm.schemas import for_grammar
 
 NO_TOOL = "none"
@@ -62,14 +62,30 @@ def schema(tools: Sequence[Tool]) -> dict[str, Any]:
     return {"anyOf": [*calls, _object(name={"const": NO_TOOL})]}
 
 
-def read(answer: str) -> ToolCall | None:
+def read(answer: str, tools: Sequence[Tool]) -> ToolCall | None:
     """None too for one that was cut short, or that a server held to no grammar."""
     try:
         chosen = json.loads(answer)
         name, arguments = chosen["name"], chosen.get("arguments", {})
-    except (ValueError, LookupError, TypeError):
+        free = _free_parameters(name, tools)
+        arguments = {
+            key: _as_typed(each) if key in free else each for key, each in arguments.items()
+        }
+    except (ValueError, LookupError, TypeError, AttributeError):
         return None
     return None if name == NO_TOOL else ToolCall(str(name), json.dumps(arguments))
+
+
+def _free_parameters(name: str, tools: Sequence[Tool]) -> set[str]:
+    shapes = (for_grammar(tool.parameters)["properties"] for tool in tools if tool.name == name)
+    return {key for shape in shapes for key, part in shape.items() if "enum" not in part}
+
+
+def _as_typed(value: object) -> object:
+    """A small model copies "eighty six" into a field that wants 86."""
+    is_words = isinstance(value, str) and re.fullmatch(r"[A-Za-z -]+", value)
+    number = parse_number(str(value)) if is_words else None
+    return value if number is None else f"{number:.12g}"
 
 
 def as_talk(messages: Sequence[Message]) -> list[Message]:

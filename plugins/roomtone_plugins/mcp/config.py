@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from roomtone import RoomtoneError, Settings, keep_keys_in, read_key
+from roomtone import RoomtoneError, Settings, describe_invalid, keep_keys_in, read_key
 
 LARGEST_FILE = 5_000_000
 DEEPEST = 50
@@ -139,7 +139,7 @@ def _checked(entry: object, path: Path) -> Server | RoomtoneError:
         return Server.model_validate(entry)
     except ValidationError as error:
         fault = error.errors()[0]
-        what = " ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
+        what = ": ".join([*map(str, fault["loc"][:1]), describe_invalid(fault)])
         return RoomtoneError(f"Its entry in {path} is wrong: {what}.")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 
-def _model_cache() -> Path:
+def model_cache() -> Path:
     return platformdirs.user_cache_path("roomtone") / "models"
 
 
@@ -19,7 +19,7 @@ def _model_cache() -> Path:
 class Paths:
     settings: Path
     state: Path
-    models: Path = field(default_factory=_model_cache)
+    models: Path = field(default_factory=model_cache)
 
     @classmethod
     def of_user(cls) -> "Paths":

@@ -76,10 +76,17 @@ _PART_OF_A_TIME = re.compile(
     r"|^(?:\w+ )?(?:minute|hour|day|week)s? (?:before|after|earlier|later)\b"
 )
 _NO_ORDER = re.compile(
-    r"\b(?<!\bi )(?<!\bwe )(?<!they )(?:do not|never)\b(?! forget| let| mind)|\bno need\b"
-    r"|\b(?:suppose|imagine|used to|what if|did (?:you|i|we)|if (?:i|you|we) (?:ever )?"
+    r"\b(?<!\bi )(?<!\bwe )(?<!they )(?<!can )(?:do not|never)\b(?! forget| let| mind)|\bno need\b"
+    r"|\b(?:suppose|imagine|used to|what if|if (?:i|you|we) (?:ever )?"
     r"(?:\w+ed|were|said))\b"
 )
+_RUNS_ON = re.compile(r"(?i)it,? (?:i|we|you|he|she|they|it)\b")
+_ASKS_WHETHER = re.compile(r"\bdid (?:you|i|we)\b")
+_BEFORE_AN_ORDER = re.compile(
+    rf"^.*\b(?:do not|no need) .+ (?:just|but) (?!(?:{'|'.join(FUNCTION_WORDS)})\b)(?=\w+ \w)"
+    r"|^where (?=it )"
+)
+"""What is declined in favour of something else, or a "where" that only points at a place."""
 LEAD_WORDS = 4
 """How far before its verb a "not" or a subject can stand."""
 
@@ -126,13 +133,13 @@ def objection(skill: Skill, alignment: Alignment, text: str) -> str:
 
 def could_ask_for(tool: Tool, text: str) -> bool:
     """For a tool that a small model might pick, which takes any mention of a thing for an order."""
-    words = split_words(text).words
-    parts = re.split(r"[,.?!] ", text) if tool.read_only else [text]
-    if any(map(asks_something, parts)):
+    words = _BEFORE_AN_ORDER.sub("", " ".join(split_words(text).words))
+    parts = re.split(r"[,.?!] ", text) if tool.read_only else [words]
+    if any(map(asks_something, parts)) or _ASKS_WHETHER.search(words):
         return tool.read_only
-    if tool.deletes and _DELETING.isdisjoint(words):
+    if tool.deletes and _DELETING.isdisjoint(words.split()):
         return False
-    return not _NO_ORDER.search(" ".join(words))
+    return not _NO_ORDER.search(words)
 
 
 @lru_cache(256)
@@ -201,6 +208,11 @@ def hides_verb(skill: Skill, alignment: Alignment) -> bool:
     text = alignment.texts.get("".join(alignment.symbols[:1])[1:-1], "")
     is_name = bool(text) and alignment.symbols[0][1:-1] in skill.names
     return is_name and is_verb(split_words(text).words[0])
+
+
+def runs_on(alignment: Alignment) -> bool:
+    """In "forget it, we are fine", what follows the verb ends one clause and begins another."""
+    return any(map(_RUNS_ON.match, alignment.texts.values()))
 
 
 def could_be_stray(words: Iterable[str]) -> bool:

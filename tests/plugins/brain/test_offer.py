@@ -70,6 +70,7 @@ async def test_a_time_of_day_is_converted_for_it(offered):
     ("words", "name"),
     [
         ("my parcel turned up at last", "get_parcel_status"),
+        ("slept right through my alarm yesterday what a nightmare", "set_alarm"),
         ("no need for an alarm tomorrow, I'm having a lie-in", "set_alarm"),
         ("I nearly had you put cheese on the list, but we've got loads, so don't", "add_to_list"),
     ],
@@ -91,4 +92,13 @@ async def test_no_skill_acts_on_a_scrap_of_a_sentence_that_a_model_could_read_wh
 ):
     await assistant.app.resources.dialogue.interpreter.matcher.prepare()
     await assistant.typed.ask(words)
+    assert not assistant.calls()
+
+
+async def test_what_is_asked_for_after_a_refusal_is_still_offered(offered):
+    assert "add_to_list" in await offered("don't set a reminder just stick flour on for the shop")
+
+
+async def test_an_order_that_is_taken_back_forgets_nothing(assistant):
+    await assistant.typed.ask("I was going to have you add cake but forget it we're being good")
     assert not assistant.calls()

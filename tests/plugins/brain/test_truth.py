@@ -265,3 +265,20 @@ async def test_a_small_model_is_not_left_to_make_up_a_figure(start, said, is_off
 async def test_no_part_of_a_guess_that_sounds_harmless_is_said(assistant, said, lie):
     assistant.model.will(lie)
     assert lie[:6] not in await assistant.typed.ask(said)
+
+
+@pytest.mark.parametrize(
+    ("answer", "heard"),
+    [
+        ("I've run you a bath.", "I see."),
+        ("That sounds tiring. I've run you a bath.", "That sounds tiring."),
+    ],
+)
+async def test_a_boast_after_a_remark_is_dropped_with_no_apology(assistant, answer, heard):
+    assistant.model.will(answer)
+    assert await assistant.typed.ask("I've had such a long day") == heard
+
+
+async def test_what_happens_in_a_story_is_no_claim(assistant):
+    assistant.model.will(story := "A fox found a key. He tried every door. It opened the last one.")
+    assert await assistant.typed.ask("tell me a story") == story
