@@ -96,7 +96,7 @@ class Answer:
         has_looked = record.calls and self._model.embedded
         if has_looked and not self._need.is_order:
             return []
-        offered = await offer(self._model, self._need, self._turn, self._host.encoder)
+        offered = await offer(self._model, self._need, self._turn)
         return [tool for tool in offered if not (has_looked and tool.read_only)]
 
     async def _round(self, tools: Sequence[Tool], record: Record) -> list[ToolCall]:

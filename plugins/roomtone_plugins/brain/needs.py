@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roomtone import Host, Tool, Turn, keywords, split_sentences
+from roomtone import Encoder, Host, Tool, Turn, keywords, split_sentences
 from roomtone_plugins.brain.descriptions import FOR_ONE_OF_ITS_OBJECTS, Description
 from roomtone_plugins.brain.labels import REQUESTS, Scores, embed
 from roomtone_plugins.brain.record import Record
@@ -64,6 +64,8 @@ class Need:
     scores: Scores
     """The request's labels."""
     descriptions: Mapping[Tool, Description]
+    encoder: Encoder | None
+    """The one that described them. The host's may arrive in the middle of a turn."""
 
     @property
     def is_remark(self) -> bool:
@@ -95,11 +97,11 @@ class Assessor:
         self._encoder = host.encoder
 
     async def assess(self, turn: Turn, text: str, record: Record) -> Need:
-        topic, known = await self._topic(text), await self._describe(turn.tools)
+        likeness, encoder = await turn.likeness(text), self._host.encoder
+        topic, known = await self._topic(text), await self._describe(turn.tools, encoder)
         subject, is_order = topic.subject, topic.is_order
-        likeness = await turn.likeness(text)
         serving = {family(tool) for tool in turn.tools if known[tool].serves(subject)}
-        relevance, objects = await self._relevance(turn, text, topic, likeness)
+        relevance, objects = await self._relevance(turn, text, topic, likeness, encoder)
         called = (call.tool for call in (*record.earlier, *record.calls) if call.tool)
         favoured = serving | {family(tool) for tool in called if not tool.examples}
         for tool in (tool for tool in relevance if family(tool) in favoured):
@@ -135,6 +137,7 @@ class Assessor:
             objects=objects,
             scores=topic.scores,
             descriptions=known,
+            encoder=encoder,
         )
 
     async def is_told(self, need: Need, request: str, sources: Sequence[str]) -> bool:
@@ -164,7 +167,8 @@ class Assessor:
             return True
         if ability := await self.ability_in(turn, claim):
             return any(tool.ability == ability for tool in tools)
-        (scores, subject), known = await self._label(claim), await self._describe(turn.tools)
+        scores, subject = await self._label(claim)
+        known = await self._describe(turn.tools, self._host.encoder)
         is_plain = scores[subject] - scores["general"] > MAY_NEED_ONE
         return not is_plain or any(known[tool].serves(subject) for tool in tools if tool in known)
 
@@ -177,11 +181,16 @@ class Assessor:
         return _Topic(subject * is_needed, scores[subject], margin, scores)
 
     async def _relevance(
-        self, turn: Turn, text: str, topic: _Topic, likeness: Mapping[Tool, float]
+        self,
+        turn: Turn,
+        text: str,
+        topic: _Topic,
+        likeness: Mapping[Tool, float],
+        encoder: Encoder | None,
     ) -> tuple[dict[Tool, float], dict[Tool, list[str]]]:
         """Each tool's, and the things that the request names of those that it could act on."""
-        known, abilities = await self._describe(turn.tools), _by_ability(likeness)
-        (meaning,), words = await embed([text], self._encoder), keywords(text)
+        known, abilities = await self._describe(turn.tools, encoder), _by_ability(likeness)
+        (meaning,), words = await embed([text], encoder), keywords(text)
         relevance, objects = {}, {}
         for tool in turn.tools:
             own = known[tool].likeness(meaning, words)
@@ -198,8 +207,9 @@ class Assessor:
         (scores,) = await REQUESTS.scores([text], self._host.encoder)
         return scores, max(LACKS, key=scores.__getitem__)
 
-    async def _describe(self, tools: Sequence[Tool]) -> dict[Tool, Description]:
-        encoder = self._host.encoder
+    async def _describe(
+        self, tools: Sequence[Tool], encoder: Encoder | None
+    ) -> dict[Tool, Description]:
         known = self._known if self._encoder is encoder else {}
         described = {tool: known.get(tool) or await Description.of(tool, encoder) for tool in tools}
         self._encoder, self._known = encoder, described or known

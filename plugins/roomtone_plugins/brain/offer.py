@@ -2,7 +2,7 @@
 
 import json
 
-from roomtone import Encoder, Model, SizedModel, Tool, Turn
+from roomtone import Model, SizedModel, Tool, Turn
 from roomtone_plugins.brain.needs import Need
 from roomtone_plugins.brain.prompt import CHARACTERS_A_TOKEN
 from roomtone_plugins.brain.shortlist import shortlist
@@ -14,12 +14,12 @@ FOR_EMBEDDED = 4
 MOST = 100
 
 
-async def offer(model: Model, need: Need, turn: Turn, encoder: Encoder | None) -> list[Tool]:
+async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
     if not model.calls_tools:
         return []
     if model.embedded or _is_under(model, SMALL_BILLIONS):
         most = FOR_SMALL if _is_under(model, SMALL_BILLIONS) else FOR_EMBEDDED
-        return (await shortlist(need, turn, encoder))[:most]
+        return (await shortlist(need, turn))[:most]
     # A third of the context at most, which leaves room for their results.
     room, chosen = CHARACTERS_A_TOKEN * model.context_tokens // 3, list[Tool]()
     for tool in list(need.relevance)[:MOST]:

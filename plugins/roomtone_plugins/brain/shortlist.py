@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from roomtone import FUNCTION_WORDS, Encoder, Samples, Tool, Turn, keywords, plain
+from roomtone import FUNCTION_WORDS, Samples, Tool, Turn, keywords, plain
 from roomtone_plugins.brain.descriptions import objects_of, zone_parameters, zones_in
-from roomtone_plugins.brain.labels import embed
+from roomtone_plugins.brain.labels import Scores, embed
 from roomtone_plugins.brain.needs import LACKS, Need, family
 
 MOST_OBJECTS = 8
@@ -17,15 +17,15 @@ FOR_ACTING_ON_AN_ORDER = 0.23
 FOR_OBJECTS_OF_THE_SUBJECT = 0.3
 FOR_A_FIGURE = 0.12
 NO_ORDER, LEAST_ORDER, CLEAR_ORDER = 0.12, 0.25, 0.7
-# The more a request is like a general question or a remark, the less a doubtful tool may delay it.
-WORTH_A_TRY = 0.2
-FOR_TALK = 0.3
+WORTH_A_TRY = 0.15
+FOR_TALK = 0.5
+LEAST_TALK = 0.05
 FAR_BEHIND = 0.15
 """A small model is not tempted with a tool that the best leads by this much."""
 _CLOCK = re.compile(r"\d\d:\d\d")
 
 
-async def shortlist(need: Need, turn: Turn, encoder: Encoder | None) -> list[Tool]:
+async def shortlist(need: Need, turn: Turn) -> list[Tool]:
     """The best first."""
     listed = [t for t in need.relevance if t in need.possible or t.examples or not need.subject]
     if need.scores["order"] < NO_ORDER:
@@ -33,7 +33,7 @@ async def shortlist(need: Need, turn: Turn, encoder: Encoder | None) -> list[Too
     if any(need.objects.values()):  # A button's name is not for the tool that fills fields.
         listed = [tool for tool in listed if need.objects.get(tool) or not tool.objects]
     said = [word for word in plain(turn.request).split() if word not in FUNCTION_WORDS]
-    words = await embed(said[-MOST_WORDS:] or [""], encoder)
+    words = await embed(said[-MOST_WORDS:] or [""], need.encoder)
     fits = {tool: _fit(tool, need, words) for tool in listed}
     usable = {}
     for tool in sorted(fits, key=fits.__getitem__, reverse=True)[:MOST_TRIED]:
@@ -44,11 +44,16 @@ async def shortlist(need: Need, turn: Turn, encoder: Encoder | None) -> list[Too
     served = {_kin(tool) for tool, held in usable.items() if _takes_figure(held)}
     kept = [t for t, held in usable.items() if _takes_figure(held) or _kin(t) not in served]
     kept.sort(key=fits.__getitem__, reverse=True)
-    best = max(map(fits.__getitem__, kept), default=0)
-    talk = need.scores["general"] + need.scores["remark"] - need.scores["task"]
-    if best < WORTH_A_TRY + FOR_TALK * max(talk, 0):
+    if not kept or fits[kept[0]] < _bar(kept[0], need.scores):
         return []
-    return [usable[tool] for tool in kept if fits[tool] > best - FAR_BEHIND]
+    return [usable[tool] for tool in kept if fits[tool] > fits[kept[0]] - FAR_BEHIND]
+
+
+def _bar(tool: Tool, scores: Scores) -> float:
+    """Offered a tool, a small model seldom declines it, even for a general question or a remark."""
+    talk = scores["general"] + scores["remark"] - scores["task"] - scores["order"] / 2
+    # A skill has had its chance to take the request, and did not.
+    return WORTH_A_TRY + FOR_TALK * max(talk, LEAST_TALK) * (2 if tool.examples else 1)
 
 
 def _fit(tool: Tool, need: Need, words: Samples) -> float:

@@ -71,6 +71,8 @@ async def test_a_time_of_day_is_converted_for_it(offered):
     [
         ("my parcel turned up at last", "get_parcel_status"),
         ("slept right through my alarm yesterday what a nightmare", "set_alarm"),
+        ("how long for a runny boiled egg", "timer_status"),
+        ("what do you get a man of eighty who has everything", "read_list"),
         ("no need for an alarm tomorrow, I'm having a lie-in", "set_alarm"),
         ("I nearly had you put cheese on the list, but we've got loads, so don't", "add_to_list"),
     ],

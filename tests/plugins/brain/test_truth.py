@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 
 from benchmarks import truth
-from roomtone import CutShortError, Effect, RoomtoneError, Tool, ToolCall, tool
+from roomtone import CutShortError, Effect, Host, RoomtoneError, Tool, ToolCall, tool
 from roomtone.testing import plugin
-from roomtone_plugins.brain.needs import LACKS
+from roomtone_plugins.brain.needs import LACKS, Assessor
 from tests.rigs.servers import refusing
 
 ON = ToolCall("HassTurnOn", {"name": "Kitchen Lights"})
@@ -282,3 +282,20 @@ async def test_a_boast_after_a_remark_is_dropped_with_no_apology(assistant, answ
 async def test_what_happens_in_a_story_is_no_claim(assistant):
     assistant.model.will(story := "A fox found a key. He tried every door. It opened the last one.")
     assert await assistant.typed.ask("tell me a story") == story
+
+
+async def test_an_encoder_that_starts_in_the_middle_of_a_turn_does_not_break_it(
+    assistant, monkeypatch
+):
+    encoder, assess = await assistant.app.engines.encoder.get(), Assessor.assess
+
+    async def assess_by_words_alone(*given):
+        monkeypatch.setattr(Host, "encoder", None)
+        need = await assess(*given)
+        monkeypatch.setattr(Host, "encoder", encoder)
+        return need
+
+    monkeypatch.setattr(Assessor, "assess", assess_by_words_alone)
+    assistant.model.embedded = True
+    assistant.model.will("Lima.")
+    assert await assistant.typed.ask("what is the capital of Peru") == "Lima."
