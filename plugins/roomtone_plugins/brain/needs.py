@@ -26,11 +26,11 @@ LACKS = {
 NEEDS_A_TOOL = -0.02
 MAY_NEED_ONE = 0.3
 SURELY_NEEDS_ONE = -0.35
-# The subjects' own score. A vague request is like none of the examples.
+# The likeliest subject's own score. A vague request is a little like all of them.
 LEAST_SUBJECT = 0.25
 LEAST_BY_WORDS_ALONE = 0.45
 PLAINLY = 0.5
-REMARK = 0.4
+REMARK = 0.25
 ORDER = 0.33
 # A tool's relevance.
 RELEVANT = 0.3
@@ -69,7 +69,7 @@ class Need:
 
     @property
     def is_remark(self) -> bool:
-        return self.scores["remark"] - max(self.scores["order"], 0) > REMARK
+        return self.scores["remark"] - (self.scores["order"] + self.scores["task"]) / 2 > REMARK
 
 
 class _Topic(NamedTuple):
@@ -177,7 +177,7 @@ class Assessor:
         own = sum(scores[each] for each in LACKS)
         margin = max(scores["general"], scores["remark"] + scores["task"]) - own
         least = LEAST_SUBJECT if self._host.encoder else LEAST_BY_WORDS_ALONE
-        is_needed = margin < NEEDS_A_TOOL and own >= least
+        is_needed = margin < NEEDS_A_TOOL and (scores[subject] >= least or margin < -PLAINLY)
         return _Topic(subject * is_needed, scores[subject], margin, scores)
 
     async def _relevance(

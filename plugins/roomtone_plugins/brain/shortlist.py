@@ -27,6 +27,8 @@ _CLOCK = re.compile(r"\d\d:\d\d")
 
 async def shortlist(need: Need, turn: Turn) -> list[Tool]:
     """The best first."""
+    if need.is_remark and not any(need.objects.values()):
+        return []
     listed = [t for t in need.relevance if t in need.possible or t.examples or not need.subject]
     if need.scores["order"] < NO_ORDER:
         listed = [tool for tool in listed if tool.read_only]

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from roomtone import Message, Tool, ToolCall, parse_number, split_sentences
+from roomtone import Message, Tool, ToolCall, parse_number, split_sentences, with_amounts
 from roomtone_plugins.llm.schemas import for_grammar
 
 NO_TOOL = "none"
@@ -19,8 +19,11 @@ MOST_CHOICES = 8
 LONGEST_HINT = 50
 LONGEST_RESULT = 1500
 
+_MONEY = re.compile(
+    r"(\d+) (?:pound|dollar|euro|quid|buck)s?(?:(?: and)? (\d\d?)(?: cents| pence)?)?"
+)
 _SYSTEM = "Choose the function that does what the user asks, and fill in its arguments."
-_NONE = f"{NO_TOOL}(): Nothing above fits."
+_NONE = f"{NO_TOOL}(): Nothing above fits, or the user only remarks on something."
 _EXAMPLES = (
     (
         "get_price(item): Look up a price.\nbuy(item, count?: integer): Buy something.",
@@ -33,6 +36,11 @@ _EXAMPLES = (
         {"name": NO_TOOL},
     ),
     (
+        "run_bath(minutes: integer): Run a bath.",
+        "i ran the bath for five minutes last night and it was lovely",
+        {"name": NO_TOOL},
+    ),
+    (
         "compare_tides(first_port, second_port): Compare two ports.\nget_tide(port): Get the tide.",
         "Tide at Dover?",
         {"name": "get_tide", "arguments": {"port": "Dover"}},
@@ -41,6 +49,16 @@ _EXAMPLES = (
         "get_oven_heat(): Tell how hot the oven is.",
         "Oven hot yet?",
         {"name": "get_oven_heat", "arguments": {}},
+    ),
+    (
+        "find_film(title): Search the films.\nbook_seat(row): Book a seat.",
+        "if i were rich i'd book the whole cinema, that film was so good",
+        {"name": NO_TOOL},
+    ),
+    (
+        "dry_clothes(minutes: integer): Run the dryer.",
+        "these towels are still damp so they could do with twenty minutes",
+        {"name": "dry_clothes", "arguments": {"minutes": 20}},
     ),
 )
 
@@ -82,9 +100,12 @@ def _free_parameters(name: str, tools: Sequence[Tool]) -> set[str]:
 
 
 def _as_typed(value: object) -> object:
-    """A small model copies "eighty six" into a field that wants 86."""
-    is_words = isinstance(value, str) and re.fullmatch(r"[A-Za-z -]+", value)
-    number = parse_number(str(value)) if is_words else None
+    """A small model copies "eighty six dollars" into a field that wants 86."""
+    if not (isinstance(value, str) and re.fullmatch(r"[A-Za-z -]+", value)):
+        return value
+    if money := _MONEY.fullmatch(with_amounts(value)):
+        return money[1] + (f".{money[2]:0>2}" if money[2] else "")
+    number = parse_number(value)
     return value if number is None else f"{number:.12g}"
 
 
