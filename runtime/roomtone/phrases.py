@@ -32,12 +32,10 @@ _NO = (
 )
 _GO_ON = r"go on|go ahead|continue|carry on|keep going|(?:tell me )?more|(?:read )?the rest"
 _BACKCHANNEL = re.compile(
-    r"(?:(?:m+h*m*|h+m+|u+h*|u+m+|a+h+|o+h+|e+h+|huh|mm ?hmm|a+c?h+o+|(?:ha|he|heh)+|ugh|ahem|phew"
-    r"|yeah|yes|yep|okay|ok|right|sure|i see|wow|nice|cool|really|got it|thanks|thank you) ?)+"
+    r"(?:m+h*m*|h+m+|u+h*|u+m+|a+h+|o+h+|e+h+|huh|mm ?hmm|a+c?h+o+|(?:ha|he|heh)+|ugh|ahem|phew"
+    r"|yeah|yes|yep|okay|ok|right|sure|i see|wow|nice|cool|really|got it|thanks|thank you) ?"
 )
-_HESITATION = re.compile(
-    r"(?:(?:m+h*m*|h+m+|u+h+|u+m+|a+h+|o+h+|a+c?h+o+|(?:ha)+|ugh|ahem|you) ?)+"
-)
+_HESITATION = re.compile(r"(?:m+h*m*|h+m+|u+h+|u+m+|a+h+|o+h+|a+c?h+o+|(?:ha)+|ugh|ahem|you) ?")
 _OPEN_ENDED = re.compile(
     r"\b(?:a|an|the|and|or|but|with|without|of|for|to|from|in|at|by|my|your|our|some|any|if"
     r"|because|than|then|called|named|um+|uh+|er+|what's|(?:what|who|where|when|how) (?:is|are)"
@@ -55,6 +53,7 @@ _ORDERING = re.compile(
 )
 _LONGEST_INTERRUPTION = 14
 _LONGEST_BRIEF = 9
+_LONGEST_PIECE = 40
 
 
 def asks_to_stop(text: str) -> bool:
@@ -73,7 +72,10 @@ def agrees(text: str, action: str = "") -> bool:
     """After a yes, it may say the action again: "yes, delete them all"."""
     echoed = "|".join(map(re.escape, sorted({*plain(action).split(), *_ECHOED.split()})))
     yes = f"(?:{_YES}|{_CONFIRM}|please)"
-    return bool(re.fullmatch(f"(?:oh )?{yes}(?: (?:{yes}|{echoed}))*", plain(text)[:200]))
+    words = f"{plain(text)[:200]} ".removeprefix("oh ")
+    return bool(re.match(f"{yes} ", words)) and _is_run_of(
+        re.compile(f"(?:{yes}|{echoed}) "), words
+    )
 
 
 def retracts(text: str) -> bool:
@@ -96,9 +98,9 @@ def confirms(text: str) -> bool:
 
 
 def declines(text: str) -> bool:
-    return bool(
-        re.fullmatch(f"(?:(?:{_NO}|{_HESITANT}|thank you)\\b ?)+", plain(text)[:200])
-    ) and bool(re.search(rf"\b(?:{_NO})\b", plain(text)))
+    words, piece = plain(text), re.compile(f"(?:{_NO}|{_HESITANT}|thank you) ")
+    is_all = _is_run_of(piece, f"{words[:200].rstrip()} ")
+    return is_all and bool(re.search(rf"\b(?:{_NO})\b", words))
 
 
 def asks_to_go_on(text: str) -> bool:
@@ -112,19 +114,13 @@ def cancel_words(text: str) -> set[str]:
     return {match[1] for match in matches if match}
 
 
-def mentions_stop(text: str) -> bool:
-    """The one cancel word that is worth picking out of a garble, with its usual mishearings."""
-    words = plain(text).split()
-    return "stop" in words or bool(re.fullmatch(r"(?:(?:st[aou]\w{0,3}|so) ?)+", " ".join(words)))
-
-
 def is_backchannel(text: str) -> bool:
     """A listener's sign of life, which does not ask for the floor."""
-    return bool(_BACKCHANNEL.fullmatch(plain(text)))
+    return _is_run_of(_BACKCHANNEL, plain(text))
 
 
 def is_wordless(text: str) -> bool:
-    return not plain(text) or bool(_HESITATION.fullmatch(plain(text)))
+    return not plain(text) or _is_run_of(_HESITATION, plain(text))
 
 
 def is_unfinished(text: str) -> bool:
@@ -145,3 +141,13 @@ def sounds_like_request(text: str) -> bool:
     """Short, and a question or an order rather than a statement."""
     words = plain(text)
     return 1 < len(words.split()) <= _LONGEST_INTERRUPTION and not _STATEMENT.match(words)
+
+
+def _is_run_of(piece: re.Pattern[str], text: str) -> bool:
+    """As `(?:piece)+`, which would take exponential time over "no no no ..." or "hahaha..."."""
+    ends: set[int] = set()
+    for start in range(len(text)):
+        if not start or start in ends:
+            reach = range(start + 1, min(start + _LONGEST_PIECE, len(text)) + 1)
+            ends.update(end for end in reach if piece.fullmatch(text, start, end))
+    return len(text) in ends
