@@ -67,7 +67,7 @@ class Client:
     ) -> Any:
         response = await self._http.request(method, route, json=body, timeout=patience)
         await _check(response)
-        return response.json()
+        return response.json() if response.content else None
 
     @asynccontextmanager
     async def _stream(

@@ -15,7 +15,7 @@ from roomtone.cli.setup_rooms import add_rooms
 from roomtone.configuring.steps import declared_steps, is_wanted
 from roomtone.configuring.trials import try_step
 from roomtone.configuring.values import as_stored, with_values
-from roomtone.errors import MisuseError, RoomtoneError
+from roomtone.errors import MisuseError, RoomtoneError, without_secrets
 from roomtone.host import Host
 from roomtone.loading.configuration import Configuration
 from roomtone.loading.setup_steps import SetupStep
@@ -69,8 +69,8 @@ async def _settle(invocation: Invocation, setting: str) -> bool:
             present = await step.present()
         else:
             present = as_stored(app.configuration, table)[key]
-        if step.show_item and isinstance(present, list):
-            present = ", ".join(map(step.show_item, present))
+        if isinstance(present, list):
+            present = without_secrets(", ".join(map(step.show_item or str, present)))
     if (answer := await choose(invocation, setting, step.question, choices, present)) is None:
         return False
     changes = {key: answer.value} if answer.is_new and not step.save else {}
