@@ -106,8 +106,8 @@ class App:
         for plan in plan_rooms(configuration.rooms, has_audio=bool(self.engines.open_audio)):
             self._add_room(plan, None if self.rooms else speaker)
         self.room = self.rooms[0]
-        """The one that commands, screens and `Host` mean."""
-        # Added as each plugin answers, so that a clash or a bad template is laid at its door.
+        """The first room, which commands, screens and `Host` use unless they name another."""
+        # Added as each plugin answers, so that a clash or a bad template fails only that plugin.
         self.call_hook("register_tools", self.tools.add)
         self.call_hook("register_intents", self._intents.add)
 
@@ -122,7 +122,7 @@ class App:
         return next((room for room in self.rooms if room.name == channel), self.room)
 
     def rooms_named(self, name: str) -> list[Room]:
-        """The one that a person means by that, or all of them for no name."""
+        """The room with that name or title, or every room if the name is empty."""
         named = [
             room for room in self.rooms if spelling(name) in {"", room.name, spelling(room.title)}
         ]

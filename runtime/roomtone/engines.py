@@ -30,7 +30,8 @@ class Engines:
             section = settings[table]
             assert isinstance(section, EngineSettings)
             wanted = section.provider
-            if not wanted and table not in plugins.failures:  # Nothing stands in for one unasked.
+            # If the usual plugin has failed, another must not silently take its place.
+            if not wanted and table not in plugins.failures:
                 wanted = next(iter(providers), "")
             if wanted not in {*providers, "", "none"} and table not in plugins.absent:
                 choices = ", ".join([*providers, "none"])
@@ -41,7 +42,7 @@ class Engines:
             return Engine(table, choose(table, offers(hook)), bus)
 
         def local_and_remote(table: str, job: str) -> tuple[str, Any, Any]:
-            """A local provider stays on hand beside a remote one. Its name comes first."""
+            """The name and opener of a local provider, and any remote opener that was chosen."""
             local, remote = offers(f"register_{job}"), offers(f"register_remote_{job}")
             chosen = choose(table, local | remote)
             is_remote = chosen in remote.values()
@@ -68,13 +69,12 @@ class Engines:
         self.stand_in_voice = Engine[protocols.Voice]("local tts", remote and local, bus)
 
     def for_room(self, name: str, audio: Opener[protocols.AudioDevice] | None) -> RoomEngines:
-        self._rooms.append(
-            engines := RoomEngines(
-                Engine("audio", audio, self._bus, name),
-                Engine("vad", self._open_detector, self._bus, name),
-                Engine("echo", self._open_canceller, self._bus, name),
-            )
+        engines = RoomEngines(
+            Engine("audio", audio, self._bus, name),
+            Engine("vad", self._open_detector, self._bus, name),
+            Engine("echo", self._open_canceller, self._bus, name),
         )
+        self._rooms.append(engines)
         return engines
 
     def __iter__(self) -> Iterator[Engine[Any]]:

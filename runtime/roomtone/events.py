@@ -66,7 +66,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Ready(Event):
-    """It is listening, and intents work."""
+    """It is listening, and skills work."""
 
     event = "ready"
 

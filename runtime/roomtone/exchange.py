@@ -48,7 +48,7 @@ class Awaited(Enum):
 
 class Vocabulary(NamedTuple):
     likely: Sequence[str] = ()
-    """Few enough to lean toward, the likeliest first."""
+    """The few words that the recogniser should favour, the likeliest first."""
     known: Sequence[str] = ()
 
 

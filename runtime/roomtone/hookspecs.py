@@ -90,7 +90,7 @@ def register_encoder(host: Host) -> p.Providers[p.Encoder]:
 
 @hookspec
 def register_responder(host: Host) -> p.Providers[p.Responder]:
-    """What answers when no intent does, chosen by `brain.provider`."""
+    """What answers when no skill or intent does, chosen by `brain.provider`."""
 
 
 @hookspec

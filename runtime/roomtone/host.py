@@ -218,7 +218,7 @@ class Host:
         return self.room().hold()
 
     def take_over_room(self, responder: Responder) -> AbstractContextManager[None]:
-        """While the block lasts, this answers the room's requests that no intent takes."""
+        """While the block lasts, this answers the room's requests that no skill takes."""
         return self.room().take_over(responder)
 
     def latch_mute(self, remedy: str) -> AbstractContextManager[None]:

@@ -15,6 +15,7 @@ from roomtone.speech.output import OutputQueue
 from roomtone.speech.slots import Playback, Priority
 from roomtone.state.status import ChannelStatus
 from roomtone.storage.settings import QuietHours
+from roomtone.tools.confirmation import SAY_GO_AHEAD
 
 USUAL_EXPIRY = 60
 LULL_SECONDS = 10
@@ -95,7 +96,7 @@ class Announcer:
                 return False
             if asked.sure or not risky:
                 return True
-            text = "Say go ahead, or cancel."
+            text = SAY_GO_AHEAD
         return None
 
     def put_off(self) -> None:

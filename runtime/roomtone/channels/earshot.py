@@ -23,7 +23,7 @@ _NO_SIGNAL_DB = -110
 
 
 class Speech(NamedTuple):
-    """One stretch of it. Rooms compare only its loudest part, which is the nearest voice's."""
+    """A stretch of speech. Rooms compare only its loudest part, which is the nearest voice's."""
 
     began: float
     ended: float

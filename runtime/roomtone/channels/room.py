@@ -61,7 +61,7 @@ class Room(Channel):
         engines_ready: trio.Event,
         task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
     ) -> None:
-        """Until cancelled. It has started once its own engines and the shared ones have."""
+        """Listen until cancelled. It has started once its own engines and the shared ones have."""
         self.status.set(starting=True)
         await self._restore_mute()
         async with trio.open_nursery() as nursery:

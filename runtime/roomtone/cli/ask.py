@@ -8,7 +8,7 @@ from roomtone.api import client
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.printing import Printer
 from roomtone.errors import RoomtoneError
-from roomtone.exchange import LONGEST_REQUEST, checked_request
+from roomtone.exchange import checked_request
 from roomtone.storage.instance import Address, Instance
 
 Asker = Callable[[str], Awaitable[object]]
@@ -22,9 +22,8 @@ async def ask(invocation: Invocation, text: str | None) -> None:
         if text is not None:
             await take_turn(checked_request(text))
         else:
-            while line := await invocation.read_line(LONGEST_REQUEST + 1):
-                if line.strip():
-                    await take_turn(checked_request(line.removesuffix("\n")))
+            while request := await invocation.read_request():
+                await take_turn(request)
     if printer.failure:
         raise RoomtoneError(printer.failure)
 

@@ -6,7 +6,7 @@ from roomtone.app import Mode
 from roomtone.cli.invocation import Invocation
 from roomtone.cli.startup import make_app
 from roomtone.dialogue.turn_state import DialogueResources
-from roomtone.exchange import LONGEST_REQUEST, checked_request
+from roomtone.exchange import checked_request
 from roomtone.understanding import explanation
 
 
@@ -16,14 +16,14 @@ async def explain(invocation: Invocation, text: str | None) -> None:
         async with app.running():
             await dialogue.lessons.prepare()
             if text is not None:
-                await _explain(invocation, dialogue, text)
-            while text is None and (line := await invocation.read_line(LONGEST_REQUEST + 1)):
-                if line.strip():
-                    await _explain(invocation, dialogue, line.removesuffix("\n"))
+                await _explain(invocation, dialogue, checked_request(text))
+            else:
+                while request := await invocation.read_request():
+                    await _explain(invocation, dialogue, request)
 
 
 async def _explain(invocation: Invocation, dialogue: DialogueResources, text: str) -> None:
-    text = dialogue.interpreter.without_name(checked_request(text))
+    text = dialogue.interpreter.without_name(text)
     meaning = dialogue.lessons.meaning_of(text)
     found = asdict(
         await explanation.explain(

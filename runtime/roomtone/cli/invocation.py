@@ -62,6 +62,15 @@ class Invocation:
         except UnicodeDecodeError:
             raise MisuseError("Standard input is not UTF-8 text. Save it as UTF-8.") from None
 
+    async def read_request(self) -> str:
+        """The next line of standard input that is not blank, or "" at its end."""
+        from roomtone.exchange import LONGEST_REQUEST, checked_request
+
+        while line := await self.read_line(LONGEST_REQUEST + 1):
+            if line.strip():
+                return checked_request(line.removesuffix("\n"))
+        return ""
+
     @cached_property
     def _stdin(self) -> io.TextIOWrapper:
         # Unbuffered: a thread left waiting in a buffered read would hold up the exit.

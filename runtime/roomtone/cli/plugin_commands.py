@@ -65,7 +65,7 @@ class Command:
 
         answer = await self._client.request(method, route, body, PATIENT)
         if (app := self._own_app) and app.store.damage and not app.mode.live:
-            raise RoomtoneError(app.store.damage)  # An empty answer would be no true one.
+            raise RoomtoneError(app.store.damage)  # An empty answer would hide the loss.
         return answer
 
     async def read_line(self) -> str:

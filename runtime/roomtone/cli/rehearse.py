@@ -48,13 +48,13 @@ class _Rehearsal:
         self.app = app
         self.printer = printer
         self.recorder = recorder
-        self._room = app.room
 
     async def hear(self, blocks: Iterable[Samples]) -> None:
         """Each recording begins a conversation of its own."""
-        self._room.stop()
-        self._room.conversation.history.clear()
-        await self._room.microphone.replay(blocks)
+        room = self.app.room
+        room.stop()
+        room.conversation.history.clear()
+        await room.microphone.replay(blocks)
 
 
 def _check(files: Sequence[str], out: Path | None) -> None:

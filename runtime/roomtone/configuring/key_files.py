@@ -13,7 +13,7 @@ from roomtone.storage.paths import Paths, write_privately
 
 
 class KeyFiles:
-    """The files of one change. A key never replaces another in its file, so a change can fail."""
+    """The files of one change. Each key gets a new file, so a failed change keeps the old key."""
 
     def __init__(self, paths: Paths, table: str) -> None:
         self._folder = paths.state.absolute() / "saved-keys"

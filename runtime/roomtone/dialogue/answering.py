@@ -137,7 +137,7 @@ class Answerer:
         self._turn.request = meaning
 
     def _unless_overheard(self, found: Interpretation) -> Interpretation:
-        """Without the name it deletes unasked only what is under discussion."""
+        """Without the name, a deletion is doubtful unless it is of what is under discussion."""
         tool, subject = found.skill.tool, self._state.context.subject
         is_subject = subject and subject.value and subject.value in found.values.values()
         is_known = self._state.request.addressed or is_subject or tool.name == UNDO
@@ -270,7 +270,7 @@ class Answerer:
         await self._reply.say(outcome.text, verbatim=outcome.verbatim)
 
     def _say_next_question(self) -> None:
-        """One that `then` asked through the `Turn` that it had kept, which is over."""
+        """`then` may ask again through its earlier `Turn`, which can no longer speak."""
         pending: Pending | None = self._history.pending
         if isinstance(pending, Question):
             self._state.end_with(pending.text)

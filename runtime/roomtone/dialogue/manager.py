@@ -62,7 +62,7 @@ class DialogueManager:
         return (await self._take_turn(request)).reply.text
 
     async def respond(self, request: Request) -> Expectation | None:
-        """As `ask`, for hearing. None if it was interrupted: what comes next is not its to say."""
+        """As `ask`, but returns what hearing should expect next, or None if it was interrupted."""
         state = await self._take_turn(request)
         if state.outcome == "interrupted":
             return None

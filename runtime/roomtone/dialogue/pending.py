@@ -55,10 +55,11 @@ class Consent:
 
 @dataclass
 class Question:
-    """A plugin's own."""
+    """A question that a plugin has asked."""
 
     text: str
     fits: Callable[[str], bool] = bool
+    """Whether some words answer it. `bool` marks an open question, which takes any words."""
     then: Callable[[str], Awaitable[Returned]] | None = None
     answer: str | None = None
     sure: bool = False

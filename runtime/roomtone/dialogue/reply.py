@@ -17,8 +17,9 @@ from roomtone.text import ends_sentence
 CLAUSES_WAITING = 256
 """A responder that gets this far ahead of the voice waits."""
 SPOKEN_ENOUGH = 350
+"""Speech stops at the first end of a sentence after this many characters."""
 SPOKEN_AT_MOST = 550
-"""Speech ends with the sentence that passes the first of these, or the clause that passes this."""
+"""After this many, it stops at the end of a clause."""
 
 
 class Reply:

@@ -61,7 +61,7 @@ class TurnState:
     context: Context = field(default_factory=Context)
     """What its request was understood against."""
     taught: bool = False
-    """`request` holds what the user taught it that their words mean, in place of those."""
+    """`request` holds the meaning that the user taught, in place of the words that were said."""
     answered: Detail | None = None
     """The question that was open then, if it asked for a value."""
     answers_named: bool = False

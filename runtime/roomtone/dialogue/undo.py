@@ -34,7 +34,7 @@ class UndoStack:
         self._made.clear()
 
     async def undo(self, *, last_call_only: bool = False) -> str:
-        """All that one sentence changed."""
+        """Take back all that the latest sentence changed, or only its last call."""
         if not self._made or time.time() - self._made[-1][0] > LASTS_SECONDS:
             raise RoomtoneError("There is nothing to undo.")
         steps, said = self._made[-1][1], list[str]()

@@ -1,4 +1,4 @@
-"""How a conversation's surroundings change its manners."""
+"""The rules of a conversation that depend on where it is held, such as in a call."""
 
 from dataclasses import dataclass
 

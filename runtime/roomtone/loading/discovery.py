@@ -25,7 +25,7 @@ def installed(group: str = "roomtone") -> dict[str, Loader]:
     loaders: dict[str, Loader] = {}
     entries = entry_points(group=group)
     packages = {dist: dist.name if dist else "" for dist in {entry.dist for entry in entries}}
-    # Built-ins go first, so that a clash of names is laid at the newcomer's door.
+    # Built-ins go first, so that in a clash of names it is the other plugin that fails.
     for entry in sorted(entries, key=lambda e: (packages[e.dist] != "roomtone", e.name)):
         _add(loaders, entry.name, Loader(packages[entry.dist], entry.load))
     return loaders

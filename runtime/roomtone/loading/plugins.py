@@ -118,7 +118,7 @@ class Plugins:
 
 
 def _with_remedy(error: Exception) -> str:
-    """Our own errors come with one."""
+    """The error and what to do about it. A `RoomtoneError` already says that."""
     match root_cause(error):
         case RoomtoneError():
             return describe(error)

@@ -52,7 +52,7 @@ def make_private_folder(folder: Path) -> None:
 
 
 def make_all_private(paths: Paths, plugins: Iterable[str]) -> None:
-    """Close what an earlier release or a restored backup left open to other users.
+    """Make Roomtone's files owner-only, as those of a restored backup may not be.
 
     `ROOMTONE_HOME` may hold other things, so only what is known to be Roomtone's is touched.
     """

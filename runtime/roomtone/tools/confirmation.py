@@ -14,6 +14,7 @@ from roomtone.tools.tool import Tool
 log = logging.getLogger(__name__)
 
 LASTS_SECONDS = 45
+SAY_GO_AHEAD = "Say go ahead, or cancel."
 _SPOKEN_CHARACTERS_A_SECOND = 12
 
 
@@ -45,7 +46,8 @@ class Confirmation:
 
     @property
     def question(self) -> str:
-        return f"Shall I {self.action}?{' Say go ahead, or cancel.' * self.risky}"
+        question = f"Shall I {self.action}?"
+        return f"{question} {SAY_GO_AHEAD}" if self.risky else question
 
     @property
     def expired(self) -> bool:
@@ -54,7 +56,7 @@ class Confirmation:
 
 
 def state_call(tool: Tool, arguments: Mapping[str, Any]) -> str:
-    """By code, and whole: the model's own account of the call could leave out the catch."""
+    """The whole call in words. Code writes them, because a model could leave something out."""
     if phrase := tool.implementation.phrase:
         try:
             return say_value(phrase(dict(arguments)))

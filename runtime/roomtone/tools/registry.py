@@ -1,4 +1,4 @@
-"""The one door through which intents and the model call tools."""
+"""Holds the tools. Every call to one is checked and run here, whoever makes it."""
 
 import json
 import logging
@@ -140,7 +140,7 @@ class ToolRegistry:
             if returned.always and not caller.named:
                 return Outcome(False, NEEDS_THE_NAME, last_word=True)
             needless = (caller.scripted and not caller.composed) or self._policy.trusts(tool)
-            # It has asked once. What lies outside is still read back as the tool found it.
+            # A yes already given covers a deletion of Roomtone's own data, but none outside.
             is_own = tool.deletes and tool.effect is not Effect.OUTSIDE
             needless |= bool(caller.agreed) and is_own and not returned.risky
             needless &= not returned.always
