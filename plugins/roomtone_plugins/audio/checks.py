@@ -5,7 +5,7 @@ import trio
 
 from roomtone import SAMPLE_RATE, Audio, Capture, RoomtoneError, open_worker
 from roomtone_plugins.audio import sound_server
-from roomtone_plugins.audio.link import OPENING_SECONDS, open_link
+from roomtone_plugins.audio.link import OPENING_SECONDS, STREAMS_WORKER, open_link
 from roomtone_plugins.audio.sound_server import Wanted
 from roomtone_plugins.audio.streams import SERVER_BRIDGE, Format
 
@@ -70,7 +70,7 @@ class DeviceChecks:
         names = (await sound_server.plan(Wanted())).names[kind == "output"]
         if not names:
             with trio.move_on_after(OPENING_SECONDS):
-                async with open_worker("roomtone_plugins.audio.streams:Streams", None) as worker:
+                async with open_worker(STREAMS_WORKER, None) as worker:
                     names = await worker.call("names", kind)
         return {"The system's default": ""} | {name: name for name in names}
 

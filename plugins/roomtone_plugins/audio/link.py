@@ -21,7 +21,7 @@ SUSPEND_SECONDS = 5
 WRITE_AHEAD_SECONDS = 20
 SPEAKER_RESTS_AFTER = 15
 """Playing silence all day would cost more than all the listening does."""
-_STREAMS = "roomtone_plugins.audio.streams:Streams"
+STREAMS_WORKER = "roomtone_plugins.audio.streams:Streams"
 
 
 class StalledError(RoomtoneError):
@@ -188,7 +188,7 @@ async def open_link(
         if link:
             link.receive(batch)
 
-    async with open_worker(_STREAMS, on_report=receive, env=route.env) as worker:
+    async with open_worker(STREAMS_WORKER, on_report=receive, env=route.env) as worker:
         with _in_time():
             opened = await worker.call(
                 "open", route.microphone, route.speaker, route.names, route.table

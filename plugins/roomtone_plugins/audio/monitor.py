@@ -2,9 +2,7 @@
 
 import shutil
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from subprocess import DEVNULL, PIPE
+from contextlib import AbstractAsyncContextManager
 
 import trio
 
@@ -71,20 +69,10 @@ class SpeakerMonitor:
             self._link.end_mix()
             self._is_due = False
 
-    @asynccontextmanager
-    async def _recording(self, rate: int, block_ms: int) -> AsyncIterator[trio.abc.ReceiveStream]:
+    def _recording(
+        self, rate: int, block_ms: int
+    ) -> AbstractAsyncContextManager[trio.abc.ReceiveStream]:
         options = [f"--device={self._sink}.monitor", f"--rate={rate}", f"--latency-msec={block_ms}"]
-        process = await trio.lowlevel.open_process(
-            ["parec", "--client-name=Roomtone", "--format=s16le", "--channels=1", *options],
-            stdin=DEVNULL,
-            stdout=PIPE,
-            stderr=DEVNULL,
+        return sound_server.output_of(
+            "parec", "--client-name=Roomtone", "--format=s16le", "--channels=1", *options
         )
-        assert process.stdout
-        try:
-            async with process.stdout as blocks:
-                yield blocks
-        finally:
-            process.kill()
-            with trio.move_on_after(1, shield=True):
-                await process.wait()

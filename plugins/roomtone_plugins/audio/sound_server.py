@@ -7,8 +7,8 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from subprocess import DEVNULL, PIPE
 from typing import Any, NamedTuple
@@ -107,25 +107,32 @@ async def watch(
 ) -> None:
     """Call back whenever devices or routes may have changed, or what programs are playing."""
     while shutil.which("pactl"):
-        process = await trio.lowlevel.open_process(
-            ["pactl", "subscribe"], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=_env()
-        )
-        assert process.stdout
-        try:
-            async with process.stdout as lines:
-                await _subscribed(lines)
-                await on_change()  # What changed before now was never announced.
-                await on_playback()
-                async for text in lines:
-                    if b" on sink-input " in text:
-                        await on_playback()
-                    if _ROUTING_EVENT.search(text):
-                        await on_change()
-        finally:
-            process.kill()
-            with trio.move_on_after(1, shield=True):
-                await process.wait()
+        async with output_of("pactl", "subscribe") as lines:
+            await _subscribed(lines)
+            await on_change()  # What changed before now was never announced.
+            await on_playback()
+            async for text in lines:
+                if b" on sink-input " in text:
+                    await on_playback()
+                if _ROUTING_EVENT.search(text):
+                    await on_change()
         await trio.sleep(5)
+
+
+@asynccontextmanager
+async def output_of(*command: str) -> AsyncIterator[trio.abc.ReceiveStream]:
+    """Run one of the sound server's programs, and kill it on leaving."""
+    process = await trio.lowlevel.open_process(
+        command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=_env()
+    )
+    assert process.stdout
+    try:
+        async with process.stdout as output:
+            yield output
+    finally:
+        process.kill()
+        with trio.move_on_after(1, shield=True):
+            await process.wait()
 
 
 async def _subscribed(lines: trio.abc.ReceiveStream) -> None:
@@ -151,7 +158,5 @@ async def _ask(*question: str) -> Any:
 
 
 def _env() -> dict[str, str]:
-    return {
-        **os.environ,
-        "LC_ALL": "C",
-    }  # Other locales translate events and put commas in numbers.
+    # Other locales translate events and put commas in numbers.
+    return {**os.environ, "LC_ALL": "C"}

@@ -10,6 +10,9 @@ from roomtone.audio.mono import MonoMixer
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
 from roomtone.errors import RoomtoneError
 
+_NO_PROTOCOLS = {"protocol_whitelist": "none"}
+"""Files are opened here and not by FFmpeg, so that neither a name nor a playlist can be a URL."""
+
 
 def stream_file(path: Path) -> Generator[Samples]:
     """The file as mono blocks at `SAMPLE_RATE`, decoded as they are asked for."""
@@ -17,22 +20,18 @@ def stream_file(path: Path) -> Generator[Samples]:
 
     decoded, mixer = 0, MonoMixer(SAMPLE_RATE)
     try:
-        # Opened here, and with no protocols, so that neither a name nor a playlist can be a URL.
         with path.open("rb") as file:
             if not file.peek(1):
                 raise RoomtoneError(f"{path} is empty.")
-            with av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+            with av.open(file, "r", options=_NO_PROTOCOLS) as container:
                 if not container.streams.audio:
                     raise RoomtoneError(f"{path} is not an audio file.")
                 resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE)
                 for frame in container.decode(audio=0):
                     for block in resampler.resample(frame):
                         decoded += block.samples
-                        yield mixer.mix(
-                            np.nan_to_num(block.to_ndarray(), posinf=1, neginf=-1).astype(
-                                np.float32
-                            )
-                        )
+                        channels = np.nan_to_num(block.to_ndarray(), posinf=1, neginf=-1)
+                        yield mixer.mix(channels.astype(np.float32))
     except av.FFmpegError as error:
         fault = (
             f"is damaged after {decoded / SAMPLE_RATE:.1f} s" if decoded else "is not an audio file"
@@ -48,10 +47,7 @@ def stated_seconds(path: Path) -> float | None:
     """How long a file that `stream_file` accepts says it is, if it says."""
     import av
 
-    with (
-        path.open("rb") as file,
-        av.open(file, "r", options={"protocol_whitelist": "none"}) as container,
-    ):
+    with path.open("rb") as file, av.open(file, "r", options=_NO_PROTOCOLS) as container:
         return container.duration / av.time_base if container.duration else None
 
 

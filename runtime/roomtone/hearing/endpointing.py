@@ -186,13 +186,13 @@ class Endpointer:
             SpeechKind.UNFINISHED: limits.close_unfinished,
             SpeechKind.OVERHEARD: limits.close_ordinary if over_reply else limits.close_overheard,
         }.get(verdict.kind, limits.close_ordinary)
-        return self.silence >= enough + (limits.soft_syllable if self._open.foreground else 0)
+        return self.silence >= enough + self._extra_silence
 
     def second_opinion_is_due(self, verdict: Verdict) -> bool:
         """In CLOSING. It costs too much to seek at every breath."""
         limits, is_unfinished = self._limits, verdict.kind is SpeechKind.UNFINISHED
         wait = limits.close_overheard if is_unfinished else limits.second_opinion_after
-        return self.silence >= wait + (limits.soft_syllable if self._open.foreground else 0)
+        return self.silence >= wait + self._extra_silence
 
     def count_as_crowd(self) -> None:
         """The segment so far was other people's talk."""
@@ -209,6 +209,11 @@ class Endpointer:
     def _open(self) -> Segment:
         assert self.segment
         return self.segment
+
+    @property
+    def _extra_silence(self) -> int:
+        """A soft syllable passes for silence in a foreground segment, so that waits longer."""
+        return self._limits.soft_syllable if self._open.foreground else 0
 
     def _begin(self, onset: int, *, foreground: bool) -> Segment:
         limits = self._limits

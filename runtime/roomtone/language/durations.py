@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from roomtone.language.numbers import AMOUNT, is_number_word, parse_number, with_amounts
+from roomtone.text import join_with_and
 
 _UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _SPELLINGS = {
@@ -72,5 +73,4 @@ def say_duration(seconds: int) -> str:
         count, seconds = divmod(seconds, size)
         if count:
             parts.append(f"{count} {unit}{'s' if count > 1 else ''}")
-    *larger, smallest = parts or ["0 seconds"]
-    return f"{', '.join(larger)} and {smallest}" if larger else smallest
+    return join_with_and(parts) or "0 seconds"

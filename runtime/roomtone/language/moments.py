@@ -5,7 +5,7 @@ import time as clock
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from roomtone.language.days import DAY_WORDS, WEEKDAY, say_day, take_day
 from roomtone.language.durations import is_duration_word, parse_duration
@@ -126,8 +126,9 @@ class Moment:
         if (first := self.first(clock.time())) is None:
             return None
         at = datetime.fromtimestamp(first) + timedelta(seconds=seconds)
-        day, part = self.day if self.repeat else at.date(), "am" if at.hour < 12 else "pm"
-        return Moment(None, day, False, at.hour, at.minute, cast(Part, part), self.repeat)
+        return replace(
+            _moment_at(at), day=self.day if self.repeat else at.date(), repeat=self.repeat
+        )
 
     def __str__(self) -> str:
         """In words that `parse` reads back."""
@@ -180,6 +181,11 @@ def say_clock(moment: datetime | time) -> str:
     return f"{moment.hour % 12 or 12}{minutes} {'AM' if moment.hour < 12 else 'PM'}"
 
 
+def _moment_at(at: datetime) -> Moment:
+    part: Part = "am" if at.hour < 12 else "pm"
+    return Moment(day=at.date(), hour=at.hour, minute=at.minute, part=part)
+
+
 def _is_skipped(moment: datetime) -> bool:
     return datetime.fromtimestamp(moment.timestamp()) != moment
 
@@ -188,10 +194,7 @@ def _is_skipped(moment: datetime) -> bool:
 def _parse(text: str, today: date) -> Moment | None:
     try:
         if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:[\d:.]+(?:Z|[-+][\d:]+)?", text):
-            at = datetime.fromtimestamp(datetime.fromisoformat(text).timestamp())
-            return Moment(
-                None, at.date(), False, at.hour, at.minute, "am" if at.hour < 12 else "pm"
-            )
+            return _moment_at(datetime.fromtimestamp(datetime.fromisoformat(text).timestamp()))
         return _parse_words(text, today)
     except (ValueError, OverflowError):
         return None

@@ -25,6 +25,10 @@ _AUDIBLE = 0.005
 _ALSA = "pcm.!default { type pulse }\nctl.!default { type pulse }\n"
 
 
+def _echo_path(response: Audio | None) -> Samples:
+    return response.resampled(SAMPLE_RATE).samples if response else acoustics.synthetic_response()
+
+
 class VirtualRoom:
     """A private PulseAudio with one speaker and one microphone. Linux only.
 
@@ -43,7 +47,7 @@ class VirtualRoom:
     ) -> None:
         self._air = Air(
             echo_db,
-            response.resampled(SAMPLE_RATE).samples if response else acoustics.synthetic_response(),
+            _echo_path(response),
             noise.resampled(SAMPLE_RATE).samples if noise else acoustics.hiss(5 * SAMPLE_RATE, -65),
             drift_ppm,
         )
@@ -110,10 +114,8 @@ class VirtualRoom:
 
     def overhear(self, other: "VirtualRoom", gain_db: float, response: Audio | None = None) -> None:
         """From now on, the other room's speaker reaches this microphone too."""
-        path = (
-            response.resampled(SAMPLE_RATE).samples if response else acoustics.synthetic_response()
-        )
-        self._leaks_in.append((other.tap(), Air(gain_db, path, np.zeros(1, np.float32))))
+        air = Air(gain_db, _echo_path(response), np.zeros(1, np.float32))
+        self._leaks_in.append((other.tap(), air))
 
     def tap(self) -> deque[Samples]:
         self._leaks_out.append(blocks := deque[Samples](maxlen=50))
