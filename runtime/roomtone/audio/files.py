@@ -2,6 +2,7 @@
 
 import wave
 from collections.abc import Generator, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -68,4 +69,5 @@ def write_wav(path: Path, clips: Iterable[Audio], rate: int) -> None:
     except OSError as error:
         raise RoomtoneError(f"Cannot write {path}: {error.strerror}.") from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # It has been renamed, or could never be made.
+            draft.unlink()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, timedelta
 
 from dateutil.easter import easter
@@ -91,7 +92,11 @@ def _take_date(text: str, today: date) -> tuple[date | None, str]:
     def coming(make: Callable[[int], date], year: str | None = None) -> date:
         if year:
             return make(int(year.replace(" ", "")))
-        return make(today.year) if make(today.year) >= today else make(today.year + 1)
+        for candidate in range(today.year, today.year + 9):  # Leap years can be eight apart.
+            with suppress(ValueError):
+                if (day := make(candidate)) >= today:
+                    return day
+        raise ValueError("There is no such date.")
 
     def of_month(number: str, month: str, year: str | None) -> date:
         index = [name[:3] for name in MONTHS].index(month[:3]) + 1

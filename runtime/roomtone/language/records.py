@@ -79,14 +79,13 @@ def chosen(answer: str, options: Sequence[Record]) -> list[Record] | None:
     for attempt in (words, telling, re.sub(r"(?i)^(?:for|at|about|called|to) ", "", telling)):
         if attempt and len(found := fitting(attempt, options)) == 1:
             return found
-        if (
-            len(found := [o for o in options if set() < keywords(attempt) <= keywords(o.title)])
-            == 1
-        ):
+        wanted = keywords(attempt)
+        if wanted and len(found := [o for o in options if wanted <= keywords(o.title)]) == 1:
             return found
     if re.fullmatch(r"both|all|every|each", words.lower()):
         return list(options)
     place = with_digits(telling)
     if numbered := re.fullmatch(r"(?:number (\d)|(\d)(?:st|nd|rd|th))", place):
-        return list(options[int(numbered[1] or numbered[2]) - 1 :][:1]) or None
+        number = int(numbered[1] or numbered[2])
+        return [options[number - 1]] if 1 <= number <= len(options) else None
     return [options[_PLACES[place]]] if place in _PLACES else None

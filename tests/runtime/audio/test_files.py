@@ -40,3 +40,9 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
     with pytest.raises(RoomtoneError, match="No space left"):
         write_wav(tmp_path / "out.wav", clips(), SAMPLE_RATE)
     assert [file.read_bytes() for file in tmp_path.iterdir() if file.is_file()] == [b"old"]
+
+
+def test_writing_beneath_a_file_names_the_cause(tmp_path):
+    (tmp_path / "notes").touch()
+    with pytest.raises(RoomtoneError, match=r"Cannot write .*out\.wav"):
+        write_wav(tmp_path / "notes" / "out.wav", [Audio.silence(0.1)], SAMPLE_RATE)

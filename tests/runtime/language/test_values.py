@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from unittest.mock import patch
 
 import pytest
@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from roomtone import Moment, Repeat, parse_duration, say_duration, spell_number
 from roomtone.language.numbers import parse_number
+from roomtone.language.records import Record, chosen
 
 FRIDAY = datetime(2026, 3, 6, 14).timestamp()
 
@@ -83,3 +84,15 @@ def test_no_text_crashes_a_parser(text):
     assert isinstance(parse(text), Moment | None)
     assert isinstance(parse_duration(text), int | None)
     assert isinstance(parse_number(text), int | float | None)
+
+
+def test_the_29th_of_february_is_the_next_leap_day():
+    assert parse("the 29th of February").day == date(2028, 2, 29)
+    assert parse("the 29th of February 2027") is None
+
+
+def test_number_zero_does_not_choose_the_last_option():
+    options = [Record("1", "the pasta timer"), Record("2", "the rice timer")]
+    assert chosen("number two", options) == options[1:]
+    assert chosen("number zero", options) is None
+    assert chosen("number three", options) is None
