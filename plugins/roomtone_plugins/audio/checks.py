@@ -49,7 +49,7 @@ class DeviceChecks:
         return f"Played on {await self.check_speaker(Audio(tone))}."
 
     async def _record(self, seconds: float) -> tuple[str, float]:
-        """The device, and its highest sample."""
+        """Returns the description of the microphone, and the highest sample that it gave."""
         captures: list[Capture] = []
         route = await sound_server.plan(self._wanted)
         async with open_link(route, captures.append) as link:

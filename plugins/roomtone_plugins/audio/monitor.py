@@ -53,7 +53,7 @@ class SpeakerMonitor:
         await trio.sleep(RETRY_SECONDS)
 
     async def _follow(self) -> None:
-        """Its own voice is in this too, so the reference never changes back in mid-sentence."""
+        """The assistant's own voice keeps this going, so the reference lasts to a reply's end."""
         try:
             with trio.move_on_after(ENDS_AFTER_SILENCE) as silence:
                 async with self._recording(SAMPLE_RATE, BLOCK_MS) as blocks:

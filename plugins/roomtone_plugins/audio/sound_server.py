@@ -46,7 +46,7 @@ class Route:
     microphone: str
     speaker: str
     table: str
-    """Of the settings that chose them."""
+    """The table of the settings that chose them, to name in an error."""
     env: dict[str, str] = field(default_factory=dict)
     names: tuple[list[str], list[str]] = field(default=([], []), compare=False)
 

@@ -57,7 +57,7 @@ def choose(wanted: str, names: list[str]) -> int | None:
 
 
 def _label_pipewire_streams() -> None:
-    """Unlike PulseAudio's, they do not say by themselves whose they are."""
+    """Unlike PulseAudio's streams, PipeWire's do not carry their process's id unless told."""
     properties = {
         "application.name": "Roomtone",
         "application.process.id": os.getpid(),

@@ -12,7 +12,7 @@ from roomtone import Samples
 from roomtone_plugins.echo.linear import BLOCK
 
 KEPT_BLOCKS = 96
-"""Three seconds, which is as late as it can be known."""
+"""Three seconds. An echo that comes any later is not recognised."""
 COMPARED_BLOCKS = 3
 SAME_SOUND = 0.55
 """A correlation that no other voice reaches by chance."""

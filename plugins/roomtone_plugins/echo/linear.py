@@ -20,7 +20,7 @@ PARTITIONS = 24
 PATH_CHANGE = 3e-4
 """How much of the room is expected to be different after each block."""
 CHANGED_SINCE = 0.003
-"""And how much of it after a restart."""
+"""How much of the room is expected to be different after a restart."""
 DOUBT_STEP = 0.02
 DRIFT_GAIN = 0.01
 DRIFT_GAIN_WHILE_LEARNING = 0.04

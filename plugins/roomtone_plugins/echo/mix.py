@@ -12,7 +12,7 @@ from roomtone_plugins.echo.acoustic import AcousticCanceller
 
 _TILT = np.array([2, -2 * 0.97], np.float32)
 _UNTILT = (0.5 * 0.94 ** np.arange(128)).astype(np.float32)
-"""It leaves what is below a voice 6 dB down."""
+"""Undoes the tilt, but leaves the frequencies below a voice's 6 dB down."""
 
 
 class _Filter:

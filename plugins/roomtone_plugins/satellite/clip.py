@@ -55,7 +55,7 @@ class Clip:
 
     @classmethod
     def silent(cls, form: Format, changes: Changes, *, then_listen: bool = False) -> "Clip":
-        """Playing one is the only way to have a device begin or end a turn."""
+        """Playing a clip is the only way to have a device begin or end a turn."""
         clip = cls(form, changes)
         clip.then_listen = then_listen
         clip.add(Audio.silence(0.05, form.rate))

@@ -66,7 +66,7 @@ class Link:
 
     def __init__(self, name: str, address: str, thread: AsyncioThread) -> None:
         self.name = name
-        """As in the settings."""
+        """HOST or HOST:PORT, as the settings give it."""
         self.address = address
         self.description = ""
         self.format = Format()

@@ -72,7 +72,7 @@ class Pipeline:
         return self._clip
 
     def play(self, clip: Clip, text: str = "") -> None:
-        """When it `is_free`, or in place of the clip that is playing."""
+        """Call this when the device `is_free`, or to replace the clip that is playing."""
         self._drop_clip()
         link, url, self._clip = self._link, self._origin + clip.path, clip
         if self.is_hearing:

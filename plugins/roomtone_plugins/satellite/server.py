@@ -25,7 +25,7 @@ class ClipServer:
         return f"http://{address}:{port}"
 
     async def serve(self, current: Callable[[], Clip | None]) -> None:
-        """Until cancelled. A clip's address works only while it is the current one."""
+        """Serve until cancelled. A clip's address works only while it is the current one."""
 
         async def answer(stream: trio.SocketStream) -> None:
             with suppress(OSError, trio.BrokenResourceError, trio.TooSlowError, h11.ProtocolError):
@@ -37,7 +37,7 @@ class ClipServer:
 
 @asynccontextmanager
 async def open_server(device: str) -> AsyncIterator[ClipServer]:
-    """On a free port of the one address that faces the device."""
+    """Listen on a free port of the one address that faces the device."""
     with trio.socket.socket(type=socket.SOCK_DGRAM) as probe:
         await probe.connect((device, 9))  # This only chooses a route, and sends nothing.
         facing = probe.getsockname()[0]

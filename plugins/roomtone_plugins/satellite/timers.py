@@ -58,5 +58,5 @@ async def mirror_timers(link: Link, room: RoomHandle) -> None:
 
 
 def _left(card: Card) -> int:
-    """Zero for a paused one, whose card does not say."""
+    """Seconds left. A paused timer's card does not say, which gives zero."""
     return 0 if card.ends_at is None else max(round(card.ends_at - time.time()), 0)

@@ -30,10 +30,10 @@ from roomtone_plugins.stt.spotting import (
 )
 
 LONGEST_NAME_SECONDS = 1.6
-"""With the silence that is kept before and after it."""
+"""The longest that the name alone lasts, with the silence that is kept before and after it."""
 SURE_STOP = 2.0
 LONGEST_STOP_SECONDS = 1.0
-"""What is no longer, and begins with "stop", has no more words to write down."""
+"""Speech that is no longer than this, and begins with "stop", has no other words in it."""
 CLOSE_RIVAL = 0.4
 MOST_ALTERNATIVES = 3
 

@@ -34,7 +34,7 @@ class Encoded(NamedTuple):
 
 @dataclass
 class Word:
-    """The last of a decoding has no text. It is the choice to end there."""
+    """A decoded word. A decoding's last word has no text, and stands for the choice to end."""
 
     text: str
     """With the space before it and the punctuation after it."""
@@ -57,7 +57,7 @@ def tokens_of(words: Sequence[Word]) -> list[int]:
 
 
 def once_each(scores: Iterable[tuple[Word, float]]) -> list[float]:
-    """Whisper is sure of a word that it has already written, however little it heard."""
+    """Each word's first score. Whisper is sure of a repeated word, however little it heard."""
     firsts: dict[str, float] = {}
     for word, score in scores:
         firsts.setdefault(_spelling(word.text), score)
@@ -92,7 +92,7 @@ class Whisper:
     def decode(
         self, sound: Encoded, context: str, opening: Sequence[int] = (), watched: Sequence[int] = ()
     ) -> list[Word]:
-        """Its words, made to begin with `opening`."""
+        """The words in the sound, forced to begin with the tokens of `opening`."""
         prompt = [*self._prompt(context), self._id("<|notimestamps|>"), *opening]
         most = max(SPARE_TOKENS + round(TOKENS_PER_SECOND * sound.seconds), len(opening) + 1)
         # CTranslate2 generates at most half of max_length, and counts the prompt in it.
@@ -123,7 +123,7 @@ class Whisper:
         return words
 
     def log_chances(self, sound: Encoded, context: str, tokens: Sequence[int]) -> list[float]:
-        """Of each of these tokens in turn, from the start."""
+        """The log-probability of each token in turn, if the sound begins with them."""
         (aligned,) = self._model.align(
             sound.states, self._prompt(context), [list(tokens)], _ALIGNED_FRAMES
         )

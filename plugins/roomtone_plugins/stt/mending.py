@@ -17,7 +17,7 @@ FOR_BEING_KNOWN = 2.0
 FOR_EACH_WORD_HEARD = 3.0
 """In log odds. "Light rose" has one of the words of "light roast" already."""
 LEAST_LIKENESS = 0.69
-"""Of spelling. The consonants alone would make "said" a near miss for a known "set" too."""
+"""The Jaro similarity of the spellings. By consonants alone, "said" would be mended to "set"."""
 MOST_TRIES = 4
 LONGEST_SPAN = 3
 
@@ -33,7 +33,7 @@ class _Candidate(NamedTuple):
 def mended(
     whisper: Whisper, sound: Encoded, words: list[Word], known: Sequence[str], first: int
 ) -> list[Word]:
-    """Those before `first` stay as they are."""
+    """The words, with known phrases put in. Those before the index `first` stay as they are."""
     tried: set[tuple[str, str]] = set()
     log_chance = cache(partial(_log_chance, whisper, sound))
     for _ in range(MOST_TRIES):

@@ -1,11 +1,11 @@
-"""The near side of the process that runs Whisper."""
+"""The recogniser as the runtime sees it. Whisper itself runs in a child process."""
 
 import trio
 
 from roomtone import SAMPLE_RATE, Audio, Hints, Hypotheses, Transcript, Worker
 
 ENOUGH_EVIDENCE = 2.0
-"""To write the name down, for a caller that is given no second opinion."""
+"""With this much evidence, `transcribe` writes the name. Its callers get no second opinion."""
 
 
 class WhisperRecogniser:

@@ -18,13 +18,13 @@ NAME_CONTEXT = "Hey {0}. {0}. {0}, the lights. {0}?"
 STOP_CONTEXT = "Okay. Stop. Mhm. Yeah. Stop!"
 NAME_OFFSET = 2.85
 STOP_OFFSET = 4.3
-"""They put the most that talk and noise give by chance at 0."""
+"""The offsets make 0 the most evidence that talk and noise give by chance."""
 RAREST = -15.0
-"""A word's log-probability in silence says how rare it is, and half of that is made up to it."""
+"""A rare name gets back half of its log-probability in silence, which counts as at least this."""
 UNHEARD = -14.0
-"""A place where its first token has less is not looked at again."""
+"""A place where the name's first token has a lower log-probability is not looked at again."""
 UNMISTAKABLE = -3.0
-"""With this much unprompted, the prompted is taken for certain."""
+"""At this log-probability without the prompt, the name is taken as certain with the prompt."""
 RESPELT = 3.0
 RARELY_LOWER_CASE = 3.0
 
@@ -74,7 +74,7 @@ class NameSpotter:
         return Spot(evidence, [])
 
     def reconsidered(self, at_start: Spot, sound: Encoded, words: Sequence[Word]) -> Spot:
-        """In the light of `words`, decoded with `watched` and without the name in their context."""
+        """The best place for the name in `words`, decoded with `watched` and no name as context."""
         count = len(self.name.split())
         written = [self._as_written(words[at : at + count]) for at in range(len(words))]
         chances = [max(*word.watched, each) for word, each in zip(words, written, strict=True)]
@@ -121,7 +121,7 @@ class NameSpotter:
 
 
 def stop_evidence(whisper: Whisper, sound: Encoded) -> float:
-    """That it begins with "stop"."""
+    """The evidence that the sound begins with "stop"."""
     tokens = whisper.tokens("Stop")
     return (
         fmean(sum(whisper.log_chances(sound, each, tokens)) for each in ("", STOP_CONTEXT))

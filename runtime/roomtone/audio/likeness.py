@@ -56,7 +56,7 @@ def _band_power(samples: Samples) -> Samples:
 
 
 def _pattern(power: Samples) -> Samples:
-    """Of unit length. Any two voices share a loudness and a colour, so those are taken out."""
+    """Log levels as a unit vector, less the loudness and colour that any two voices share."""
     levels = np.log(power + _DEPTH * power.mean(axis=(-2, -1), keepdims=True))
     levels -= levels.mean(axis=-2, keepdims=True)
     levels -= levels.mean(axis=-1, keepdims=True)

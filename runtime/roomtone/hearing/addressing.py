@@ -40,7 +40,7 @@ STOP = Bar(-2.0, -0.5, 2.0)
 """Any lower, and more sneezes end replies."""
 A_LITTLE_LIKE_STOP = -1.5
 WITHOUT_SECOND_OPINION = 1.0
-"""So much more is needed where there is none to be had."""
+"""This much more evidence is needed when there is no second recogniser."""
 
 LEAST_CONFIDENCE = 0.35
 """Recognisers invent words for noise, but not with conviction."""
@@ -128,7 +128,7 @@ class Addressing:
         return NAME_BEFORE_A_REQUEST if is_request(verdict.text) else NAME_BEFORE_ANYTHING
 
     def _worded(self, verdict: Verdict, heard: Opinions, transcript: Transcript) -> Verdict | None:
-        """None if its words were made out of noise."""
+        """The verdict with its alternatives and doubt, or None if its words came from noise."""
         others = (self._judged(Transcript(text)) for text in heard.alternatives(transcript))
         texts = (other.text for other in others if isinstance(other, Utterance))
         verdict = replace(verdict, alternatives=tuple(texts))
@@ -226,7 +226,7 @@ class Addressing:
 
 
 def _weigh(heard: Opinions, evidence: float, bar: Bar) -> Doubt | None:
-    """None if the evidence falls short."""
+    """The doubt that the evidence leaves, or None if it falls short."""
     if heard.is_first and bar.hopeless < evidence < bar.sure:
         return Doubt.NAME
     needed = bar.needed + (0 if heard.second else WITHOUT_SECOND_OPINION)

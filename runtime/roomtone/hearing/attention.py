@@ -89,5 +89,5 @@ class Attention:
 
     @property
     def _may_go_nameless(self) -> bool:
-        """Or a television could hold a conversation with it for ever."""
+        """Turns without the name are limited, or a television could talk with it for ever."""
         return self._nameless_turns < self._limits.turns_without_name

@@ -68,13 +68,13 @@ class Recognise:
     onset: int = 0
     last_speech: int = 0
     doubted: Verdict | None = None
-    """This is for a second opinion on that."""
+    """The earlier verdict, when this job seeks a second opinion on it."""
     goes_on: bool = False
     """It began so soon after a request that it may be the rest of it."""
     invited: bool = False
     """The name is not needed."""
     summoned: bool = False
-    """That is because it has just been said, alone."""
+    """The name has just been said alone, and this speech follows it."""
     crowded: bool = False
     foreground: bool = False
     """It is one voice that stood out from the crowd, whose soft syllables passed for silence."""

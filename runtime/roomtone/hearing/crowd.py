@@ -41,7 +41,7 @@ class Crowd:
         return latest > _loud_level(before) + limits.talks_over_db
 
     def confirm(self) -> None:
-        """It is present, however little of it there has been."""
+        """Count the crowd as present, however little talk there has been."""
         self._talked_over = True
 
     def _is_recent(self, at: int) -> bool:

@@ -39,7 +39,7 @@ class Segment:
     next_check: int | None
     """None while it waits for one person to finish."""
     was_addressed: bool = False
-    """Some verdict on it has found so."""
+    """Some verdict on it has found that it was said to the assistant."""
     opens_with_pause: bool = False
     request_start: int | None = None
     """Where the check began that found a request."""
@@ -189,7 +189,7 @@ class Endpointer:
         return self.silence >= enough + self._extra_silence
 
     def second_opinion_is_due(self, verdict: Verdict) -> bool:
-        """In CLOSING. It costs too much to seek at every breath."""
+        """In CLOSING: the pause is long enough. A second opinion is too slow for every breath."""
         limits, is_unfinished = self._limits, verdict.kind is SpeechKind.UNFINISHED
         wait = limits.close_overheard if is_unfinished else limits.second_opinion_after
         return self.silence >= wait + self._extra_silence

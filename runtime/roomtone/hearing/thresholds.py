@@ -16,6 +16,7 @@ class Thresholds:
     longest_call: int = 800
     """The name takes no longer than this, and "Jarvis is slow" does."""
     pause_after_call: int = 128
+    # How much silence comes before recognition, and before each kind of speech is over.
     recognise_after: int = 32
     close_complete: int = 160
     second_opinion_after: int = 192
@@ -26,12 +27,14 @@ class Thresholds:
     close_unfinished: int = 1200
     goes_on_within: int = 1600
 
+    # When a request needs no name.
     request_window: int = 8000
     follow_up_window: int = 5000
     answer_window: int = 20_000
     longest_follow_up: int = 8000
     turns_without_name: int = 3
 
+    # Other talk in the room, and a voice that stands out from it.
     crowd_talk: int = 3000
     crowd_memory: int = 10_000
     recognise_after_in_crowd: int = 320
@@ -51,10 +54,12 @@ class Thresholds:
     foreground_pre_roll: int = 256
     soft_syllable: int = 256
 
+    # The speaker's own echo.
     echo_in_flight: int = 250
     echo_lingers: int = 600
     echo_suspected: int = 2000
     canceller_proven: int = 800
+    # Speech over a reply.
     false_pauses: int = 4
     shortest_over_reply: int = 448
     unclear_words: int = 2

@@ -89,7 +89,7 @@ class Transcriber:
 
 
 class SecondTranscriber(Transcriber):
-    """Hearing goes on without it. Only a `patient` one waits for it to download and start."""
+    """For second opinions, which are optional. Only a `patient` one waits for the model."""
 
     def __init__(self, engine: Engine[Recogniser], bus: EventBus, *, patient: bool) -> None:
         super().__init__(engine, bus)
@@ -107,7 +107,7 @@ class SecondTranscriber(Transcriber):
 
 
 async def _hear(recogniser: Recogniser, audio: Audio, hints: Hints) -> Hypotheses:
-    """One that is no spotter is taken at its word, if it is fairly sure."""
+    """A recogniser that is no `Spotter` is believed about the name if it is fairly sure."""
     if isinstance(recogniser, Spotter):
         return await recogniser.hear(audio, hints)
     heard = await recogniser.transcribe(audio, hints.name)

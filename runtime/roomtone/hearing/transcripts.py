@@ -19,7 +19,7 @@ class Transcript:
 @dataclass(frozen=True)
 class Hints:
     name: str = ""
-    """The assistant's, to be spotted."""
+    """The assistant's name, which is to be spotted."""
     likely: Sequence[str] = ()
     """Words and phrases to lean toward, the likeliest first."""
     known: Sequence[str] = ()
@@ -27,7 +27,7 @@ class Hints:
     awaited: bool = True
     """False if the words matter only after the name, and need no care without it."""
     opens_with_name: bool = False
-    """That is settled already, and need not be spotted."""
+    """The speech is already known to begin with the name, which need not be spotted."""
     stop: bool = False
     """It is a short sound over a reply, so "stop" is to be spotted. With no name, and nothing
     awaited, that is all that is wanted."""

@@ -53,7 +53,7 @@ class Repeat:
     """From "minute" to "year"."""
     interval: int = 1
     weekdays: tuple[int, ...] = ()
-    """From Monday's 0."""
+    """Monday is 0."""
     nth: int = 0
     """In a month: the day or, with a weekday, which of those. -1 is the last."""
     until: date | None = None

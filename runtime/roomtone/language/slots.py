@@ -78,7 +78,7 @@ def Choices(choices: Mapping[Any, Iterable[str]]) -> SlotType:
 
 
 def split_items(text: str) -> list[str]:
-    """There are three in "two and a half lemons, rice and tea"."""
+    """The items of a spoken list. There are three in "two and a half lemons, rice and tea"."""
     joint = (
         r"\s*,\s*(?:and,? |plus )?(?<!\d,)|,? (?:and|plus),? (?!an? (?:half|quarter)\b)(?:also )?"
     )

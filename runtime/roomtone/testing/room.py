@@ -106,6 +106,7 @@ class VirtualRoom:
             room.kill_server()
 
     def open_beside(self, folder: Path, name: str) -> None:
+        """For `adjoining`: put this room's devices on the sound server in that folder."""
         self._folder, self._name = folder, name
         self._sink, self._source = f"{name}-speaker", f"{name}-microphone"
         for module in (self._speaker_module, self._microphone_module):
@@ -118,6 +119,7 @@ class VirtualRoom:
         self._leaks_in.append((other.tap(), air))
 
     def tap(self) -> deque[Samples]:
+        """For `overhear`: a queue that gets each block that the speaker plays from now on."""
         self._leaks_out.append(blocks := deque[Samples](maxlen=50))
         return blocks
 

@@ -77,7 +77,7 @@ class _Path(NamedTuple):
 
 @lru_cache(64)
 def align_exactly(skill: Skill, text: str) -> Alignment | None:
-    """By one of its examples, word for word.
+    """The reading that follows one of the skill's examples word for word, if there is one.
 
     Free text fits anything, so a reading that has some must be about as good as any other.
     """

@@ -66,7 +66,7 @@ def is_reason(core: Core, text: str) -> bool:
 
 
 def without_trailing(text: str) -> str:
-    """Of "six pm, I'm on nights", that is "six pm"."""
+    """Drop the asides at the end: "six pm, I'm on nights" gives "six pm"."""
     return min((core.words for core in cores(text) if text.startswith(core.words)), default=text)
 
 

@@ -23,7 +23,7 @@ async def adjustment(
 async def after_stray_word(
     matcher: SkillMatcher, text: str, context: Context
 ) -> Interpretation | None:
-    """It offers what follows a meaningless word, such as a wrong name."""
+    """The request after a meaningless first word, such as a wrong name, marked as doubtful."""
     first, _, rest = without_padding(text).partition(" ")
     if not mood.could_be_stray(split_words(first).words):
         return None
@@ -42,7 +42,7 @@ def _is_order(text: str) -> bool:
 
 
 def beside(core: asides.Core, text: str, found: list[Interpretation]) -> list[Interpretation]:
-    """Anything but a plain reason beside a request may unsay it."""
+    """Mark the requests as doubtful, unless the aside is plainly the reason for them."""
     doubt = f'"{core.aside}" may say more of it'
     doubtful = [replace(each, doubt=doubt, corrects=False) for each in found]
     return found if asides.is_reason(core, text) else doubtful

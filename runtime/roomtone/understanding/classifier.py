@@ -19,7 +19,7 @@ from roomtone.understanding.ridge import KernelRidge
 from roomtone.understanding.skills import Skill
 
 FOR_FEW = 1.5
-"""Scores fall short between examples, and more so the fewer a tool has. This makes up for it."""
+"""A tool with few examples scores too low, so its scores grow by this over their number."""
 TOO_ALIKE = 0.72
 """A general counter-example this close to a skill's example is about it, and is left out."""
 

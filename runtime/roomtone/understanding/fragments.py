@@ -30,7 +30,7 @@ _CONTRAST = re.compile(
 
 
 def read_fragment(earlier: Interpretation, text: str, asked: str = "") -> Alignment | None:
-    """None unless every word has its part in the same skill."""
+    """The words as values for the earlier skill, or None unless every word has its part."""
     skill = earlier.skill
     text = _UNCHANGED.sub("", without_padding(text)).strip(" ,.?!")
     if not text or is_question(split_words(text).words):
@@ -67,7 +67,7 @@ def read_fragment(earlier: Interpretation, text: str, asked: str = "") -> Alignm
 
 
 def is_anchored(earlier: Interpretation, fragment: Alignment) -> bool:
-    """Something in it beside its place shows that it belongs to that skill."""
+    """The fragment has one of the skill's own words, or a value that is not free text."""
     own = (earlier.skill.templates.words - FUNCTION_WORDS).intersection(fragment.symbols)
     return bool(own or fragment.values.keys() - fragment.texts.keys())
 

@@ -65,7 +65,7 @@ class IntentMatcher:
             self._grammars.append((intent, parse, patterns))
 
     def match(self, text: str) -> Interpretation | None:
-        """Without what people say around a request, or else whole: "well done" is not "done"."""
+        """The first intent that fits. The text is tried without its padding, and then whole."""
         bare = without_padding(without_fillers(text))
         wordings = dict.fromkeys([bare, without_opening(without_fillers(text)), text.strip()])
         return next(filter(None, map(self._match, wordings)), None)

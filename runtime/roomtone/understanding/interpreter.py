@@ -46,11 +46,11 @@ class Interpreter:
         )
 
     def without_name(self, text: str) -> str:
-        """People type the name too."""
+        """Drop the assistant's name from the start or the end, since people type it too."""
         return self._name.sub("", text, count=1)
 
     def exact(self, text: str) -> Interpretation | None:
-        """By a template alone. It has no effects, and is quick."""
+        """Match by intents and templates alone. This has no effects, and is quick."""
         return self._intents.match(text) or self.matcher.exact(without_fillers(text))
 
     def last_resorts(self, text: str) -> list[Interpretation]:

@@ -87,7 +87,7 @@ def adds(text: str) -> bool:
 
 
 def follow_up(text: str) -> str | None:
-    """Of "and eggs too", that is "eggs"."""
+    """The words that a follow-up adds: "and eggs too" gives "eggs". None if it is not one."""
     rest = _FOLLOW_UP.sub("", text)
     return rest if rest != text else None
 

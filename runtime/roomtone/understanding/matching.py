@@ -28,7 +28,7 @@ LONGEST_BY_MEANING = 40
 MOST_SMALL_WORDS = 4
 CANDIDATES = 3
 BY_TOPIC = 3
-"""So many more are tried because the sentence has a word such as "timer"."""
+"""Up to this many more skills are tried because the sentence has a word such as "timer"."""
 LEAST_LIKENESS = 0.1
 SURE = 0.62
 POSSIBLE = 0.5
@@ -69,7 +69,7 @@ class SkillMatcher:
             await self._fitted(await self._encoder.wait())
 
     def templates(self, text: str) -> list[Interpretation]:
-        """Without what people say around a request, or else whole: "well done" is not "done"."""
+        """The templates that fit, best first. The text is tried without its padding, then whole."""
         for wording in dict.fromkeys([without_padding(text), without_opening(text), text]):
             words = split_words(wording).words
             possible = (s for s in self.skills if words and s.templates.may_accept(words))
@@ -78,7 +78,7 @@ class SkillMatcher:
         return []
 
     def exact(self, text: str) -> Interpretation | None:
-        """By a template that leaves no doubt. It is quick enough for a provisional transcript."""
+        """Match by a template that leaves no doubt, quickly enough for a provisional transcript."""
         return next((found for found in self.templates(text) if found.is_evident), None)
 
     def reading(self, skill: Skill, text: str) -> Interpretation | None:
@@ -244,7 +244,7 @@ def _likeness(skill: Skill, scores: dict[Skill, float]) -> float:
 
 
 async def names_a_record(found: Interpretation) -> bool | None:
-    """None if it names nothing that could be one."""
+    """Whether its free text names one of the user's records, or None if that cannot be told."""
     for name, words in found.alignment.texts.items():
         if exists := found.skill.slots[name].exists:
             try:

@@ -29,7 +29,7 @@ def points_back(text: str) -> bool:
 
 
 async def resolved(matcher: SkillMatcher, text: str, subject: Subject) -> Interpretation | None:
-    """By a template that the sentence fits once its subject is spelt out."""
+    """Match by a template that the sentence fits once its subject is spelt out."""
     bare = re.sub(r"(?i) (?:now|again|so far)$", "", without_padding(text).rstrip(" .?!"))
     nouns = {subject.kind, "day", "morning"}.union(*(skill.topic for skill in matcher.skills))
     place = re.search(r"(?i)\b(?:the|that) \w+ one\b", bare)
@@ -135,7 +135,7 @@ def _refers_to(found: Interpretation, subject: Subject) -> list[str]:
 
 
 def _rewordings(text: str, subject: Subject, nouns: set[str]) -> Iterator[tuple[str, str]]:
-    """Each with the words that were put in."""
+    """Ways to spell the subject out in the text, each with the words that were put in."""
     for found in list(_PRONOUN.finditer(text))[:MOST_PRONOUNS]:
         word = found[0].lower()
         if word in {"that", "this"} and nouns.intersection(text[found.end() :].lower().split()[:1]):

@@ -43,7 +43,7 @@ class Skill:
         self.templates = Templates(self._sentences)
         shown = [*self._values, *self.required] if self._sentences else self.types
         self.slots = {name: self.types[name] for name in shown if name in self.types}
-        """Those that these examples fill."""
+        """The parameters that this group of examples fills."""
         self.free = [name for name, slot in self.slots.items() if not slot.takes]
 
     @cached_property

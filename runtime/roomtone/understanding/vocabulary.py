@@ -20,7 +20,7 @@ MOST_LIKELY = 110
 """In words. More would slow the recogniser, and thin out the lean toward each."""
 MOST_LIKELY_RECORDS = 8
 MOST_KNOWN_RECORDS = 300
-"""Of each kind, the newest."""
+"""Only this many of the newest records of each kind are used."""
 LONGEST_PHRASE = 5
 RECORDS_SECONDS = 0.05
 """A plugin that takes longer to name its records is not waited for."""
