@@ -28,8 +28,8 @@ from roomtone import (
 )
 from roomtone_plugins.calendar import examples
 from roomtone_plugins.calendar.agenda import Agenda, Place
-from roomtone_plugins.calendar.documents import LONGEST_TITLE, digest, midnight
-from roomtone_plugins.calendar.periods import A_TIMING, Timing
+from roomtone_plugins.calendar.documents import LONGEST_TITLE, digest
+from roomtone_plugins.calendar.periods import A_TIMING, Timing, start_of
 from roomtone_plugins.calendar.sources import Remote
 from roomtone_plugins.calendar.wording import capital, say_span
 
@@ -155,7 +155,7 @@ def plan_of(title: str, when: str, seconds: int) -> Plan:
         is_whole = timing.all_day or last or is_days or is_yearly or words & _WHOLE_DAYS
         if first.part or not is_whole:
             raise MissingError("when", "At what time, or is it all day?")
-        start = datetime.fromtimestamp(midnight(day := _first_day(day or now.date(), repeat)))
+        start = start_of(day := _first_day(day or now.date(), repeat))
         days = (last.day - day).days + 1 if last and last.day else max(length.days, 1)
         plan = Plan(title, start, start + timedelta(days), True, repeat)
     else:
@@ -180,6 +180,6 @@ def plan_of(title: str, when: str, seconds: int) -> Plan:
 def _first_day(earliest: date, repeat: Repeat | None) -> date:
     if not repeat:
         return earliest
-    start = datetime.combine(earliest, datetime.min.time())
+    start = start_of(earliest)
     first = replace(repeat, interval=1, until=None).after(start, start - timedelta(seconds=1))
     return first.date() if first else earliest

@@ -1,6 +1,5 @@
 """Cancels events in a CalDAV calendar, once they have been read back and agreed to."""
 
-import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -27,8 +26,8 @@ from roomtone import (
 )
 from roomtone_plugins.calendar import examples
 from roomtone_plugins.calendar.agenda import Agenda, Place, is_only_a_kind
-from roomtone_plugins.calendar.documents import Event
-from roomtone_plugins.calendar.periods import A_PERIOD, Period, Timing, period_of
+from roomtone_plugins.calendar.documents import Event, first_of_each_series
+from roomtone_plugins.calendar.periods import A_PERIOD, Period, Timing, bounds_of, period_of
 from roomtone_plugins.calendar.reading import an_event, checked_period
 from roomtone_plugins.calendar.wording import (
     MOST_SAID,
@@ -94,8 +93,7 @@ def cancelling_tool(agenda: Agenda) -> Tool:
         title, period = "" if is_only_a_kind(title) else title, checked_period(when)
         if not (title or period or repeats):
             raise MissingError("when", "For which day?") if every else _which()
-        start = period.start.timestamp() if period else time.time()
-        end = period.end.timestamp() if period else math.inf
+        start, end = bounds_of(period, time.time())
         found = await agenda.find(start, end, title)
         if period and not found.events and "@" in title:  # "It", on another of its days.
             found = await agenda.find(start, end, title.partition("@")[0])
@@ -108,7 +106,7 @@ def cancelling_tool(agenda: Agenda) -> Tool:
         if every and period:
             chosen = [(event, False) for event in events]
         elif every:
-            chosen = [(event, True) for event in _firsts(events)]
+            chosen = [(event, True) for event in first_of_each_series(events)]
         elif not (title or period):
             chosen = [(next((e for e in events if e.start >= start), events[0]), False)]
         else:
@@ -135,15 +133,8 @@ def _starting(events: list[Event], period: Period | None, when: str) -> list[Eve
     return [event for event in events if event.start >= period.start.timestamp()] or events
 
 
-def _firsts(events: Sequence[Event]) -> list[Event]:
-    firsts: dict[str, Event] = {}
-    for event in events:
-        firsts.setdefault(event.series.key, event)
-    return list(firsts.values())
-
-
 def _one_of(events: list[Event], title: str, *, by_series: bool) -> Event:
-    events = _firsts(events) if by_series else events
+    events = first_of_each_series(events) if by_series else events
     events = [event for event in events if event.series.words == keywords(title)] or events
     records = {
         record_of(event, event.series.key if by_series else ""): event
@@ -170,7 +161,7 @@ def _planned(agenda: Agenda, event: Event, is_whole: bool) -> _Cancellation:
 
 
 def _confirmation(planned: Sequence[_Cancellation]) -> Confirm:
-    if len(_firsts([each.event for each in planned])) < len(planned):
+    if len(first_of_each_series([each.event for each in planned])) < len(planned):
         raise RoomtoneError("An event repeats within that time. Cancel one day at a time.")
     said = join_with_and(list(map(str, planned)))
     keeps_some = not all(each.is_whole for each in planned)

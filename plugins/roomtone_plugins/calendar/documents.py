@@ -42,7 +42,6 @@ class Series:
     key: str
     """The same for every occurrence, changed or not."""
     href: str
-    uid: str
     title: str
     place: str
     words: frozenset[str]
@@ -83,7 +82,7 @@ class Document:
         for line in lines.splitlines():
             uid, title, place, words, flags, times = json.loads(line)
             key = digest(f"{href} {uid}")
-            series = Series(key, href, uid, title, place, frozenset(words), *flags)
+            series = Series(key, href, title, place, frozenset(words), *flags)
             events += (
                 Event(_instant(start), _instant(end), "T" not in start, series, original or start)
                 for start, end, original in times
@@ -142,6 +141,13 @@ class Snapshot:
             return cls(Window(*map(date.fromisoformat, days)), documents), path.stat().st_mtime
         except (OSError, ValueError, TypeError):
             return None
+
+
+def first_of_each_series(events: Iterable[Event]) -> list[Event]:
+    firsts: dict[str, Event] = {}
+    for event in events:
+        firsts.setdefault(event.series.key, event)
+    return list(firsts.values())
 
 
 def note_check(path: Path, checked: float) -> None:

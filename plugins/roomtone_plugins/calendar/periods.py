@@ -1,5 +1,6 @@
 """The stretch of time that someone means: "Friday evening", "next week", "from 2 to 4"."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -79,6 +80,11 @@ class Timing:
         return start, next((each for each in last if each > start), next(iter(last), None))
 
 
+def bounds_of(period: Period | None, now: float) -> tuple[float, float]:
+    """Its start and end as timestamps. With no period, all that is still to come."""
+    return (period.start.timestamp(), period.end.timestamp()) if period else (now, math.inf)
+
+
 def period_of(words: str) -> Period | None:
     now = local_now()
     if span := _span(_LEAD.sub("", _plain(words)), now):
@@ -115,7 +121,7 @@ def period_of(words: str) -> Period | None:
             if day == today
             else (f"{said} {'in the ' * (',' in said)}{part}")
         )
-        begins, ends = (_midnight(day) + timedelta(hours=hour) for hour in HOURS[first.part])
+        begins, ends = (start_of(day) + timedelta(hours=hour) for hour in HOURS[first.part])
         return Period(begins, ends, said)
     return _days(day, day, said)
 
@@ -126,7 +132,7 @@ def _beyond(words: str) -> Period | None:
     rest = words.replace(way[0], "at ", 1) if way else ""
     if not (way and Timing.parse(rest) and (at := period_of(rest)) and at.is_instant):
         return None
-    day, said = _midnight(at.start.date()), way[1] + at.words.removeprefix("at")
+    day, said = start_of(at.start.date()), way[1] + at.words.removeprefix("at")
     return (
         Period(at.start, day + timedelta(1), said)
         if way[1] == "after"
@@ -204,10 +210,10 @@ def _range(left: str, joint: str, right: str) -> tuple[Moment, Moment] | None:
 
 def _days(first: date, last: date, words: str) -> Period:
     words = re.sub(r"\b(from|to) on ", r"\1 ", words)
-    return Period(_midnight(first), _midnight(last + timedelta(1)), words)
+    return Period(start_of(first), start_of(last + timedelta(1)), words)
 
 
-def _midnight(day: date) -> datetime:
+def start_of(day: date) -> datetime:
     return datetime.combine(day, time())
 
 
@@ -215,7 +221,7 @@ def _takes(word: str) -> bool:
     return is_moment_word(word) or bool(_OWN_WORDS.fullmatch(word))
 
 
-def _timing_words(words: str) -> str | None:
+def timing_words(words: str) -> str | None:
     return words if Timing.parse(words) else None
 
 
@@ -229,14 +235,14 @@ def _amended(earlier: str | None, words: str) -> str | None:
     if before and not before.last and (shifted := before.first.shifted(words)):
         return str(shifted)
     if not (before and change) or (change.last and change.last.hour is None):
-        return _timing_words(words)
+        return timing_words(words)
     first = before.first.amended(change.first)
     if change.all_day:
         return f"{replace(first, hour=None, part=None)} all day"
     last = change.last or (before.last if change.first.hour is None else None)
     if last and last.hour is not None:
-        return _timing_words(f"from {first} until {replace(last, day=None, repeat=None)}")
-    return _timing_words(f"{first}{' all day' * (before.all_day and first.hour is None)}")
+        return timing_words(f"from {first} until {replace(last, day=None, repeat=None)}")
+    return timing_words(f"{first}{' all day' * (before.all_day and first.hour is None)}")
 
 
 def _amended_period(earlier: str | None, words: str) -> str | None:
@@ -255,9 +261,9 @@ A_PERIOD = SlotType(
     samples=("tomorrow", "today", "on Friday", "this week", "on March 12th", "this afternoon"),
 )
 A_TIMING = SlotType(
-    parse=_timing_words,
+    parse=timing_words,
     takes=_takes,
-    join=lambda first, second: _timing_words(f"{first} {second}"),
+    join=lambda first, second: timing_words(f"{first} {second}"),
     amend=_amended,
     ask="When is it?",
     samples=("tomorrow at 3", "on Friday at noon", "on March 12th", "next Monday at 10 am"),

@@ -1,6 +1,5 @@
 """Answers questions about the calendar."""
 
-import math
 import time
 from datetime import date
 from typing import Annotated, Literal
@@ -10,8 +9,8 @@ from pydantic import Field
 from roomtone import Effect, Result, RoomtoneError, SlotType, Tool, join_with_and, tool
 from roomtone_plugins.calendar import examples
 from roomtone_plugins.calendar.agenda import Agenda, Found, is_only_a_kind
-from roomtone_plugins.calendar.documents import Event
-from roomtone_plugins.calendar.periods import A_PERIOD, Period, period_of
+from roomtone_plugins.calendar.documents import Event, first_of_each_series
+from roomtone_plugins.calendar.periods import A_PERIOD, Period, bounds_of, period_of
 from roomtone_plugins.calendar.wording import (
     capital,
     say_day_of_events,
@@ -60,8 +59,7 @@ def reading_tool(agenda: Agenda) -> Tool:
         title = "" if is_only_a_kind(title) else title
         is_open = title or question in {"next", "where"}
         period, now = checked_period(when or ("" if is_open else "today")), time.time()
-        start = period.start.timestamp() if period else now
-        end = period.end.timestamp() if period else math.inf
+        start, end = bounds_of(period, now)
         # What is over is left out of a time that is still going on.
         is_partial = start < now < end and question != "first" and not title
         found = await agenda.find(start, end, title)
@@ -104,8 +102,7 @@ def _nothing(found: Found, period: Period | None, title: str, question: Question
 
 def _chosen(events: list[Event], question: Question, is_named: bool, now: float) -> list[Event]:
     if is_named and question in {"list", "free", "where"}:
-        firsts = {event.series.key: event for event in reversed(events)}
-        return [event for event in events if firsts[event.series.key] is event][:MOST_NAMESAKES]
+        return first_of_each_series(events)[:MOST_NAMESAKES]
     if question in {"next", "where"}:
         events = [event for event in events if event.start >= now] or events
     edge = events[-1 if question == "last" else 0]

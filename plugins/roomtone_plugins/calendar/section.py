@@ -8,7 +8,7 @@ import trio
 from roomtone import ToolCall, local_now
 from roomtone_plugins.calendar.agenda import SECTION, Agenda
 from roomtone_plugins.calendar.documents import Event, midnight
-from roomtone_plugins.calendar.periods import Timing
+from roomtone_plugins.calendar.periods import timing_words
 from roomtone_plugins.calendar.wording import capital, record_of, say_when
 from roomtone_plugins.console.api import Action, Contents, Input, Row, Section
 
@@ -33,7 +33,7 @@ def calendar_section(agenda: Agenda) -> Section:
         is_read = all(mirror.has_tried for mirror in agenda.mirrors)
         inputs = [
             Input("title", "Event", example="Dentist"),
-            Input("when", "When", example=_EXAMPLE, parse=_timing),
+            Input("when", "When", example=_EXAMPLE, parse=timing_words),
         ]
         return Contents(
             [_row(event, is_writable=bool(agenda.place_of(event))) for event in found],
@@ -45,10 +45,6 @@ def calendar_section(agenda: Agenda) -> Section:
     return Section(SECTION, "Today", read, icon="calendar", order=60, every=30)
 
 
-def _timing(words: str) -> str | None:
-    return words if Timing.parse(words) else None
-
-
 def _row(event: Event, *, is_writable: bool) -> Row:
     series, reference = event.series, record_of(event).reference
     when = say_when(event, with_day=event.day != local_now().date(), with_end=True)
@@ -58,7 +54,7 @@ def _row(event: Event, *, is_writable: bool) -> Row:
         return Action(label, call, icon=icon, confirm=_GUESTS * series.has_guests)
 
     def new_time(words: str) -> str | None:
-        return "" if words == when else _timing(words)
+        return "" if words == when else timing_words(words)
 
     inputs = [
         Input("title", "Event", value=series.title),

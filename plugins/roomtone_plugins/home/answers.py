@@ -8,7 +8,7 @@ from roomtone import Result, Turn, as_words
 from roomtone_plugins.home import wording
 from roomtone_plugins.home.api import Entity
 from roomtone_plugins.home.catalogue import SWITCHES, Device
-from roomtone_plugins.home.control import subject_of
+from roomtone_plugins.home.control import security_target, subject_of
 from roomtone_plugins.home.house import Home
 from roomtone_plugins.home.targets import Purpose, UnableError, choose
 
@@ -47,8 +47,8 @@ async def answer(
     home: Home, turn: Turn, about: About, target: str, area: str, which: bool
 ) -> Result:
     catalogue = (await home.mirror()).catalogue
-    if about in {"armed", "disarmed"} and target.lower().removeprefix("the ") in {"", "alarm"}:
-        target = "the security system"
+    if about in {"armed", "disarmed"}:
+        target = security_target(target)
     target = target or (
         "" if area else "here" if about in {"temperature", "humidity"} else "everything"
     )

@@ -57,6 +57,12 @@ def order_of(action: Action, value: str) -> Order:
     return Order(action, amount)
 
 
+def security_target(target: str) -> str:
+    """In a request about arming, a bare "alarm" or no target at all is the security system."""
+    is_bare = target.lower().removeprefix("the ") in {"", "alarm"}
+    return "the security system" if is_bare else target
+
+
 def purpose_of(home: Home, order: Order) -> Purpose:
     def can(device: Device, kind: str) -> bool:
         if not (entity := home.state_of(device.id)):
@@ -86,8 +92,8 @@ async def control(
 ) -> Result | Confirm:
     mirror = await home.mirror()
     order = replace(order_of(action, value), temperature_unit=mirror.temperature_unit)
-    if action in {"arm", "disarm"} and target.lower().removeprefix("the ") in {"", "alarm"}:
-        target = "the security system"
+    if action in {"arm", "disarm"}:
+        target = security_target(target)
     wanted = describe(mirror.catalogue, target or area).wanted
     is_room = any(not phrase.noun and phrase.key in mirror.catalogue.places for phrase in wanted)
     if is_room and order.action == "set" and order.amount and not order.amount.unit:

@@ -129,11 +129,8 @@ def _tools(host: Host) -> list[Tool]:
         async def forget_it() -> Result:
             return Result(await erase(found, f"Forgotten: {_recited(found[:1])}"))
 
-        exact = record is None or about == "" or keywords(about) == keywords(found[0].text)
-        if not exact:
-            return Confirm(
-                f"forget {record.title if record else ''} for good", forget_it, risky=True
-            )
+        if record and about and keywords(about) != keywords(found[0].text):
+            return Confirm(f"forget {record.title} for good", forget_it, risky=True)
         result = await forget_it()
         turn.end_with(result.text)  # A model would put it in words of its own.
         return result

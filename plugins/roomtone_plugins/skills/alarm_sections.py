@@ -6,6 +6,7 @@ from roomtone import Host, Moment, ToolCall, say_moment
 from roomtone_plugins.console.api import Action, Contents, Input, Row, Section
 from roomtone_plugins.skills.alarm_store import AlarmStore
 from roomtone_plugins.skills.schedule import Alarm
+from roomtone_plugins.skills.wording import capital
 
 
 def _moment(words: str) -> str | None:
@@ -57,6 +58,6 @@ def _row(alarm: Alarm) -> Row:
         Action("Cancel", ToolCall("cancel_alarm", which), icon="trash"),
     ]
     what = alarm.reminder.removeprefix("to ")
-    title, detail = (what[0].upper() + what[1:], when) if what else (when, alarm.name)
+    title, detail = (capital(what), when) if what else (when, alarm.name)
     detail = ". ".join(filter(None, [detail, alarm.next_ring.strip()]))
     return Row(str(alarm.id), title, detail, actions)

@@ -22,6 +22,7 @@ from roomtone_plugins.skills import schedule
 from roomtone_plugins.skills.ringing import RING_SECONDS, Bell
 from roomtone_plugins.skills.rows import Table
 from roomtone_plugins.skills.schedule import Alarm
+from roomtone_plugins.skills.wording import capital, with_article
 
 MOST_ALARMS = 100
 FURTHEST_SECONDS = 366 * 86_400
@@ -102,7 +103,7 @@ class AlarmStore:
         reply = (
             f"I'll remind you {alarm.title.removeprefix('reminder ')} at {said}."
             if reminder
-            else f"{alarm.title[0].upper()}{alarm.title[1:]} set for {said}."
+            else f"{capital(alarm.title)} set for {said}."
         )
         return Result(
             reply, subject_of(alarm), self.table.remover([alarm.id], f"Cancelled the {alarm}.")
@@ -156,10 +157,6 @@ def timing_of(moment: Moment) -> tuple[float, str, str]:
 
 def subject_of(alarm: Alarm) -> Subject:
     return Subject(alarm.kind, alarm.record.reference)
-
-
-def with_article(alarm: Alarm) -> str:
-    return f"{'an' if alarm.title[0].lower() in 'aeiou' else 'a'} {alarm}"
 
 
 def no_such(kind: str) -> str:

@@ -44,11 +44,11 @@ from roomtone_plugins.skills.alarm_store import (
     no_such,
     subject_of,
     timing_of,
-    with_article,
 )
 from roomtone_plugins.skills.reading import in_parts
 from roomtone_plugins.skills.ringing import RING_SECONDS, Due, ring_when_due
 from roomtone_plugins.skills.schedule import Alarm
+from roomtone_plugins.skills.wording import with_article
 
 SNOOZE_SECONDS = 600
 JUST_RANG_SECONDS = 30
@@ -182,8 +182,8 @@ def _tools(host: Host) -> list[Tool]:
         alarm = await alarms.only(which, None, "")
         if not alarm.reminder and len(words) > LONGEST_NAME:
             raise RoomtoneError(f"That is over the limit of {LONGEST_NAME} characters.")
-        column = {"reminder": words or alarm.reminder} if alarm.reminder else {"name": words}
-        return await change(alarm, {**column}, to or None, 0)
+        column = "reminder" if alarm.reminder else "name"
+        return await change(alarm, {column: words or alarm.reminder}, to or None, 0)
 
     async def change(
         alarm: Alarm, columns: dict[str, object], to: Moment | None, by: int

@@ -23,6 +23,7 @@ from roomtone import (
     join_with_and,
     tool,
 )
+from roomtone_plugins.skills.wording import capital
 
 LONGEST_MESSAGE = 200
 """It must be over before the call's own time is."""
@@ -78,7 +79,7 @@ def _announcer(host: Host) -> Tool:
         if room and room.lower() not in names:
             raise RoomtoneError(f"There is no {room}. The rooms are {join_with_and(list(names))}.")
         chosen = [each for each in rooms if each.title == room.lower() or not room]
-        words = f"{message[:1].upper()}{message[1:]}{'.' * message[-1:].isalnum()}"
+        words = f"{capital(message)}{'.' * message[-1:].isalnum()}"
         if not (others := [each for each in chosen if each.channel != turn.channel]):
             return Result(words)
         told = await _tell(others, words)

@@ -37,6 +37,7 @@ from roomtone_plugins.skills.list_examples import NOTES
 from roomtone_plugins.skills.list_sections import list_sections
 from roomtone_plugins.skills.list_store import ListStore, key_of, say_items, subject_of, title_of
 from roomtone_plugins.skills.reading import in_parts
+from roomtone_plugins.skills.wording import capital
 
 MOST_ITEMS = 1000
 ITEMS_A_SENTENCE = 8
@@ -96,7 +97,7 @@ def _tools(host: Host) -> list[Tool]:
             f"{say_items(there)} {'are' if there[1:] else 'is'} already"
             f" {'in' if name == NOTES else 'on'} {title_of(name)}."
         )
-        said = [already[0].upper() + already[1:]] * bool(there)
+        said = [capital(already)] * bool(there)
         if not new:
             return Result(said[0], subject_of(name, there))
         undo = lists.table.remover(
@@ -160,7 +161,7 @@ def _tools(host: Host) -> list[Tool]:
             return Result(f"There is nothing in {title_of(name)}.", subject_of(name, []))
         count = f"{len(found)} things: " * (len(found) > ITEMS_A_SENTENCE)
         read = in_parts(turn, found, ITEMS_AT_ONCE, "thing", _in_sentences)
-        return Result(f"T{title_of(name)[1:]} has {count}{read}", subject_of(name, []))
+        return Result(f"{capital(title_of(name))} has {count}{read}", subject_of(name, []))
 
     @skill(
         examples=examples.REMOVE,

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from roomtone import Ask, Effect, Result, Tool, hookimpl, tool
+from roomtone_plugins.skills.wording import capital
 
 _WORD = "{word:necessary|rhythm|Wednesday|restaurant|giraffe|accommodation|definitely|broccoli}"
 
@@ -43,7 +44,7 @@ async def spell(
         ", ".join(letter.upper() for letter in part if letter.isalnum()) for part in word.split()
     ]
     count = sum(map(str.isalpha, word))
-    return Result(f"{word[:1].upper()}{word[1:]} has {count} letters: {'; then '.join(parts)}.")
+    return Result(f"{capital(word)} has {count} letters: {'; then '.join(parts)}.")
 
 
 @hookimpl

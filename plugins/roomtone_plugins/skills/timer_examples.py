@@ -15,7 +15,8 @@ _START = (
 _FOR = "(for|called|named|labelled|labeled|and (call|name) it)"
 
 
-def _minutes_unless_said(words: str) -> int | None:
+def parse_length(words: str) -> int | None:
+    """In seconds. A bare number means minutes."""
     return parse_duration(words) or parse_duration(f"{words} minutes")
 
 
@@ -74,7 +75,7 @@ CHANGE: list[str | Examples] = [
             f"(change|adjust) {_ONE}",
         ],
         lambda values: {**values, "to": True},
-        {"seconds": SlotType(parse=_minutes_unless_said, ask="To how long?")},
+        {"seconds": SlotType(parse=parse_length, ask="To how long?")},
     ),
     Examples(
         [f"(restart|reset) {_ONE}", f"start {_ONE} (again|over)"],

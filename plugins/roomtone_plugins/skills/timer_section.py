@@ -3,19 +3,17 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 
-from roomtone import Card, ToolCall, parse_duration
+from roomtone import Card, ToolCall
 from roomtone_plugins.console.api import Action, Contents, Input, Row, Section
 from roomtone_plugins.skills.timer_cards import TOOLS
+from roomtone_plugins.skills.timer_examples import parse_length
 
 _ICONS = {"Pause": "pause", "Resume": "play", "Cancel": "trash"}
 
 
-def _seconds(words: str) -> int | None:
-    """A bare number means minutes, as it does in speech."""
-    return parse_duration(words) or parse_duration(f"{words} minutes") or None
-
-
-_LENGTH = Input("seconds", "Length", example="10 minutes", parse=_seconds)
+_LENGTH = Input(
+    "seconds", "Length", example="10 minutes", parse=lambda words: parse_length(words) or None
+)
 _NAME = Input("name", "Name", example="pasta", optional=True)
 
 

@@ -37,6 +37,7 @@ from roomtone_plugins.skills.ringing import Bell, Due, ring_when_due
 from roomtone_plugins.skills.rows import Table
 from roomtone_plugins.skills.timer_cards import TimerCards
 from roomtone_plugins.skills.timer_section import timer_section
+from roomtone_plugins.skills.wording import capital
 
 LONGEST_SECONDS = 7 * 86_400
 MOST_TIMERS = 50
@@ -67,7 +68,7 @@ class _Timer:
 
     @property
     def card(self) -> Card:
-        title = _capital(self.title)
+        title = capital(self.title)
         if self.paused_at:
             text = f"Paused with {say_duration(self.left)} left"
             return Card("timer", title, text, choices=("Resume", "Cancel"), room=self.room)
@@ -181,14 +182,14 @@ def _tools(host: Host) -> list[Tool]:
     async def pause_timer(name: Annotated[str, a_timer] = "") -> Result:
         """Pause a timer. `name` may be its length."""
         timer = only([timer for timer in await running() if not timer.paused_at], name)
-        reply = f"{_capital(_kind(timer.name))} paused."
+        reply = f"{capital(_kind(timer.name))} paused."
         return await update(timer, reply, "paused_at = ?", time.time())
 
     @skill(examples=examples.RESUME, phrase=lambda name: f"resume the {_kind(name)}")
     async def resume_timer(name: Annotated[str, a_timer] = "") -> Result:
         """Resume a paused timer. `name` may be its length."""
         timer = only([timer for timer in await running() if timer.paused_at], name, "paused")
-        reply = f"{_capital(_kind(timer.name))} resumed."
+        reply = f"{capital(_kind(timer.name))} resumed."
         return await update(timer, reply, "due = ?, paused_at = NULL", time.time() + timer.left)
 
     @skill(
@@ -255,12 +256,8 @@ def _title(seconds: int, name: str = "") -> str:
     return _kind(name) if name else f"timer for {say_duration(seconds)}"
 
 
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 def _confirmation(seconds: int, name: str = "") -> str:
-    return f"{_capital(_kind(name))} set for {say_duration(seconds)}."
+    return f"{capital(_kind(name))} set for {say_duration(seconds)}."
 
 
 def _cancelled(title: str) -> str:

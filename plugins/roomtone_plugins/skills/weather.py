@@ -20,6 +20,7 @@ from roomtone import (
     say_day,
     tool,
 )
+from roomtone_plugins.skills.wording import capital
 
 PLACES_URL = "https://geocoding-api.open-meteo.com/v1"
 FORECAST_URL = "https://api.open-meteo.com/v1"
@@ -168,7 +169,7 @@ def _tools(host: Host) -> list[Tool]:
         ] * (days == [0])
         for ahead in days:
             name = say_day(today + timedelta(ahead), today).removeprefix("on ")
-            said.append(_outlook(forecast["daily"], ahead, name[0].upper() + name[1:]))
+            said.append(_outlook(forecast["daily"], ahead, capital(name)))
         return Result(" ".join(said))
 
     return [get_weather]
