@@ -214,7 +214,7 @@ class Agenda:
 
 
 def is_only_a_kind(words: str) -> bool:
-    """As "my appointments" is. It names no event."""
+    """Whether the words name no particular event, like "my appointments"."""
     return not words.startswith("record:") and keywords(words) <= _KINDS
 
 

@@ -125,7 +125,7 @@ def _which() -> MissingError:
 
 
 def _starting(events: list[Event], period: Period | None, when: str) -> list[Event]:
-    """ "My three o'clock" starts at three, and a week's trip is not one of tomorrow's events."""
+    """Prefer the events that start in the period: a week's trip is not one of tomorrow's."""
     if not period:
         return events
     if period.is_instant and Timing.parse(when):

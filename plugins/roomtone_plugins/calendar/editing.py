@@ -1,4 +1,4 @@
-"""Renames or moves one event of a CalDAV calendar. The console's form calls it, and no sentence."""
+"""Renames or moves one event of a CalDAV calendar. Only the console's form calls it."""
 
 import math
 from dataclasses import replace

@@ -22,7 +22,7 @@ LONGEST_REFRESH = 180
 PATIENCE_SECONDS = 3
 """How long a question waits to hear from a source of which there is a copy."""
 FIRST_PATIENCE_SECONDS = 20
-"""And how long where there is none, or where the source is known to have changed."""
+"""How long it waits where there is no copy, or the source is known to have changed."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 RESPONSE_SECONDS = 3
 MOTOR_SECONDS = 12
-"""For a lock that says that it is turning."""
+"""How much longer to wait for a lock that says that it is turning."""
 _TURNING = {"locking", "unlocking"}
 _UNKNOWN = "may not have changed, because Home Assistant stopped answering"
 
@@ -42,7 +42,7 @@ class Report:
 
 
 def is_needless(command: Command) -> bool:
-    """It is so already. A bulb's colour is known too roughly, and some states are only assumed."""
+    """Whether it is in that state already. A bulb's levels and assumed states are not trusted."""
     entity = command.entity
     is_rough = entity.domain == "light" and command.data
     if not command.reached or is_rough or entity.attributes.get("assumed_state"):

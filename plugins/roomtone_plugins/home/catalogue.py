@@ -97,10 +97,10 @@ class Catalogue:
     def __init__(self, devices: Sequence[Device] = (), areas: Sequence[Place] = ()) -> None:
         self.devices = {device.id: device for device in devices}
         self.areas = sorted(area.name for area in areas)
+        # `by_word` has the words of a device's place too.
         self.by_name, self.by_word, self.by_kind, self.by_place = (
             defaultdict[str, set[Device]](set) for _ in range(4)
         )
-        """`by_word` has the words of a device's place too."""
         self.places = {words.key(naming) for area in areas for naming in _namings(area)}
         self._area_by_key = {
             words.key(words.split(name)): area.name

@@ -71,7 +71,7 @@ class Home:
         await self.mirror()
 
     async def mirror(self) -> "Mirror":
-        """Up to date. If the link is down, it is tried again at once."""
+        """The mirror, brought up to date. If the link is down, it is tried again at once."""
         failures = self._failures
         self._wanted.set()
         with trio.move_on_after(READY_SECONDS):
@@ -94,7 +94,7 @@ class Home:
 
     @property
     def areas(self) -> list[str]:
-        """Those that a request may come from."""
+        """The area of each room that a request may come from."""
         return [self._area(room) for room in self._host.rooms]
 
     def state_of(self, id: str) -> Entity | None:

@@ -41,7 +41,7 @@ class Phrase:
 class Candidates:
     devices: set[Device]
     is_place: bool = False
-    """They are what a room or floor holds, and so this room has no say."""
+    """A room or floor was named, so the devices in this room are not preferred."""
     is_name: bool = False
 
 

@@ -115,7 +115,7 @@ class Hearing:
         return is_adjustment and "area" not in arguments and self._can(arguments)
 
     def _is_question(self, arguments: Mapping[str, Any], target: str) -> bool:
-        """ "What is the ...?" and "is the ... open?" are mostly not about the house."""
+        """Whether it is about the house, as "what is the ...?" mostly is not."""
         wanted = phrases.describe(self._home.catalogue, target).wanted
         if arguments["about"] == "state":
             found = (c for p in wanted for c in phrases.candidates(self._home.catalogue, p))

@@ -12,7 +12,7 @@ from roomtone_plugins.home.phrases import Candidates, Phrase, candidates, descri
 
 MOST_OPTIONS = 6
 _OF_THE_WHOLE_HOUSE = {"door", "lock", "window", "gate"}
-""""Lock the doors" never means only this room's."""
+"""To say "lock the doors" never means only this room's."""
 _IN_EVERYTHING = {"light", "fan", "switch", "cover", "lock", "binary_sensor"}
 
 
@@ -29,7 +29,7 @@ class Purpose:
     usual: Collection[str] = ()
     """The kinds that a room's name stands for. With none, it is whatever can."""
     reads: bool = False
-    """It only asks, so that several answers are as good as a question."""
+    """It changes nothing, so where several devices fit, all are told of without asking which."""
 
 
 def choose(
@@ -99,7 +99,7 @@ def _among(
     elif phrase.every or (phrase.plural and phrase.kind in _OF_THE_WHOLE_HOUSE):
         return able
     elif not found.is_place:
-        # Which way in is meant does not go by where one stands.
+        # A door, a lock or a gate is not chosen just for being in this room.
         able = able if phrase.kind in _OF_THE_WHOLE_HOUSE - {"window"} else near or able
         is_elsewhere = is_bare and are_lights and several and here and not near
         if several and not purpose.reads and (is_elsewhere or len({d.area for d in able}) > 1):

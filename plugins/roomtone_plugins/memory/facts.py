@@ -10,9 +10,11 @@ from roomtone import Host, RoomtoneError, Samples, plain, search_words
 LONGEST_FACT = 1000
 MOST_FACTS = 10_000
 BY_MEANING = 200
-"""So many of the newest are compared with a question, beside those that share a word with it."""
+"""How many of the newest facts are compared by meaning, beside those that share a word."""
 ALIKE = 0.5
+"""The least similarity at which a fact answers a question."""
 AS_ALIKE = 0.05
+"""How far below the best fact's similarity another may be, and still be given."""
 MIGRATIONS = [
     "CREATE TABLE facts"
     " (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, at REAL NOT NULL)",
@@ -135,5 +137,5 @@ class Facts:
             async with self._host.transaction():
                 await self._host.sql(f"DELETE FROM facts WHERE id {among}", numbers)
                 await self._host.sql(f"DELETE FROM facts_index WHERE rowid {among}", numbers)
-                # By itself, that only adds a note that the words no longer count.
+                # A deletion only marks the words as gone. Rebuilding takes them off the disk.
                 await self._host.sql("INSERT INTO facts_index (facts_index) VALUES ('rebuild')")

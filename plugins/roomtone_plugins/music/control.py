@@ -99,7 +99,7 @@ class Controller:
         players = [each.player for each in sounding]
         self._players.last = players[0].key
         for player in players:
-            if (await player.read()).playing:  # It may be another face of the last one.
+            if (await player.read()).playing:  # It may be the previous player under another name.
                 await player.obey("pause")
             if not await _settled(player, lambda now: not now.playing):
                 raise RoomtoneError(f"{player.name} did not {action}.")

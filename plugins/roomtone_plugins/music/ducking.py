@@ -14,7 +14,7 @@ SHARE = 0.4
 COARSEST_STEP = 5
 """Some players round a volume to a multiple of this."""
 LINGER_SECONDS = 0.3
-"""Or the music would leap up between a request and its answer."""
+"""Without this wait, the music would leap up between a request and its answer."""
 LOOK_EVERY_SECONDS = 0.25
 RETRY_SECONDS = 2
 LAG_SECONDS = 2

@@ -103,7 +103,7 @@ class Library:
         return await trio.to_thread.run_sync(_shuffled, answer)
 
     async def play(self, files: list[str]) -> Undo:
-        """In place of the queue, which the result puts back."""
+        """Replace the queue and play it. Returns the undo that puts the old queue back."""
         status = dict(fields(await self._mpd.ask(["status"])))
         # Its lines are "0:file: name".
         queued = [file for _, file in fields(await self._list(["playlist"]))]

@@ -104,7 +104,7 @@ class Jukebox:
         return Result(f"Playing {entry or 'your music'}.", MUSIC, undo)
 
     async def has(self, words: str) -> bool | None:
-        """What is not in the library may still be music, and deserves to be told so."""
+        """None rather than False for an unknown name, so that the tool can say it is missing."""
         if self._library and self._patient and self._library.names is None:
             await self._library.refresh()
         return bool(self._library and self._library.has(words)) or None

@@ -55,7 +55,7 @@ class Music:
         self._host = host
 
     async def follow_library(self) -> None:
-        """Its failure is the health of MPD."""
+        """Keep the library's names up to date. This service's health stands for MPD's."""
         assert self.library
         with nullcontext() if self._host.live else self._host.finding_tools():
             await self.library.refresh()

@@ -1,1 +1,1 @@
-"""Things that it does with no model. Each is a plugin of its own."""
+"""The skills that need no language model. Each is a plugin of its own."""

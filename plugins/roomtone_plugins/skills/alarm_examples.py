@@ -50,7 +50,7 @@ def _waking(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def _days_of_the_week(words: str) -> str | None:
-    """In the plural: "take Friday off" may mean just this one."""
+    """Only plural days count, since "take Friday off" may mean just this Friday."""
     moment = Moment.parse(words)
     return (
         words if moment and moment.repeat and moment.repeat.weekdays and not moment.clocks else None

@@ -34,7 +34,10 @@ class AlarmStore:
         self.table = Table(host, "alarms")
 
     async def rang(self, within: float) -> list[str]:
-        """The words of each that rings or lately did. Read in that order: ringing may end."""
+        """The reminder text ("" for an alarm) of each that is ringing or has just rung.
+
+        Those that are ringing are read first, so that one which ends meanwhile is not missed.
+        """
         now = time.time()
         ringing = [
             a.reminder
@@ -45,7 +48,7 @@ class AlarmStore:
         return [*ringing, *(row[0] for row in rung)]
 
     async def dismiss(self, kind: str = "") -> None:
-        """End the ringing, which a request from another room has not."""
+        """End the ringing. A request from another room does not interrupt it by itself."""
         stored = await schedule.stored(self._host)
         self._host.shared(Bell).dismiss(alarm.id for alarm in stored if kind in {"", alarm.kind})
 
@@ -129,7 +132,7 @@ class AlarmStore:
         return Result(f"Cancelled {named}.", Subject(alarms[0].kind), undo)
 
     async def skip(self, alarms: list[Alarm], when: Moment | None) -> Result:
-        """One ring of each. For what rings only once, that is all of it."""
+        """Skip one ring of each. One that does not repeat is cancelled."""
         undo = await self.table.restorer([alarm.id for alarm in alarms], "It will ring after all.")
         said = []
         for alarm in alarms:

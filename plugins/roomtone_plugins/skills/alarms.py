@@ -240,7 +240,7 @@ def _tools(host: Host) -> list[Tool]:
 
 
 def _moved(ring: datetime, alarm: Alarm, to: Moment | None) -> Moment:
-    """What the new time leaves out stays: its days, and the nearer of morning and evening."""
+    """Its days stay unless `to` names others. An unclear hour is the one nearer the old."""
     keeps_day = (
         not alarm.repeat or alarm.repeat.interval > 1 or alarm.repeat.unit in {"month", "year"}
     )

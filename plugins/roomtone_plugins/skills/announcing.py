@@ -26,7 +26,7 @@ from roomtone import (
 from roomtone_plugins.skills.wording import capital
 
 LONGEST_MESSAGE = 200
-"""It must be over before the call's own time is."""
+"""In characters. The message must be spoken before the tool call times out."""
 WAIT_SECONDS = 8
 
 _MESSAGE = "{message:dinner is ready|it is time to go|the taxi is here|we leave in five minutes}"
@@ -92,7 +92,7 @@ def _announcer(host: Host) -> Tool:
 
 
 async def _tell(rooms: list[RoomHandle], words: str) -> list[RoomHandle]:
-    """Those where it was heard. A person sent it, so quiet hours do not hold it back."""
+    """Returns the rooms that heard it. A person sent it, so quiet hours do not hold it back."""
     heard = set[RoomHandle]()
 
     async def tell(room: RoomHandle) -> None:

@@ -55,7 +55,7 @@ def _bare(item: str) -> str:
 
 
 def _thing(item: str) -> set[str]:
-    """What it is, whatever the amount."""
+    """The keywords of an item without its amount: "two pints of milk" gives "milk"."""
     return {
         word for word in keywords(re.sub(r"^.{1,30}? of ", "", item)) if not is_number_word(word)
     }

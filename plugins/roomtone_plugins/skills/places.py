@@ -52,7 +52,7 @@ class _City(NamedTuple):
 
 @lru_cache(64)
 def find_place(words: str) -> Place | None:
-    """Of several, the largest. A country or a state goes by its largest city. It blocks."""
+    """The largest city of that name, or in that country or state. It blocks on reading files."""
     wanted = re.sub(r"^the | (?:(?:standard|daylight) )?(?:time ?zone|time|zone)$", "", _key(words))
     for pattern, (zone, name) in _ZONES.items():
         if re.fullmatch(pattern, wanted):
@@ -96,7 +96,7 @@ def _key(name: str) -> str:
 
 
 def _read(table: str, wanted: str = "") -> dict[str, Any]:
-    """Not through the package's class, which would keep 60 MB and hold up every other thread."""
+    """Read the file itself: the package's class would keep 60 MB and stall other threads."""
 
     def compact(row: dict[str, Any]) -> Any:
         if "timezone" not in row:

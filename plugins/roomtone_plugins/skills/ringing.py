@@ -64,7 +64,7 @@ async def ring_when_due(
     ringing, rung = set[int](), dict[int, Due]()
 
     async def settle() -> None:
-        """On a full disk it is tried again and again, and meanwhile stays silent."""
+        """Finish those that have rung. If that fails, it is retried without ringing again."""
         for due in list(rung.values()):
             with suppress(RoomtoneError):
                 await finish(due)
@@ -80,7 +80,7 @@ async def ring_when_due(
 
     settled = trio.Lock()
     async with trio.open_nursery() as nursery:
-        while True:  # Polled against the wall clock: Trio's stops during sleep.
+        while True:  # The wall clock is polled: Trio's clock stops while the machine sleeps.
             async with settled:
                 await settle()
                 for due in await find():

@@ -1,4 +1,4 @@
-"""Alarms and reminders as they are stored. They go by the wall clock, wherever that now is."""
+"""Alarms and reminders as they are stored. They follow the local clock if its zone changes."""
 
 import time
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Alarm:
     name: str
     first_due: float
     start: str
-    """The same moment on the wall clock. Empty for one that was set for so long from then."""
+    """`first_due` on the local clock. Empty if it was set by a delay, as "in 20 minutes" is."""
     rule: str
     done_until: str = ""
     rung_at: float = 0
@@ -100,7 +100,7 @@ class Alarm:
         return next((day for day in days if self.ring_on(day)), None)
 
     def rings_at(self, moment: Moment) -> bool:
-        """All that was said of the time is true of it."""
+        """Whether its time, day and repeat agree with each of those that `moment` gives."""
         ring = datetime.fromtimestamp(self.due or 0)
         if moment.seconds is not None:
             return abs(ring.timestamp() - time.time() - moment.seconds) < 60
@@ -120,7 +120,7 @@ class Alarm:
 
     @property
     def next_ring(self) -> str:
-        """A sentence, where a skipped day makes its repeat misleading."""
+        """A sentence that names its next day if a day is skipped, and otherwise nothing."""
         today, day = local_now().date(), datetime.fromtimestamp(self.due or 0).date()
         skips = any(today.isoformat() <= skipped for skipped in self.skipped.split())
         return f" It next rings {say_day(day, today)}." * skips

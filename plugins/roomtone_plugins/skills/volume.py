@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 USUAL = 70
 QUIETEST = 10
-"""At nothing, it could not say why it had gone silent, and no alarm would be heard."""
+"""At zero, it could not say why it had gone silent, and no alarm would be heard."""
 STEP = 15
 _VOLUME = "the (volume|sound|speaker volume)"
 
@@ -41,7 +41,7 @@ async def _percent(host: Host, channel: str = "") -> int:
 
 
 def _apply(room: RoomHandle, percent: int) -> None:
-    """Loudness goes by the square. Above the usual there is only the voice's headroom."""
+    """The gain is squared below the usual volume, and linear above it, for lack of headroom."""
     room.set_gain(min((percent / USUAL) ** 2, percent / USUAL))
 
 
