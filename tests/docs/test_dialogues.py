@@ -86,7 +86,7 @@ OUTCOMES = {
         "remember",
         '* It takes the place of "the door code is 1234."',
     ),
-    "Forget that.": ("undo", "I've forgotten that again."),
+    "Forget that.": ("undo", "I've forgotten that."),
     "Forget about the key.": ("forget", 'Shall I forget "the spare key is under the blue pot" *'),
 }
 # What a sentence takes for granted: earlier requests, and seconds that pass.

@@ -102,7 +102,7 @@ def adding_tool(agenda: Agenda) -> Tool:
             async def undo() -> str:
                 await place.caldav.delete(url, etag)
                 place.mirror.want_refresh()
-                return f"I've taken {plan.title} out of your calendar again."
+                return f"I've taken {plan.title} out of your calendar."
 
             clashes = others and not plan.all_day
             clash = f" It overlaps with {others[0].series.title}." if clashes else ""

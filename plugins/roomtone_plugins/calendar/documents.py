@@ -169,4 +169,4 @@ def _instant(written: str) -> float:
 
 def _tidy(text: str) -> str:
     text = printable(" ".join(text[: 10 * LONGEST_TITLE].split()))
-    return text[:LONGEST_TITLE].rpartition(" ")[0] if text[LONGEST_TITLE:] else text
+    return text[:LONGEST_TITLE].rsplit(" ", 1)[0] if text[LONGEST_TITLE:] else text

@@ -121,7 +121,9 @@ def _said(entities: Sequence[Entity], about: About) -> str:
         clauses[_clause(entity, about)].append(entity.name)
     said = [wording.sentence(names, clause, MOST_NAMES) for clause, names in clauses.items()]
     rest = sum(map(len, list(clauses.values())[MOST_CLAUSES:]))
-    return " ".join(said[:MOST_CLAUSES] + [f"There are {rest} more."] * bool(rest))
+    return " ".join(
+        said[:MOST_CLAUSES] + [f"There {'are' if rest > 1 else 'is'} {rest} more."] * bool(rest)
+    )
 
 
 def _clause(entity: Entity, about: About) -> str:

@@ -19,7 +19,7 @@ from roomtone_plugins.home.values import parse_amount, parse_colour
 if TYPE_CHECKING:
     from roomtone_plugins.home.mirror import Mirror
 
-VERBS: dict[Action, str] = {
+_VERBS: dict[Action, str] = {
     "on": "turn on",
     "off": "turn off",
     "up": "turn up",
@@ -36,9 +36,13 @@ MOST_IN_A_SUBJECT = 12
 _STEPS = {"brighter", "dimmer", "up", "down"}
 
 
+def _verb(action: Action) -> str:
+    return _VERBS.get(action, action)
+
+
 def in_words(action: Action, target: str, area: str, value: str) -> str:
     joint = "for" if action == "arm" else "to" if action in {"set", "colour"} else "by"
-    parts = [VERBS.get(action, action), target, area and f"in {area}", value and f"{joint} {value}"]
+    parts = [_verb(action), target, area and f"in {area}", value and f"{joint} {value}"]
     return " ".join(filter(None, parts))
 
 
@@ -78,7 +82,7 @@ def purpose_of(home: Home, order: Order) -> Purpose:
     is_for_heat = order.action in {"warmer", "cooler"} or unit == "degrees"
     is_for_lights = order.action in _FOR_LIGHTS or unit == "percent"
     usual = ["thermostat"] if is_for_heat else ["light"] * is_for_lights
-    return Purpose(VERBS.get(order.action, order.action), can, usual)
+    return Purpose(_verb(order.action), can, usual)
 
 
 def subject_of(devices: Sequence[Device], target: str, area: str) -> Subject:
@@ -104,7 +108,7 @@ async def control(
     if is_everything and order.action in {"on", "off"}:  # That is never meant to work a gate.
         commands = [command for command in commands if not _danger(mirror, command)]
     if not commands:
-        raise RoomtoneError(f"There is nothing there to {VERBS.get(action, action)}.")
+        raise RoomtoneError(f"There is nothing there to {_verb(action)}.")
     subject = subject_of(list(chosen), target, area)
     ids = {command.entity.id for command in commands}
     agreed = _dangers(mirror, commands)
@@ -120,12 +124,12 @@ async def control(
 
     if agreed:
         rest = sum(not (_danger(mirror, c) or is_needless(c)) for c in commands)
-        more = [f"{VERBS.get(action, action)} {rest} more"] * bool(rest)
+        more = [f"{_verb(action)} {rest} more"] * bool(rest)
         return Confirm(join_with_and([*agreed, *more]), act, risky=True, always=True)
     plugs = [c.entity.name for c in commands if c.entity.domain == "switch" and not is_needless(c)]
     if is_everything and plugs and len({device.area for device in chosen}) > 1:
         # One of them may be the freezer's.
-        return Confirm(f"{VERBS[order.action]} everything, including {wording.names(plugs)}", act)
+        return Confirm(f"{_verb(order.action)} everything, including {wording.names(plugs)}", act)
     return await _act(home, mirror, commands, subject)
 
 

@@ -72,7 +72,7 @@ def _tools(host: Host) -> list[Tool]:
         async def undo() -> str:
             for old in outdated:
                 await facts.add(old.text)
-            return await erase([added], "I've forgotten that again.")
+            return await erase([added], "I've forgotten that.")
 
         instead = f" It takes the place of {_recited(outdated)}" * bool(outdated)
         return Result(f"I'll remember that.{instead}", undo=undo)

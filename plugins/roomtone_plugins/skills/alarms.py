@@ -274,10 +274,7 @@ def _in_words(moment: Moment) -> str:
 
 
 def _setting(when: Moment, reminder: str, name: str) -> str:
-    return (
-        f"set {'a' if reminder or name else 'an'} {Alarm(0, reminder, name, 0, '', '').title} for"
-        f" {_in_words(when)}"
-    )
+    return f"set {with_article(Alarm(0, reminder, name, 0, '', '').title)} for {_in_words(when)}"
 
 
 def _describing(verb: str, which: str, when: Moment | None, kind: str, **others: Any) -> str:

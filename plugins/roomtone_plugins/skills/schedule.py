@@ -5,7 +5,21 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from roomtone import Host, Moment, Record, Repeat, local_now, say_clock, say_day, say_moment
+from roomtone import (
+    Host,
+    Moment,
+    Record,
+    Repeat,
+    local_now,
+    say_clock,
+    say_day,
+    say_moment,
+    word_set,
+)
+
+_JOINING_WORDS = word_set("to about that of for")
+_DETERMINERS = word_set("the a an my our your his her their this these those")
+_PRONOUNS = word_set("i we you he she it they there")
 
 _DAY_CODES = "repeat"
 for _digit, _code in enumerate(("MO", "TU", "WE", "TH", "FR", "SA", "SU")):
@@ -68,8 +82,7 @@ class Alarm:
     def title(self) -> str:
         if not self.reminder:
             return f"{self.name} alarm".strip()
-        introduced = self.reminder.lower().startswith(("to ", "about ", "that ", "of ", "for "))
-        return f"reminder {'to ' * (not introduced)}{self.reminder}"
+        return f"reminder {_introduced(self.reminder)}"
 
     @property
     def record(self) -> Record:
@@ -133,6 +146,18 @@ class Alarm:
             else f"{say_clock(datetime.fromtimestamp(self.due or 0))} "
         )
         return f"This is your {clock}{self.title}."
+
+
+def _introduced(reminder: str) -> str:
+    """With the word that joins it to "remind you": to a task, about a thing, or that a fact."""
+    words = reminder.lower().replace("\u2019", "'").split()
+    first, _, ending = "".join(words[:1]).partition("'")
+    if words[1:] and first in _JOINING_WORDS:
+        return reminder
+    is_thing = first in _DETERMINERS or (ending == "s" and first != "let")
+    if first in _PRONOUNS or (is_thing and not {"is", "are"}.isdisjoint(words)):
+        return f"that {reminder}"
+    return f"{'about' if is_thing else 'to'} {reminder}"
 
 
 @lru_cache(512)  # Each is asked for once a second.

@@ -37,7 +37,7 @@ from roomtone_plugins.skills.ringing import Bell, Due, ring_when_due
 from roomtone_plugins.skills.rows import Table
 from roomtone_plugins.skills.timer_cards import TimerCards
 from roomtone_plugins.skills.timer_section import timer_section
-from roomtone_plugins.skills.wording import capital
+from roomtone_plugins.skills.wording import capital, with_article
 
 LONGEST_SECONDS = 7 * 86_400
 MOST_TIMERS = 50
@@ -139,7 +139,7 @@ def _tools(host: Host) -> list[Tool]:
     @skill(
         examples=examples.SET,
         counter_examples=examples.OTHERS,
-        phrase=lambda seconds, name: f"set a {_kind(name)} for {say_duration(seconds)}",
+        phrase=lambda seconds, name: f"set {with_article(_kind(name))} for {say_duration(seconds)}",
     )
     async def set_timer(
         turn: Turn,

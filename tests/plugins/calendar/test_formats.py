@@ -2,6 +2,7 @@
 
 import pytest
 
+from roomtone_plugins.calendar.documents import LONGEST_TITLE, line_of
 from tests.rigs.radicale import vcalendar, vevent
 
 WEEKLY = "RRULE:FREQ=WEEKLY"
@@ -160,3 +161,7 @@ async def test_five_thousand_events_are_searched_and_a_long_list_is_cut(connect,
         april = await assistant.say("what's on my calendar in April?")
     assert april.startswith("You have 625 events in April.")
     assert april.endswith("There are 615 more.")
+
+
+def test_a_long_title_with_no_spaces_is_cut_and_not_lost():
+    assert "x" * LONGEST_TITLE in line_of("uid", "x" * 150, "", [])

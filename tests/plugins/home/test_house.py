@@ -1,13 +1,19 @@
 """What needs no Home Assistant: set-up, choosing targets, the guard, and amounts."""
 
+from itertools import cycle
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
 import pytest
 
 from roomtone import MissingError, NotFoundError
 from roomtone.testing import HttpAnswer, serve_http
 from roomtone_plugins.home import guard
+from roomtone_plugins.home.answers import answer
 from roomtone_plugins.home.api import Entity
 from roomtone_plugins.home.catalogue import Catalogue, Device, Place
 from roomtone_plugins.home.commands import Order, plan
+from roomtone_plugins.home.control import control
 from roomtone_plugins.home.phrases import is_known
 from roomtone_plugins.home.settings import HomeSettings
 from roomtone_plugins.home.targets import Purpose, choose
@@ -177,3 +183,26 @@ async def test_a_whole_order_needs_no_wait_for_more_words(start):
             for request in ("turn off the kitchen lights", "set a timer for ten minutes"):
                 assert expectation.is_complete(request)
                 assert not expectation.cannot_amend(request)
+
+
+def house_of(entities):
+    states = {entity.id: entity for entity in entities}
+    devices = [Device.of(each, (), place) for each, place in zip(entities, cycle([DEN, MAIN]))]
+    mirror = SimpleNamespace(
+        states=states, catalogue=Catalogue(devices, [DEN, MAIN]), temperature_unit="°C"
+    )
+    return SimpleNamespace(
+        mirror=AsyncMock(return_value=mirror), state_of=states.get, area_of=lambda turn: "Den"
+    )
+
+
+async def test_stopping_everything_asks_about_the_plugs_and_does_not_crash():
+    home = house_of([Entity("switch.a", "Freezer", "on"), Entity("fan.b", "Fan", "on")])
+    asked = await control(home, None, "stop", "everything", "", "")
+    assert asked.action == "stop everything, including the Freezer"
+
+
+async def test_one_device_that_is_left_unsaid_is_counted_in_the_singular():
+    home = house_of([Entity(f"sensor.s{n}", f"Meter {n}", str(n)) for n in range(7)])
+    told = await answer(home, None, "state", "all meters", "", False)
+    assert told.text.endswith("There is 1 more.")

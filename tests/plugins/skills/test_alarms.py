@@ -3,6 +3,8 @@ from datetime import datetime
 import pytest
 import trio
 
+from roomtone import Moment
+
 
 @pytest.mark.parametrize("eve", [datetime(2026, 3, 6, 22), datetime(2026, 10, 30, 22)])
 async def test_a_daily_alarm_keeps_its_clock_time_across_daylight_saving(move_to, start, wall, eve):
@@ -202,3 +204,33 @@ async def test_in_the_repeated_hour_an_alarm_is_not_put_off_for_a_day(household,
 async def test_a_contraction_in_the_reason_does_not_lose_a_correction(household, reason):
     said = await household.say("remind me at six tonight to ring Pat", f"make that seven, {reason}")
     assert "7 PM" in said
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("my tablets", "about my tablets"),
+        ("Sam's birthday", "about Sam's birthday"),
+        ("the rent is due", "that the rent is due"),
+        ("I'm on call", "that I'm on call"),
+        ("call Sam", "to call Sam"),
+        ("about the bins", "about the bins"),
+    ],
+)
+async def test_only_a_task_is_a_reminder_to_do_something(household, words, said):
+    result = await household.typed.call("set_alarm", {"when": "5 pm", "reminder": words})
+    assert result.text == f"I'll remind you {said} at 5 PM today."
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "start_of_phrase"),
+    [
+        ("set_alarm", {"when": Moment(60), "reminder": "", "name": "early"}, "set an early alarm"),
+        ("set_timer", {"seconds": 60, "name": "egg"}, "set an egg timer"),
+    ],
+)
+async def test_a_name_with_a_vowel_first_is_asked_about_with_an(
+    assistant, name, arguments, start_of_phrase
+):
+    (tool,) = (tool for tool in assistant.app.tools.offered() if tool.name == name)
+    assert tool.implementation.phrase(arguments).startswith(start_of_phrase)
