@@ -72,7 +72,7 @@ def _tools(host: Host) -> list[Tool]:
         async def undo() -> str:
             for old in outdated:
                 await facts.add(old.text)
-            return await erase([added], "I've forgotten that again.")
+            return await erase([added], "I've forgotten that.")
 
         instead = f" It takes the place of {_recited(outdated)}" * bool(outdated)
         return Result(f"I'll remember that.{instead}", undo=undo)
@@ -129,11 +129,8 @@ def _tools(host: Host) -> list[Tool]:
         async def forget_it() -> Result:
             return Result(await erase(found, f"Forgotten: {_recited(found[:1])}"))
 
-        exact = record is None or about == "" or keywords(about) == keywords(found[0].text)
-        if not exact:
-            return Confirm(
-                f"forget {record.title if record else ''} for good", forget_it, risky=True
-            )
+        if record and about and keywords(about) != keywords(found[0].text):
+            return Confirm(f"forget {record.title} for good", forget_it, risky=True)
         result = await forget_it()
         turn.end_with(result.text)  # A model would put it in words of its own.
         return result

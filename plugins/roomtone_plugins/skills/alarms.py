@@ -44,11 +44,11 @@ from roomtone_plugins.skills.alarm_store import (
     no_such,
     subject_of,
     timing_of,
-    with_article,
 )
 from roomtone_plugins.skills.reading import in_parts
 from roomtone_plugins.skills.ringing import RING_SECONDS, Due, ring_when_due
 from roomtone_plugins.skills.schedule import Alarm
+from roomtone_plugins.skills.wording import with_article
 
 SNOOZE_SECONDS = 600
 JUST_RANG_SECONDS = 30
@@ -182,8 +182,8 @@ def _tools(host: Host) -> list[Tool]:
         alarm = await alarms.only(which, None, "")
         if not alarm.reminder and len(words) > LONGEST_NAME:
             raise RoomtoneError(f"That is over the limit of {LONGEST_NAME} characters.")
-        column = {"reminder": words or alarm.reminder} if alarm.reminder else {"name": words}
-        return await change(alarm, {**column}, to or None, 0)
+        column = "reminder" if alarm.reminder else "name"
+        return await change(alarm, {column: words or alarm.reminder}, to or None, 0)
 
     async def change(
         alarm: Alarm, columns: dict[str, object], to: Moment | None, by: int
@@ -240,7 +240,7 @@ def _tools(host: Host) -> list[Tool]:
 
 
 def _moved(ring: datetime, alarm: Alarm, to: Moment | None) -> Moment:
-    """What the new time leaves out stays: its days, and the nearer of morning and evening."""
+    """Its days stay unless `to` names others. An unclear hour is the one nearer the old."""
     keeps_day = (
         not alarm.repeat or alarm.repeat.interval > 1 or alarm.repeat.unit in {"month", "year"}
     )
@@ -274,10 +274,7 @@ def _in_words(moment: Moment) -> str:
 
 
 def _setting(when: Moment, reminder: str, name: str) -> str:
-    return (
-        f"set {'a' if reminder or name else 'an'} {Alarm(0, reminder, name, 0, '', '').title} for"
-        f" {_in_words(when)}"
-    )
+    return f"set {with_article(Alarm(0, reminder, name, 0, '', '').title)} for {_in_words(when)}"
 
 
 def _describing(verb: str, which: str, when: Moment | None, kind: str, **others: Any) -> str:

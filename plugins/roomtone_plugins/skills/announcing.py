@@ -23,9 +23,10 @@ from roomtone import (
     join_with_and,
     tool,
 )
+from roomtone_plugins.skills.wording import capital
 
 LONGEST_MESSAGE = 200
-"""It must be over before the call's own time is."""
+"""In characters. The message must be spoken before the tool call times out."""
 WAIT_SECONDS = 8
 
 _MESSAGE = "{message:dinner is ready|it is time to go|the taxi is here|we leave in five minutes}"
@@ -78,7 +79,7 @@ def _announcer(host: Host) -> Tool:
         if room and room.lower() not in names:
             raise RoomtoneError(f"There is no {room}. The rooms are {join_with_and(list(names))}.")
         chosen = [each for each in rooms if each.title == room.lower() or not room]
-        words = f"{message[:1].upper()}{message[1:]}{'.' * message[-1:].isalnum()}"
+        words = f"{capital(message)}{'.' * message[-1:].isalnum()}"
         if not (others := [each for each in chosen if each.channel != turn.channel]):
             return Result(words)
         told = await _tell(others, words)
@@ -91,7 +92,7 @@ def _announcer(host: Host) -> Tool:
 
 
 async def _tell(rooms: list[RoomHandle], words: str) -> list[RoomHandle]:
-    """Those where it was heard. A person sent it, so quiet hours do not hold it back."""
+    """Returns the rooms that heard it. A person sent it, so quiet hours do not hold it back."""
     heard = set[RoomHandle]()
 
     async def tell(room: RoomHandle) -> None:

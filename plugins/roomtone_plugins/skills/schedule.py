@@ -1,11 +1,25 @@
-"""Alarms and reminders as they are stored. They go by the wall clock, wherever that now is."""
+"""Alarms and reminders as they are stored. They follow the local clock if its zone changes."""
 
 import time
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from roomtone import Host, Moment, Record, Repeat, local_now, say_clock, say_day, say_moment
+from roomtone import (
+    Host,
+    Moment,
+    Record,
+    Repeat,
+    local_now,
+    say_clock,
+    say_day,
+    say_moment,
+    word_set,
+)
+
+_JOINING_WORDS = word_set("to about that of for")
+_DETERMINERS = word_set("the a an my our your his her their this these those")
+_PRONOUNS = word_set("i we you he she it they there")
 
 _DAY_CODES = "repeat"
 for _digit, _code in enumerate(("MO", "TU", "WE", "TH", "FR", "SA", "SU")):
@@ -38,7 +52,7 @@ class Alarm:
     name: str
     first_due: float
     start: str
-    """The same moment on the wall clock. Empty for one that was set for so long from then."""
+    """`first_due` on the local clock. Empty if it was set by a delay, as "in 20 minutes" is."""
     rule: str
     done_until: str = ""
     rung_at: float = 0
@@ -68,8 +82,7 @@ class Alarm:
     def title(self) -> str:
         if not self.reminder:
             return f"{self.name} alarm".strip()
-        introduced = self.reminder.lower().startswith(("to ", "about ", "that ", "of ", "for "))
-        return f"reminder {'to ' * (not introduced)}{self.reminder}"
+        return f"reminder {_introduced(self.reminder)}"
 
     @property
     def record(self) -> Record:
@@ -100,7 +113,7 @@ class Alarm:
         return next((day for day in days if self.ring_on(day)), None)
 
     def rings_at(self, moment: Moment) -> bool:
-        """All that was said of the time is true of it."""
+        """Whether its time, day and repeat agree with each of those that `moment` gives."""
         ring = datetime.fromtimestamp(self.due or 0)
         if moment.seconds is not None:
             return abs(ring.timestamp() - time.time() - moment.seconds) < 60
@@ -120,7 +133,7 @@ class Alarm:
 
     @property
     def next_ring(self) -> str:
-        """A sentence, where a skipped day makes its repeat misleading."""
+        """A sentence that names its next day if a day is skipped, and otherwise nothing."""
         today, day = local_now().date(), datetime.fromtimestamp(self.due or 0).date()
         skips = any(today.isoformat() <= skipped for skipped in self.skipped.split())
         return f" It next rings {say_day(day, today)}." * skips
@@ -133,6 +146,18 @@ class Alarm:
             else f"{say_clock(datetime.fromtimestamp(self.due or 0))} "
         )
         return f"This is your {clock}{self.title}."
+
+
+def _introduced(reminder: str) -> str:
+    """With the word that joins it to "remind you": to a task, about a thing, or that a fact."""
+    words = reminder.lower().replace("\u2019", "'").split()
+    first, _, ending = "".join(words[:1]).partition("'")
+    if words[1:] and first in _JOINING_WORDS:
+        return reminder
+    is_thing = first in _DETERMINERS or (ending == "s" and first != "let")
+    if first in _PRONOUNS or (is_thing and not {"is", "are"}.isdisjoint(words)):
+        return f"that {reminder}"
+    return f"{'about' if is_thing else 'to'} {reminder}"
 
 
 @lru_cache(512)  # Each is asked for once a second.
