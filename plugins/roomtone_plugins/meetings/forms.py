@@ -51,7 +51,7 @@ SNAKE, KEBAB = _spelt_with("_"), _spelt_with("-")
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 Line = Annotated[str, StringConstraints(max_length=200)]
 Text = Annotated[str, StringConstraints(max_length=4000)]
-Detail = Annotated[Text, BeforeValidator(lambda text: str(text or "")[:LONGEST_DETAIL])]
+Detail = Annotated[Text, BeforeValidator(lambda text: str(text)[:LONGEST_DETAIL])]
 CanvasId = Annotated[Name, KEBAB]
 Audience = Annotated[Literal["adult", "kid"], SNAKE]
 LocalUrl = Annotated[str, StringConstraints(max_length=2000), AfterValidator(_local_page)]

@@ -68,6 +68,14 @@ async def test_health_follows_the_build_and_not_the_model(site, done, tests, set
     await site.edit(meeting, 409, summary="Mine")
 
 
+async def test_an_expected_value_of_zero_is_not_lost(site):
+    await site.begin()
+    failure = {"name": "sum", "status": "failed", "expected": 0, "actual": 3, "message": None}
+    await site.event("task_failed", 1, tests=[failure])
+    canvas = (await site.get(await site.meet(canvas="bug-detective")))["canvas"]
+    assert (canvas["expected"], canvas["actual"], canvas["message"]) == ("0", "3", "")
+
+
 async def test_a_file_of_the_users_is_replaced_only_on_request(site):
     await site.begin()
     meeting = await site.meet(canvas="campaign")
