@@ -21,8 +21,8 @@ WORDS_LOOKED_UP = 6
 UNKNOWN_SPEAKER = "Someone"
 
 _COMMON = re.compile(
-    r"wh\w+|how|did|does|the|and|are|was|were|you|our|for|about|that|this|there|with|have|has|can"
-    r"|could|would|will|tell|say|said|please"
+    r"(?:what|when|where|who|how)s?|whom|whose|why|which|whether|did|does|the|and|are|was|were|you"
+    r"|our|for|about|that|this|there|with|have|has|can|could|would|will|tell|say|said|please"
 )
 
 

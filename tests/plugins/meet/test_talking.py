@@ -70,6 +70,15 @@ async def test_what_was_decided_long_ago_reaches_the_model_as_foreign_text(call,
     assert "text from elsewhere" in answer
 
 
+async def test_a_topic_that_begins_like_a_question_word_is_recalled(call, meeting):
+    await meeting.say("Bob", "The whiteboard is in room four.", then=1.2)
+    for number in range(70):
+        meeting.rows.append(Row(100 + number, "Eve", f"Item {number} is fine."))
+        await trio.sleep(0.2)
+    await call.answer_to(OWNER, "Jarvis, what did we decide about the whiteboard?", 20)
+    assert "room four" in call.prompt
+
+
 async def test_a_note_goes_into_the_record_and_not_through_the_model_or_into_memory(call):
     assert await call.answer_to(OWNER, "Jarvis, remember that Bob owes ACME $5.") == "Noted."
     assert await call.lines("note") == [(OWNER, "Bob owes ACME $5.")]
