@@ -48,16 +48,12 @@ class Minutes:
         line = Line(at, kind, speaker or UNKNOWN_SPEAKER, text)
         if kind in {Kind.NOTE, Kind.ACTION_ITEM}:
             self._last_dictated[identity(speaker)] = line
-        saved = await self._attempt(self._records.add(self.record.id, line))
-        self._host.emit(RecordChanged(self.record.id))
-        return saved
+        return await self._change_lines(self._records.add(self.record.id, line))
 
     async def amend(self, speaker: str, text: str) -> bool:
         """Replace the words of what this person last dictated."""
         line = self._last_dictated[identity(speaker)]
-        saved = await self._attempt(self._records.amend(self.record.id, line, text))
-        self._host.emit(RecordChanged(self.record.id))
-        return saved
+        return await self._change_lines(self._records.amend(self.record.id, line, text))
 
     async def save(self) -> None:
         await self._attempt(self._records.save(self.record))
@@ -85,6 +81,11 @@ class Minutes:
         chosen = _fitting(relevant, characters * 2 // 3)
         chosen = _fitting(dict.fromkeys([*chosen, *reversed(latest)]), characters)
         return " ".join(map(_quoted, filter(set(chosen).__contains__, lines)))
+
+    async def _change_lines(self, write: Awaitable[None]) -> bool:
+        saved = await self._attempt(write)
+        self._host.emit(RecordChanged(self.record.id))
+        return saved
 
     async def _attempt(self, write: Awaitable[None]) -> bool:
         """A full disk costs the record, and not the call."""

@@ -64,6 +64,10 @@ class Navigator:
         self._check_patience(now)
         return self._enter(view, now)
 
+    @property
+    def _has_pressed_join(self) -> bool:
+        return self._marks.join in self._pressed_at
+
     def _has_captions_control(self, view: View) -> bool:
         marks = self._marks
         return bool(view.control((*marks.captions_on, *marks.captions_off, *marks.captions_menu)))
@@ -104,7 +108,7 @@ class Navigator:
             raise CallOverError(Outcome.SIGN_IN_REQUIRED)
 
     def _advance(self, view: View, now: float) -> None:
-        has_asked = self._marks.join in self._pressed_at and not view.control(self._marks.join)
+        has_asked = self._has_pressed_join and not view.control(self._marks.join)
         if self._shows_admission(view):
             self._begin(Phase.IN_CALL, now)
         elif has_asked and (view.tiles or view.name is not None):
@@ -118,8 +122,7 @@ class Navigator:
             self._presses.clear()
 
     def _check_patience(self, now: float) -> None:
-        has_asked = self._marks.join in self._pressed_at
-        if has_asked and now - self._not_blank_at > BLANK_SECONDS:
+        if self._has_pressed_join and now - self._not_blank_at > BLANK_SECONDS:
             raise CallOverError(Outcome.BLOCKED, "The page went blank after it asked to join.")
         if self.phase is Phase.WAITING and now - self._phase_began > LOBBY_SECONDS:
             raise CallOverError(Outcome.UNANSWERED)

@@ -176,9 +176,9 @@ class Participant:
             )
 
     def _refusal(self, name: str, since: float) -> str:
-        is_admitted_since = identity(
-            name
-        ) in self._access.admitted and not self._roster.is_in_doubt(name, since)
+        """Empty if the guest has been admitted meanwhile, or another was refused just now."""
+        is_admitted = identity(name) in self._access.admitted
+        is_admitted_since = is_admitted and not self._roster.is_in_doubt(name, since)
         if is_admitted_since or not self._access.may_refuse_aloud(name, trio.current_time()):
             return ""
         owner, guest = spoken_name(self._access.owner) or "my owner", spoken_name(name)

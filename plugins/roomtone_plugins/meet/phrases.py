@@ -103,7 +103,7 @@ def opens_a_request(text: str) -> bool:
 def opens_a_direct_request(text: str) -> bool:
     """As "what time is it" does, and "what time it is" does not."""
     opening = plain(text[:80])
-    return bool(_REQUEST.match(opening)) and not _INDIRECT_QUESTION.match(opening)
+    return opens_a_request(opening) and not _INDIRECT_QUESTION.match(opening)
 
 
 def opens_with_a_question_word(text: str) -> bool:

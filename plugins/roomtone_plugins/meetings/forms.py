@@ -23,6 +23,8 @@ MOST_TASKS = 500
 MOST_TESTS = 50_000
 MOST_MEMBERS = 20
 LONGEST_DETAIL = 500
+FAILING = {"failed", "error"}
+"""The statuses of a test that count as a failure."""
 
 
 def _spelt_with(joint: str) -> BeforeValidator:

@@ -9,6 +9,7 @@ from typing import Any
 
 from roomtone import Message, Model
 from roomtone_plugins.meetings.api import Briefing
+from roomtone_plugins.meetings.forms import FAILING
 from roomtone_plugins.meetings.meeting import Meeting, Remark
 from roomtone_plugins.meetings.wording import CLOSING_QUESTION
 
@@ -88,7 +89,7 @@ class Prompts:
             yield f"The task that called this meeting: {task.title}. {task.description}"[:quarter]
         if tally := Counter(test.status for test in build.tests):
             yield f"Tests: {', '.join(f'{count} {status}' for status, count in tally.items())}."
-        for test in [test for test in build.tests if test.status in {"failed", "error"}][:3]:
+        for test in [test for test in build.tests if test.status in FAILING][:3]:
             yield f"Failing: {test.name}: {test.message}"[: quarter // 2]
         # In sentences, since a small model takes a run of like lines as one to go on with.
         for status in dict.fromkeys(task.status for task in build.tasks):

@@ -16,7 +16,7 @@ import httpx
 import trio
 
 from roomtone import Command, MisuseError, RoomtoneError, describe
-from roomtone_plugins.meetings.forms import BuildEvent, ReportedTest
+from roomtone_plugins.meetings.forms import FAILING, BuildEvent, ReportedTest
 from roomtone_plugins.meetings.journal import Journal
 
 TESTS_AN_EVENT = 1000
@@ -56,7 +56,7 @@ class Reporter(ExitStack):
 
     async def post_tests(self, task_id: str, tests: Sequence[ReportedTest]) -> None:
         """Failures go first, so that a session which is full has turned away none of those."""
-        ordered = sorted(tests, key=lambda test: test.status not in {"failed", "error"})
+        ordered = sorted(tests, key=lambda test: test.status not in FAILING)
         batches = (ordered[n : n + TESTS_AN_EVENT] for n in range(0, len(tests), TESTS_AN_EVENT))
         await self._send(
             *({"type": "test_result", "task_id": task_id, "tests": b} for b in batches)

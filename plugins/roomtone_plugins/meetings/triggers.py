@@ -64,7 +64,7 @@ def parse(canvas: str, event: Milestone | None, condition: str) -> Trigger:
     usual = _USUAL.get(canvas, _OTHERWISE)
     said = " ".join(condition.lower().split())
     if not said:
-        return usual if event in {None, usual.event} else Trigger(event or usual.event)
+        return Trigger(event) if event and event != usual.event else usual
     share = re.fullmatch(r"(?:at |after )?(\d{1,3}) ?(?:%|per ?cent)(?: done| complete)?", said)
     if share and int(share[1]) <= 100:
         return Trigger(event or "task_completed", percent=int(share[1]))

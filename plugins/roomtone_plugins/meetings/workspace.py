@@ -2,13 +2,12 @@
 
 import hashlib
 import os
-import secrets
-import shutil
+import stat
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from roomtone import ConflictError, MisuseError, NotFoundError
+from roomtone import ConflictError, MisuseError, NotFoundError, write_privately
 
 MOST_FILES = 500
 MOST_FOLDERS = 2000
@@ -83,14 +82,7 @@ def _digest(content: bytes) -> str:
 
 def _write(path: Path, text: str) -> None:
     """Whole or not at all. What is new is owner-only, and what is replaced keeps its mode."""
-    for folder in [above for above in reversed(path.parents) if not above.exists()]:
-        folder.mkdir(mode=0o700, exist_ok=True)
-    draft = path.with_name(f".draft-{secrets.token_hex(4)}")
-    try:
-        draft.touch(mode=0o600)
-        draft.write_bytes(text.encode())
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    mode = path.stat().st_mode if path.exists() else None
+    write_privately(path, text)
+    if mode is not None:
+        path.chmod(stat.S_IMODE(mode))

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from roomtone_plugins.meetings.api import Briefing, Canvas, Task, TestResult
 from roomtone_plugins.meetings.canvases.parts import Notes, Paragraph
+from roomtone_plugins.meetings.forms import FAILING
 from roomtone_plugins.meetings.meeting import CamelModel
 
 MOST_TESTS_SHOWN = 200
@@ -70,7 +71,7 @@ def health(build: Briefing) -> Health:
 
 def _worst_first(build: Briefing) -> list[TestResult]:
     """Every failure, and then as many of the others as there is room for."""
-    failures = sum(test.status in {"failed", "error"} for test in build.tests)
+    failures = sum(test.status in FAILING for test in build.tests)
     tests = sorted(build.tests, key=lambda test: _WORST_FIRST.index(test.status))
     return tests[: max(failures, MOST_TESTS_SHOWN)]
 
@@ -85,7 +86,7 @@ async def _fill_blueprint(data: Blueprint, build: Briefing) -> Blueprint:
 
 
 async def _find_bug(data: BugDetective, build: Briefing) -> BugDetective:
-    bug = next((test for test in build.tests if test.status in {"failed", "error"}), None)
+    bug = next((test for test in build.tests if test.status in FAILING), None)
     if bug is None:
         return BugDetective(notes=[] if data.test else data.notes)
     return BugDetective(

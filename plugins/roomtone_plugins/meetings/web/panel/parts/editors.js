@@ -2,14 +2,10 @@
 
 import { button, capitalised, field, h } from "/console/kit.js";
 
-/** A bare control. `tag` is "input", "textarea" or "select". */
-export function control(canvas, path, tag, attributes, ...children) {
+/** A control with no label. `tag` is "input" or "textarea". */
+export function control(canvas, path, tag, attributes) {
   const oninput = () => canvas.set(path, element.value);
-  const element = h(
-    tag,
-    { maxlength: canvas.schemaOf(path).maxLength, oninput, ...attributes },
-    children,
-  );
+  const element = h(tag, { maxlength: canvas.schemaOf(path).maxLength, oninput, ...attributes });
   return canvas.watch(element, () => {
     const value = canvas.get(path) ?? "";
     if (element.value !== value) element.value = value;
