@@ -64,7 +64,7 @@ async def run(command: Command, name: str, tab: int | None) -> None:
 
 
 def _name_or_path(given: str) -> str:
-    """The assistant has another working folder."""
+    """A path is made absolute, because the assistant has another working folder."""
     if not given.strip():
         raise MisuseError("Give a flow's name, or a .toml file.")
     path = Path(given)

@@ -50,7 +50,7 @@ class Plan:
 
     @property
     def typed_steps(self) -> set[str]:
-        """Those whose results are typed into a field, and so may be passwords."""
+        """The steps whose results are typed into a field, and so may be passwords."""
         calls = (call for call in self.calls if call.may_take_secrets)
         typed = [v for call in calls for name, v in call.arguments.items() if name != "selector"]
         return set(steps_in(typed))

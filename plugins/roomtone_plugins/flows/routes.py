@@ -23,7 +23,7 @@ class Saved:
     steps: int
     problem: str
     run: Progress | None = None
-    """The latest since Roomtone started."""
+    """Its latest run since Roomtone started."""
 
 
 @dataclass(frozen=True)

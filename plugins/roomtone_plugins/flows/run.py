@@ -51,9 +51,9 @@ class FlowDone(events.Event):
 class Report:
     outcome: Outcome
     text: str
-    """The one thing to say about it."""
+    """The closing message, which is spoken or printed."""
     results: dict[str, str]
-    """Of the steps that succeeded, by name."""
+    """The results of the steps that succeeded, by step name."""
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Runner:
         return next(iter(self._host.gather("find_browser")), None)
 
     async def tools(self) -> dict[str, Tool]:
-        """Those that a step may name. The browser's are reached through their actions alone."""
+        """The tools that a step may name. The browser's are reached through their actions alone."""
         offered = await self._host.settled_tools()
         return {t.name: t for t in offered if t.for_model and not self._is_action(t)}
 
@@ -104,7 +104,7 @@ class Runner:
         await self.nursery.start(perform)
 
     def stop(self, name: str) -> None:
-        """A run that has ended meanwhile is no fault."""
+        """Stopping a run that has already ended does nothing."""
         runs = [run for key, run in self.latest_runs.items() if as_said(key) == as_said(name)]
         if not runs:
             raise NotFoundError(f"The {name} flow is not running.")

@@ -48,7 +48,7 @@ class Access:
             self.admitted.pop(who, None)  # The one who was admitted has gone.
 
     def may_refuse_aloud(self, speaker: str, now: float) -> bool:
-        """If so, the owner is offered to admit this guest."""
+        """At most one refusal is spoken in a while. A bare "allow" then admits that guest."""
         if now - self.refused_aloud_at < REFUSE_EVERY_SECONDS:
             return False
         self._offered, self.refused_aloud_at = identity(speaker), now

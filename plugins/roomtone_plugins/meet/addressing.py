@@ -68,7 +68,7 @@ def _run_on_splits(text: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _is_spoken_of(judge: Judge, talk: str, name: str) -> bool:
-    """The judges know which words take a name as their object, and say so of a question's end."""
+    """Whether the name is an object or a subject. The judges spot an object ending a question."""
     is_object = not _is_named(judge, f"what {talk.rpartition(' ')[2]} {name}")
     return is_object or phrases.awaits_a_subject(talk)
 

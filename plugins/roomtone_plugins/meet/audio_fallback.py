@@ -18,7 +18,7 @@ CAPTION_LAG_SECONDS = 3
 NO_CAPTIONS_SECONDS = 10
 RECOGNISE_SECONDS = 60
 SEGMENTS_WAITING = 8
-"""Beyond this, the newest is dropped."""
+"""If more segments than this wait for the recogniser, the newest is dropped."""
 LEAST_CONFIDENCE = 0.3
 WORDS_THAT_PROVE_IT = 3
 """Captions leave out a lone "mhm" even when they work."""

@@ -46,7 +46,7 @@ class Call:
         self.leaving = trio.Event()
         self.over = trio.Event()
         self.session: CallSession | None = None
-        """From when it is first let in."""
+        """None until it is first let in."""
         self._host = host
         self._chrome = chrome
         self._landmarks = landmarks
@@ -121,8 +121,8 @@ class Call:
             await session.see(view, self._own_name)
         else:
             session.wait()
-        has_a_say = bool(session and session.has_a_say)
-        match navigator.steer(view, trio.current_time(), has_a_say=has_a_say):
+        is_replying = bool(session and session.is_replying)
+        match navigator.steer(view, trio.current_time(), is_replying=is_replying):
             case EnterName():
                 await tab.enter_name(self.record.name)
             case Control() as control:
@@ -140,7 +140,7 @@ class Call:
             self._report(Phase.JOINING, OWN_ACCOUNT)
 
     async def _hang_up(self, tab: Tab) -> None:
-        """Otherwise its tile would linger for the others."""
+        """Press "Leave call", or its tile would linger for the others."""
         with trio.move_on_after(PARTING_SECONDS, shield=True), suppress(CallOverError):
             tab.flush()
             if control := self._view.control(self._landmarks.leave, self._landmarks.never):

@@ -199,7 +199,7 @@ def _is_cut_short(pending: str) -> bool:
 
 
 def _continues(old: _Followed, text: str) -> bool:
-    """A new element gets no benefit of the doubt: "what day" after "what time" is a question."""
+    """Whether the text is the old row's. It is strict: "what day" after "what time" is new."""
     then, now = _letters(old.text[:_NEARBY]), _letters(text[: 2 * _NEARBY])
     edits = jellyfish.levenshtein_distance(then, now[: len(then)])
     is_settled = not _WORD.search(old.pending)

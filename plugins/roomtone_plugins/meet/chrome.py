@@ -34,7 +34,7 @@ _SIGN_IN_FILES = (
     "Singleton",
     "Web Data",
 )
-"""How the names begin of what a profile needs to stay signed in, and of its lock."""
+"""Prefixes of the files that a profile needs to stay signed in, and of its lock."""
 _SIGN_IN_PAGE = "https://accounts.google.com/"
 
 

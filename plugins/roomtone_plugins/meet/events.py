@@ -1,4 +1,4 @@
-"""Each has the `channel`, by which deleting a call takes it out of the log."""
+"""A call's events. Each has a `channel`, so that deleting the call can erase it from the log."""
 
 from dataclasses import dataclass, field
 

@@ -72,7 +72,7 @@ class CallManager:
         return record
 
     async def leave(self) -> Record | None:
-        """The call that it was in, once the browser has gone."""
+        """Returns the call's record once the browser has closed, or None if there was no call."""
         if not (self._call and (record := self.current)):
             return None
         self._call.leaving.set()
@@ -113,7 +113,7 @@ class CallManager:
         return self._up_to_date(await self.records.get(call))
 
     async def summarise(self, call: int) -> Record:
-        """Unless that has been done."""
+        """Write the call's summary, unless it has one."""
         async with self._summarising:
             record = await self._finished(call)
             lines = await self.records.lines(call) if record.summary is None else []

@@ -36,7 +36,7 @@ class Minutes:
         self._epoch = time.time() - trio.current_time()
         self._last_dictated: dict[str, Line] = {}
 
-    def meet(self, names: Iterable[str]) -> None:
+    def add_participants(self, names: Iterable[str]) -> None:
         known = self.record.participants
         for name in names:
             if name and name not in known and len(known) < MOST_PARTICIPANTS:

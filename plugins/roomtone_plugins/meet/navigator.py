@@ -14,9 +14,9 @@ from roomtone_plugins.meet.view import Control, View, mentions
 PRESS_AGAIN_SECONDS = 3
 """A toggle's label changes late, and a second press meanwhile would turn it off again."""
 MOST_PRESSES = 3
-"""Of a control that takes no notice."""
+"""How often a control is pressed while that has no effect."""
 LOST_SECONDS = 45
-"""On a page that shows no way on."""
+"""How long it stays on a page that it does not recognise."""
 BLANK_SECONDS = 10
 LOBBY_SECONDS = 600
 SETTLING_IN_SECONDS = 10
@@ -47,7 +47,7 @@ class Navigator:
         self._pressed_at: dict[Sequence[str], float] = {}
         self._menu_is_open = self._captions_were_on = self._lobby_words_linger = False
 
-    def steer(self, view: View, now: float, *, has_a_say: bool = False) -> Step:
+    def steer(self, view: View, now: float, *, is_replying: bool = False) -> Step:
         """The next thing to do, if any. Raises `CallOverError` when the page says so."""
         if not view.is_blank:
             self._not_blank_at = now
@@ -60,7 +60,7 @@ class Navigator:
                 self._advance(view, now)
         if self.phase is Phase.IN_CALL:
             self._check_call(view, now)
-            return self._stay(view, now, has_a_say)
+            return self._stay(view, now, is_replying)
         self._check_patience(now)
         return self._enter(view, now)
 
@@ -81,7 +81,7 @@ class Navigator:
         return is_said and not lingers
 
     def _shows_admission(self, view: View) -> bool:
-        """Neither one tile nor "Leave call" shows it: the lobby has its own preview, and that."""
+        """Neither one tile nor "Leave call" shows it: the lobby has both."""
         if view.name is not None or view.control(self._marks.join):
             return False
         may_be_preview = len(view.tiles) == 1 and not view.control(self._marks.leave)
@@ -161,12 +161,12 @@ class Navigator:
             self._recognised_at = now
         return step
 
-    def _stay(self, view: View, now: float, has_a_say: bool) -> Step:
+    def _stay(self, view: View, now: float, is_replying: bool) -> Step:
         marks = self._marks
         is_new = now - self._phase_began < SETTLING_IN_SECONDS
         # A notice that the call is being recorded has another "Join now".
         wanted = [marks.dismiss, marks.join, marks.captions_on]
-        if is_new or has_a_say:
+        if is_new or is_replying:
             wanted.append(marks.microphone_on)
         if is_new:
             wanted.append(marks.camera_on)

@@ -86,7 +86,7 @@ class Participant:
         if decision.act is Act.ECHO:
             return
         name = shown_name(remark.speaker)
-        self._minutes.meet([name])
+        self._minutes.add_participants([name])
         self._note_admissions()
         if decision.talk:
             await self._minutes.add(Kind.TALK, name, decision.talk, remark.began)
@@ -127,7 +127,7 @@ class Participant:
         return " ".join(self.floor.channel.lately_said[-CLAUSES_ECHOED:]) if may_be_echo else ""
 
     def _hush(self, remark: Remark, role: Role) -> None:
-        """Once for each remark, or it would also stop whatever is said next."""
+        """Hush once for each remark, or it would also stop whatever is said next."""
         if self._hushed_by != (remark.speaker, remark.began):
             self._hushed_by = remark.speaker, remark.began
             self.floor.hush(identity(remark.speaker), role)

@@ -76,13 +76,13 @@ def says_allow(text: str) -> bool:
     return "allow" in plain(text)
 
 
-def gives_leave(text: str) -> bool:
+def gives_consent(text: str) -> bool:
     """It is more than a listener's "yes"."""
     return bool(re.search(r"\b(?:go ahead|do it|go for it|confirm|allow)", plain(text)))
 
 
 def revokes(text: str) -> str | None:
-    """Whose leave it takes back: a name, or "" for everyone's."""
+    """Whose access it takes back: a name, or "" for everyone's."""
     match = _REVOKE.fullmatch(plain(text))
     return match and (match["name"] or "")
 
@@ -92,7 +92,7 @@ def asks_to_leave(text: str) -> bool:
 
 
 def is_greeting(text: str) -> bool:
-    """Or nothing at all, as is left of the bare name."""
+    """Empty text counts too, because that is what is left of the bare name."""
     return bool(_GREETING.fullmatch(plain(text)))
 
 
@@ -123,7 +123,7 @@ def says_something(text: str) -> bool:
 def is_private(text: str, owner: str) -> bool:
     """It asks about the owner's affairs, or for an action.
 
-    This only chooses the manners: what it misses goes to a model with nothing private to tell.
+    This is not the guard: a request that it misses goes to a model with nothing private to tell.
     """
     words, names = plain(text), "|".join(map(re.escape, plain(spoken_name(owner)).split()))
     about_owner = names and re.search(_ABOUT_SOMEONE.format(f"(?:{names})"), words)

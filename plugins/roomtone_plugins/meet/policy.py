@@ -102,7 +102,7 @@ class CallPolicy:
         return replace(decision, talk=talk)
 
     def hushes(self, remark: Remark, playback: str) -> bool:
-        """Of words that have not settled yet. It changes nothing."""
+        """Whether words that have not settled yet ask it to stop. This changes no state."""
         heard = listen(self._judge, remark.text, playback)
         return isinstance(heard, Heard) and _hushes(heard)
 
@@ -115,7 +115,7 @@ class CallPolicy:
             return decision
         if card_is_up and role is not Role.GUEST and (agrees(text) or phrases.allows(text) == ""):
             # A lone "yeah" is mostly said to people.
-            meant = heard.named or (role is Role.OWNER and phrases.gives_leave(text))
+            meant = heard.named or (role is Role.OWNER and phrases.gives_consent(text))
             return Decision(Act.POINT_TO_CARD if meant else Act.TALK, role)
         if asks_to_stop(text):
             return Decision(Act.HUSH if _hushes(heard) else Act.TALK, role)

@@ -103,7 +103,7 @@ class Roster:
         return is_away or self.has_had_stranger(name, since)
 
     def is_deserted(self, now: float, last_voice: float) -> bool:
-        """Never where there are no tiles to go by, nor while anyone is heard."""
+        """Whether it has been alone too long. Never if no tiles show, or if anyone is heard."""
         patience = DESERTED_SECONDS if self._had_company else NOBODY_CAME_SECONDS
         return self._has_tiles and now - max(self._company_at, last_voice) > patience
 

@@ -18,11 +18,11 @@ CallId = Annotated[int, Path(ge=1, lt=2**53)]
 
 
 def router(host: Host) -> APIRouter:
-    routes, board = APIRouter(prefix="/meet"), host.shared(CallManager)
+    routes, manager = APIRouter(prefix="/meet"), host.shared(CallManager)
 
     @routes.get("")
     async def present() -> dict[str, Any]:
-        return {"owner": await board.records.owner(), "call": await board.present()}
+        return {"owner": await manager.records.owner(), "call": await manager.present()}
 
     @routes.get("/browser", include_in_schema=False)
     async def browser() -> Chrome:
@@ -37,47 +37,47 @@ def router(host: Host) -> APIRouter:
         show: Annotated[bool, Body()] = False,
         replace: Annotated[bool, Body()] = False,
     ) -> Record:
-        return await board.join(url, owner, room=room, show=show, replace=replace)
+        return await manager.join(url, owner, room=room, show=show, replace=replace)
 
     @routes.post("/leave")
     async def leave() -> Record:
-        if record := await board.leave():
+        if record := await manager.leave():
             return record
         raise ConflictError("It is not in a call.")
 
     @routes.post("/login", status_code=204)
     async def login() -> None:
-        await board.sign_in()
+        await manager.sign_in()
 
     @routes.post("/owner")
     async def set_owner(name: Name) -> Record:
-        return await board.set_owner(name)
+        return await manager.set_owner(name)
 
     @routes.post("/revoke")
     async def revoke(name: Name) -> Record:
-        return board.revoke(name)
+        return manager.revoke(name)
 
     @routes.get("/calls")
     async def calls(
         limit: Annotated[int, Query(ge=1, lt=2**53)] = USUALLY_LISTED,
     ) -> list[Record]:
-        return await board.newest(limit)
+        return await manager.newest(limit)
 
     @routes.get("/calls/{call}")
     async def details(call: CallId) -> dict[str, Any]:
-        return {**asdict(await board.get(call)), "lines": await board.records.lines(call)}
+        return {**asdict(await manager.get(call)), "lines": await manager.records.lines(call)}
 
     @routes.get("/calls/{call}/markdown")
     async def markdown(call: CallId) -> dict[str, str]:
-        return {"markdown": as_markdown(await board.get(call), await board.records.lines(call))}
+        return {"markdown": as_markdown(await manager.get(call), await manager.records.lines(call))}
 
     @routes.post("/calls/{call}/summary")
     async def summary(call: CallId) -> Record:
-        return await board.summarise(call)
+        return await manager.summarise(call)
 
     @routes.delete("/calls/{call}")
     async def delete(call: CallId) -> dict[str, int]:
-        await board.delete(call)
+        await manager.delete(call)
         return {"deleted": call}
 
     return routes

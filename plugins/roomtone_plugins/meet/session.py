@@ -55,7 +55,7 @@ class CallSession:
         self._was_by_audio = self._was_thinking = False
 
     @property
-    def has_a_say(self) -> bool:
+    def is_replying(self) -> bool:
         return self.participant.floor.channel.floor is not None
 
     async def run(self) -> None:
@@ -81,7 +81,7 @@ class CallSession:
     async def see(self, view: View, own_name: str) -> None:
         now, roster = trio.current_time(), self._roster
         roster.see(view.tiles, own_name, now)
-        self._minutes.meet(roster.others)
+        self._minutes.add_participants(roster.others)
         if roster.others or not view.tiles:
             self._company.set()
         its_own = {*self._own_names, identity(own_name)} - {identity(self._minutes.record.owner)}
@@ -89,12 +89,12 @@ class CallSession:
         for remark in self._captions.read(rows, now):
             await self.participant.hear(remark)
         self.participant.overhear(self._captions.paused(now))
-        self._mind_captions(present=view.rows is not None)
+        self._check_captions(present=view.rows is not None)
         hearing = BY_AUDIO if self._was_by_audio else BY_CAPTIONS
-        self._report(f"{hearing} {self._miss_owner()}".strip())
+        self._report(f"{hearing} {self._check_for_owner()}".strip())
         await self.participant.floor.advance()
-        if (thinking := self.has_a_say) != self._was_thinking:
-            self._tab.look_thoughtful(thinking)
+        if (thinking := self.is_replying) != self._was_thinking:
+            self._tab.show_thinking(thinking)
             self._was_thinking = thinking
         if roster.is_deserted(now, max(self._captions.changed_at, self._fallback.voice_at)):
             raise CallOverError(Outcome.ALONE)
@@ -108,7 +108,7 @@ class CallSession:
             f"Hello, I'm {record.name}, {owner}'s assistant. I'm taking notes."
         )
 
-    def _miss_owner(self) -> str:
+    def _check_for_owner(self) -> str:
         """A warning, for as long as there are people in the call but none has been the owner."""
         record, others = self._minutes.record, self._roster.others
         if not others or self._roster.has_seen(record.owner):
@@ -122,7 +122,7 @@ class CallSession:
         record.nearest_to_owner = near
         return warning
 
-    def _mind_captions(self, *, present: bool) -> None:
+    def _check_captions(self, *, present: bool) -> None:
         self._fallback.watch_captions(present=present)
         if (by_audio := self._fallback.by_audio) == self._was_by_audio:
             return

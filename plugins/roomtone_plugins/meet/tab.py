@@ -92,7 +92,7 @@ class Tab:
         self._flushes += 1
         self._thread.start(self._page.evaluate(_BRIDGE, ["flush", self._flushes]))
 
-    def look_thoughtful(self, thinking: bool) -> None:
+    def show_thinking(self, thinking: bool) -> None:
         self._thread.start(self._page.evaluate(_BRIDGE, ["think", thinking]))
 
     async def hear(self) -> Audio:

@@ -97,6 +97,7 @@ class Answers:
         return now
 
     async def _obey(self, meeting: Meeting, text: str) -> str:
+        """The reply to "pause", "save" or "replace it". Empty for anything else."""
         may_replace = meeting.id in self._offered_to_replace and wording.asks_to_replace(text)
         self._offered_to_replace.discard(meeting.id)
         if wording.asks_to_pause(text):
@@ -152,7 +153,7 @@ class Answers:
             now.notice = failures[0] if failures else notice
 
     async def _redraw(self, meeting: Meeting, after: trio.Event | None) -> str:
-        """Returns what was left undone."""
+        """Returns a notice of what was left undone, or "" if nothing was."""
         model, limits = await self._model()
         if after is not None and model.embedded:
             await after.wait()

@@ -30,7 +30,7 @@ class CanvasEditor:
         return (await self._store.build(meeting.session_id)).briefing(meeting.task_id)
 
     async def set_up(self, meeting: Meeting) -> None:
-        """Give a meeting that is being changed its first canvas."""
+        """Give a meeting its first canvas. Call this within `MeetingStore.changing`."""
         canvas = self.canvas(meeting)
         data = canvas.begin(await self.briefing(meeting)) if canvas.begin else canvas.model()
         await self._show(meeting, data)
@@ -79,7 +79,7 @@ class CanvasEditor:
         return dict(canvas.files(self._with(meeting, {}))) if canvas.files else {}
 
     async def save(self, meeting: Meeting, *, replace: bool) -> list[str]:
-        """Also after the meeting has ended. Returns the paths within the workspace."""
+        """Write the files, even if the meeting has ended. Returns their workspace paths."""
         async with self._store.changing(meeting) as now:
             if files := self.files(now):
                 folder = (await self.briefing(now)).workspace

@@ -146,8 +146,8 @@ class ReportedTest(Form):
     actual: Detail = ""
 
 
-def told_apart(tests: list[ReportedTest]) -> list[ReportedTest]:
-    """Numbers the namesakes in one report, where a later one would replace the earlier."""
+def number_duplicates(tests: list[ReportedTest]) -> list[ReportedTest]:
+    """Number the tests that share a name in one report, so that none replaces another."""
     seen = Counter[str]()
     for test in tests:
         seen[test.name] += 1
@@ -166,7 +166,7 @@ class BuildEvent(Form):
     task_id: Line = Field(default="", description="Needed by the task_ events")
     title: Line = Field(default="", description="Adds the task, if the session does not have it")
     description: Text = ""
-    tests: Annotated[list[ReportedTest], AfterValidator(told_apart)] = Field(
+    tests: Annotated[list[ReportedTest], AfterValidator(number_duplicates)] = Field(
         default=[],
         max_length=MOST_TESTS,
         description="Each replaces an earlier result of the same name in the same task",

@@ -27,7 +27,7 @@ class Jobs(Generic[Key]):
         return key in self._scopes
 
     def start(self, key: Key, work: Work) -> None:
-        """This cancels what had the key before."""
+        """Run the work in the background, and cancel any earlier job with this key."""
         scope = self._claim(key)
 
         async def job() -> None:
@@ -35,7 +35,7 @@ class Jobs(Generic[Key]):
                 with self._holding(key, scope):
                     await work()
             except Exception as error:
-                # Those two mean only that the meeting ended or went meanwhile.
+                # A conflict or a missing record means only that the meeting ended or went meanwhile.
                 if not isinstance(root_cause(error), ConflictError | NotFoundError):
                     log.exception("A meeting's task failed")
 

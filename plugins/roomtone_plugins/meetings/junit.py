@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from roomtone import RoomtoneError
-from roomtone_plugins.meetings.forms import MOST_TESTS, ReportedTest, told_apart
+from roomtone_plugins.meetings.forms import MOST_TESTS, ReportedTest, number_duplicates
 
 LARGEST_REPORT = 50_000_000
 MOST_TAGS = 500_000
@@ -37,7 +37,7 @@ def read(*reports: Path) -> list[ReportedTest]:
     for report in reports:
         # At any depth: Node's runner puts tests outside every suite.
         cases += _parse(report, room=MOST_TESTS - len(cases)).iter("testcase")
-    return told_apart(list(map(_result, cases)))
+    return number_duplicates(list(map(_result, cases)))
 
 
 def _parse(report: Path, room: int) -> ElementTree.Element:

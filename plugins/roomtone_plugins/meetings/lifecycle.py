@@ -31,7 +31,7 @@ class Lifecycle:
     async def apply(
         self, build: Build, event: BuildEvent, at: float
     ) -> tuple[Task | None, list[Meeting]]:
-        """To a build that is being changed. Returns the event's task, and the invites it caused."""
+        """Call this within `changing_build`. Returns the event's task and the new invites."""
         task = build.apply(event, at)
         if event.type == "session_cancelled":
             await self._let_go(build, lambda meeting: True)
@@ -53,7 +53,7 @@ class Lifecycle:
         return task, invites
 
     async def settle_reviews(self, build: Build) -> list[Meeting]:
-        """In a build that is being changed, drop the reviews of tasks that are over.
+        """Drop the reviews of tasks that are over. Call this within `changing_build`.
 
         Reviews go one at a time. Returns the invite to the next, if its turn has come.
         """
@@ -74,7 +74,7 @@ class Lifecycle:
                 await self.settle_reviews(build)
 
     async def dismiss(self, build: Build, member_id: str) -> None:
-        """A member of a build that is being changed has been removed or turned off."""
+        """Withdraw a member's invites and reviews. Call this within `changing_build`."""
         build.waiting_reviews = [r for r in build.waiting_reviews if r[0] != member_id]
         await self._let_go(build, lambda meeting: meeting.meeting_type_id == member_id)
         await self.settle_reviews(build)
@@ -87,7 +87,7 @@ class Lifecycle:
         return dict.fromkeys(filter(None, [review.task_id, *waiting]), review.id)
 
     async def invite(self, build_id: str, member_id: str) -> Meeting:
-        """Whatever the agent's trigger. An invite that is still open is not doubled."""
+        """Send an agent's invite, whatever their trigger, or return the one that is still open."""
         async with self._store.locked():
             build = await self._store.build(build_id)
             member = self._team.member(build, member_id)
@@ -97,7 +97,7 @@ class Lifecycle:
             return meeting
 
     async def start(self, build_id: str, member_id: str, canvas_id: str = "") -> Meeting:
-        """At the user's wish. This takes up the agent's invite, or rejoins their meeting."""
+        """Start a meeting that the user asked for. An open invite or meeting is used instead."""
         async with self._store.locked():
             build = await self._store.build(build_id)
             member = self._team.member(build, member_id)
@@ -144,7 +144,7 @@ class Lifecycle:
         meeting.say("agent", wording.greeting(meeting, await self._editor.briefing(meeting)))
 
     def _due(self, build: Build, event: str, task: Task | None) -> list[MeetingType]:
-        moment = BuildState(
+        state = BuildState(
             event, task, build.percent_done, build.deploy_target, self._has_box(build)
         )
         return [
@@ -152,7 +152,7 @@ class Lifecycle:
             for member in self._team.of(build).values()
             if is_enabled(build, member) and member.id not in build.fired
             if not (task and (member.id, task.id) in build.reviews)
-            if moment.meets(member.trigger)
+            if state.meets(member.trigger)
         ]
 
     async def _current_review(self, build_id: str) -> Meeting | None:

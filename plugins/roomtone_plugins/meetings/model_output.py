@@ -25,7 +25,7 @@ def fields_to_keep(
 ) -> dict[str, str]:
     """The drafted fields that the model must not rewrite now, each with the reason.
 
-    It would drop the rest of one that is too long to be shown to it whole in `room` characters.
+    A field must fit in `room` characters, or the model would drop the part that it was not shown.
     """
     reasons = {}
     for key in (canvas.model.model_fields[name].alias or name for name in canvas.drafted):

@@ -35,7 +35,7 @@ class Prompts:
 
     @property
     def canvas_room(self) -> int:
-        """Characters of the canvas that it may rewrite. Read and written, they fill the rest."""
+        """Characters of the canvas that it may rewrite. Read and written, they take half too."""
         if self.model.embedded:
             return self.share
         return min(self.model.context_tokens, LARGEST_SHARE)

@@ -1,4 +1,4 @@
-"""A running plan's line to the meetings. Once it has begun, no fault here can fail the build.
+"""Reports a running plan to the assistant. Once it has begun, no fault here can fail the build.
 
 Each event goes into the build's journal, and the assistant is then asked to read that. So an event
 still counts if no assistant answers.
@@ -34,7 +34,7 @@ class Reporter(ExitStack):
         self._command = command
         self._append: Callable[[BuildEvent], None] = lambda event: None
         self._unwritten = deque[BuildEvent]()
-        """While the disk is full. A later event must not be recorded without them."""
+        """Events that a full disk refused. They are written before any later one."""
         self._invites_shown = set[str]()
         self._notices = set[str]()
 

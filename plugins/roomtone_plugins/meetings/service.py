@@ -30,7 +30,7 @@ async def attend(host: Host) -> None:
 
 
 async def _resume(host: Host) -> None:
-    """Invites from before a restart are shown again, but a thing is said only once."""
+    """Invites from before a restart are shown again, but are not spoken again."""
     await host.shared(Tracker).update_all()
     for meeting in await host.shared(MeetingStore).open_meetings():
         if meeting.status == "invited":

@@ -65,7 +65,7 @@ class Sessions:
         return await self._is_held(build_id, task_id)
 
     async def delete(self, build_id: str) -> None:
-        """With its meetings. Files in its workspace stay."""
+        """Delete the build and its meetings. Files in its workspace stay."""
         async with self._store.locked():
             await self._store.build(build_id)
             for meeting in await self._store.open_meetings(build_id):

@@ -109,7 +109,7 @@ class MeetingStore:
         return await self._meetings("is_open AND build = coalesce(?, build)", build_id)
 
     async def until_no_longer(self, meeting: Meeting) -> None:
-        """Wait until its status is another than it has here, or it is deleted."""
+        """Wait until the stored meeting has a different status, or is deleted."""
 
         async def has_moved() -> bool:
             query = "SELECT json_extract(body, '$.status') FROM meetings WHERE id = ?"

@@ -25,7 +25,7 @@ class Tracker:
         self._editor = host.shared(CanvasEditor)
 
     async def run(self) -> None:
-        """A runner that was killed, or that cannot reach this assistant, makes no request."""
+        """Poll the journals, because a runner that was killed or cut off makes no request."""
 
         async def has_journals() -> bool:
             return bool(Journal.build_ids(self._host.data_folder))

@@ -17,7 +17,7 @@ from roomtone_plugins.meetings.triggers import words
 
 GREETING_SECONDS = 60
 QUIET_SECONDS = 300
-"""After this long unspoken to, the agent gives the room back. The meeting stays open."""
+"""If nobody speaks to the agent for this long, it gives the room back. The meeting stays open."""
 
 
 class VoiceMeetings:

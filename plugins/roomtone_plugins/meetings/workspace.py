@@ -38,8 +38,10 @@ def read(workspace: Path, name: str) -> str:
 def save(
     workspace: Path, files: Mapping[str, str], ours: Mapping[str, str], *, replace: bool
 ) -> dict[str, str]:
-    """Write the files, unless one is in the way. `ours` holds the digests of those that we wrote
-    earlier, which are the user's once changed. Returns the new digests."""
+    """Write the files, unless one of the user's is in the way. Returns the new digests.
+
+    `ours` holds the digests from earlier saves. A file that has changed since is the user's.
+    """
     paths = {name: _inside(workspace, name) for name in files}
     digests = {name: _digest(text.encode()) for name, text in files.items()}
     present = {name: path for name, path in paths.items() if path.exists()}

@@ -100,7 +100,7 @@ class Meeting:
     def flush(self):
         self._ends_at = 0
 
-    def look_thoughtful(self, thinking):
+    def show_thinking(self, thinking):
         pass
 
     async def hear(self):

@@ -180,7 +180,7 @@ def test_a_refusal_is_told_at_once_with_its_cause(notice, told):
 def test_a_hosts_mute_holds_until_it_has_something_to_say():
     flight, muted = Flight(), View(controls("Turn on microphone"), tiles=tiles("Ada"))
     assert flight.over(CALL, muted, seconds=20) == []
-    assert flight.over(muted, has_a_say=True) == ["Turn on microphone"]
+    assert flight.over(muted, is_replying=True) == ["Turn on microphone"]
 
 
 def test_a_users_file_replaces_only_the_keys_that_it_has(home):

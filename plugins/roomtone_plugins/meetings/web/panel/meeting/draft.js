@@ -48,7 +48,7 @@ export class Draft {
     this.#abandonRefused();
   }
 
-  /** For when the user can no longer put them right. */
+  /** Drop the refused edits, once the user can no longer put them right. */
   #abandonRefused() {
     if (!this.refusal) return;
     toast(`An edit was not kept. ${this.refusal}`, "bad");

@@ -40,9 +40,9 @@ export function meetingWindow(root, panel, sessionId, id) {
     if (closed) return draft.unsent && !draft.refusal ? null : finish();
     if (!meeting || meeting.status === "invited" || meeting.status === "declined") {
       show = null;
-      return fill(root, back, doorstep(meeting));
+      return fill(root, back, inviteScreen(meeting));
     }
-    show ??= await furnish(meeting);
+    show ??= await buildWindow(meeting);
     show(meeting);
   });
 
@@ -71,7 +71,7 @@ export function meetingWindow(root, panel, sessionId, id) {
     panel.open(sessionId);
   }
 
-  async function furnish({ agentName, title, canvasType }) {
+  async function buildWindow({ agentName, title, canvasType }) {
     const kind = (await api.get("canvases")).find((each) => each.id === canvasType);
     const say = (content) => post("message", { content });
     const canvas = new Canvas(kind, draft, { say, files: () => api.get(`${route}/files`) });
@@ -136,7 +136,7 @@ function sideSwitch(root) {
   return h("div.segments.side-switch", choice("chat", "Chat"), choice("canvas", "Canvas"));
 }
 
-function doorstep(meeting) {
+function inviteScreen(meeting) {
   if (!meeting)
     return empty("team", "There is no such meeting", "Its build may have been deleted.");
   const { agentName, title, description, status } = meeting;

@@ -14,7 +14,7 @@ export function inviteButtons(meeting) {
   ];
 }
 
-/** These two take a meeting with the titles of its `canvas` and its `build`. */
+/** `openMeeting` and `pastMeeting` take a meeting with the titles of its `canvas` and its `build`. */
 export function openMeeting(meeting) {
   if (meeting.status === "invited")
     return row(meeting, meeting.description, inviteButtons(meeting));
