@@ -35,7 +35,7 @@ class Jobs(Generic[Key]):
                 with self._holding(key, scope):
                     await work()
             except Exception as error:
-                # A conflict or a missing record means only that the meeting ended or went meanwhile.
+                # A conflict or a missing record means only that the meeting has ended or gone.
                 if not isinstance(root_cause(error), ConflictError | NotFoundError):
                     log.exception("A meeting's task failed")
 

@@ -35,7 +35,7 @@ class Prompts:
 
     @property
     def canvas_room(self) -> int:
-        """Characters of the canvas that it may rewrite. Read and written, they take half too."""
+        """Characters of the canvas that it may rewrite, in the context that `share` leaves."""
         if self.model.embedded:
             return self.share
         return min(self.model.context_tokens, LARGEST_SHARE)
