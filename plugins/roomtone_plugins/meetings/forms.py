@@ -23,6 +23,8 @@ MOST_TASKS = 500
 MOST_TESTS = 50_000
 MOST_MEMBERS = 20
 LONGEST_DETAIL = 500
+FAILING = {"failed", "error"}
+"""The statuses of a test that count as a failure."""
 
 
 def _spelt_with(joint: str) -> BeforeValidator:
@@ -51,7 +53,7 @@ SNAKE, KEBAB = _spelt_with("_"), _spelt_with("-")
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 Line = Annotated[str, StringConstraints(max_length=200)]
 Text = Annotated[str, StringConstraints(max_length=4000)]
-Detail = Annotated[Text, BeforeValidator(lambda text: str(text or "")[:LONGEST_DETAIL])]
+Detail = Annotated[Text, BeforeValidator(lambda text: str(text)[:LONGEST_DETAIL])]
 CanvasId = Annotated[Name, KEBAB]
 Audience = Annotated[Literal["adult", "kid"], SNAKE]
 LocalUrl = Annotated[str, StringConstraints(max_length=2000), AfterValidator(_local_page)]
@@ -144,8 +146,8 @@ class ReportedTest(Form):
     actual: Detail = ""
 
 
-def told_apart(tests: list[ReportedTest]) -> list[ReportedTest]:
-    """Numbers the namesakes in one report, where a later one would replace the earlier."""
+def number_duplicates(tests: list[ReportedTest]) -> list[ReportedTest]:
+    """Number the tests that share a name in one report, so that none replaces another."""
     seen = Counter[str]()
     for test in tests:
         seen[test.name] += 1
@@ -164,7 +166,7 @@ class BuildEvent(Form):
     task_id: Line = Field(default="", description="Needed by the task_ events")
     title: Line = Field(default="", description="Adds the task, if the session does not have it")
     description: Text = ""
-    tests: Annotated[list[ReportedTest], AfterValidator(told_apart)] = Field(
+    tests: Annotated[list[ReportedTest], AfterValidator(number_duplicates)] = Field(
         default=[],
         max_length=MOST_TESTS,
         description="Each replaces an earlier result of the same name in the same task",
