@@ -53,7 +53,10 @@ class OpenAiAudio:
             data={"model": self._settings.transcription_model, "response_format": "json"},
             files={"file": ("speech.wav", file.getvalue(), "audio/wav")},
         )
-        return Transcript(str(answer["text"]))
+        match answer:
+            case {"text": str(text)}:
+                return Transcript(text)
+        raise self._service.nonsense()
 
 
 @asynccontextmanager

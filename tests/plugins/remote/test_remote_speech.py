@@ -82,3 +82,13 @@ async def test_elevenlabs_speaks_with_a_voice_that_the_account_has_and_may_use(h
     assert listing.startswith("/v2/voices")
     assert [path.split("/")[3] for path in speech] == ["mine", "library", "library"]
     assert not assistant.voice.texts
+
+
+@pytest.mark.parametrize("answer", [{"text": None}, {}, []])
+async def test_a_remote_answer_with_no_text_is_not_taken_for_the_request(home, answer):
+    with serve_http(HttpAnswer.json(answer)) as server:
+        chosen = ["stt.provider=openai", f"openai.base_url={server.url}"]
+        async with Assistant(home, *chosen).running() as assistant:
+            await assistant.hear("Jarvis, time.")
+            await assistant.until(assistant.calls)
+    assert "an answer of the wrong kind" in assistant.status.problems["remote stt"]
