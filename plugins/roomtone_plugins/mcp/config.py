@@ -80,7 +80,8 @@ class Server(BaseModel, frozen=True):
             return {name: SecretStr(each) for name, each in filled.items()}
 
         url, headers = expand(self.url).strip(), expand_each(self.headers)
-        is_placed = any("KEY}" in text for text in [self.url, *revealed(self.headers).values()])
+        written = " ".join([self.url, *revealed(self.headers).values()])
+        is_placed = any(found[1] == "KEY" for found in _VARIABLE.finditer(written))
         if key and not (is_placed or "authorization" in map(str.lower, headers)):
             headers["Authorization"] = SecretStr(f"Bearer {key}")
         args = list(map(expand, self.args))

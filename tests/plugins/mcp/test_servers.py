@@ -5,7 +5,7 @@ import pytest
 
 from roomtone import RoomtoneError, ToolCall
 from roomtone.testing import Assistant, HttpAnswer, serve_http
-from roomtone_plugins.mcp.config import read_file
+from roomtone_plugins.mcp.config import Server, read_file
 from roomtone_plugins.mcp.wording import say_call
 from tests.rigs.servers import endless, program_serving, refusing
 
@@ -160,3 +160,13 @@ async def test_a_key_file_is_sent_and_an_unset_variable_is_not(home):
     assert {asked.headers["Authorization"] for asked in server.asked} == {"Bearer a-long-key"}
     assert "NOT_SET, which is not set" in problems["mcp unset"]
     assert "HTTP 401. Check its key." in problems["mcp filed"]
+
+
+@pytest.mark.parametrize(
+    ("header", "as_bearer"), [("${TEAM_KEY:-red}", True), ("${KEY}", False), ("${KEY:-x}", False)]
+)
+def test_only_the_variable_named_key_takes_the_bearer_tokens_place(tmp_path, header, as_bearer):
+    (key := tmp_path / "key").write_text("a-long-key\n")
+    key.chmod(0o600)
+    server = Server(url="http://127.0.0.1/mcp", headers={"X-Team": header}, key_file=str(key))
+    assert ("Authorization" in server.expanded().headers) == as_bearer
