@@ -19,6 +19,9 @@ class Paired:
 def router(browser: Browser) -> APIRouter:
     routes, service = APIRouter(prefix="/companion"), browser.service
 
+    def paired() -> Paired:
+        return Paired(service.code(), browser.status())
+
     @routes.get("")
     async def status() -> CompanionStatus:
         return browser.status()
@@ -26,18 +29,18 @@ def router(browser: Browser) -> APIRouter:
     @routes.post("/pair")
     async def pair() -> Paired:
         await service.pair()
-        return Paired(service.code(), browser.status())
+        return paired()
 
     @routes.get("/code")
     async def code() -> Paired:
         if not service.paired:
             raise NotFoundError("No browser is paired.")
-        return Paired(service.code(), browser.status())
+        return paired()
 
     @routes.post("/rotate")
     async def rotate() -> Paired:
         await service.rotate()
-        return Paired(service.code(), browser.status())
+        return paired()
 
     @routes.post("/unpair")
     async def unpair() -> CompanionStatus:

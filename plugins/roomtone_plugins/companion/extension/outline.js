@@ -37,7 +37,7 @@ export async function snapshot(page) {
   const lines = [];
   let room = SNAPSHOT_CHARACTERS;
   for (const node of await readPage(page)) {
-    const line = await describe(page, node, CONTROLS.has(roleOf(node)));
+    const line = await describe(page, node, isControl(node));
     if ((room -= line.length + 1) < 0) return [...lines, "(Cut short. Use find.)"].join("\n");
     lines.push(line);
   }
@@ -53,7 +53,6 @@ export async function find(page, query) {
   });
   if (!matches.length)
     throw new Refusal("element_not_found", "Nothing on the page has those words.");
-  const isControl = (node) => CONTROLS.has(roleOf(node));
   matches.sort((a, b) => isControl(b) - isControl(a) || a.words.length - b.words.length);
   const lines = [];
   for (const node of matches.slice(0, MOST_MATCHES)) lines.push(await describe(page, node, true));
@@ -63,7 +62,7 @@ export async function find(page, query) {
 
 /** The links, buttons and fields, in the page's order. */
 export async function controls(page) {
-  return (await readPage(page)).filter((node) => CONTROLS.has(roleOf(node)));
+  return (await readPage(page)).filter(isControl);
 }
 
 /** The whole result of `find` may be given as a selector, and means its best match. */
@@ -135,7 +134,7 @@ function worthListing(nodes) {
   const isLabel = (node, index) =>
     roleOf(node) === "text" &&
     [listed[index - 1], listed[index + 1]].some(
-      (beside) => beside && CONTROLS.has(roleOf(beside)) && nameOf(beside) === nameOf(node),
+      (beside) => beside && isControl(beside) && nameOf(beside) === nameOf(node),
     );
   return listed.filter((node, index) => !isLabel(node, index));
 }
@@ -168,6 +167,10 @@ function refer(references, node) {
 
 export function wordsIn(text) {
   return text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+function isControl(node) {
+  return CONTROLS.has(roleOf(node));
 }
 
 export function isField(node) {

@@ -36,12 +36,18 @@ export function keyed(parent, keyOf, draw) {
       [...drawn].find(([, { node }]) => node.contains(document.activeElement)) ?? [];
     const refocus = focused && next.has(focusedKey) && noteFocus(focused.node);
     for (const [key, old] of drawn) if (next.get(key) !== old) old.node.remove();
-    [...next.values()].forEach(({ node }, index) => {
-      if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index]);
-    });
+    const elements = [...next.values()].map(({ node }) => node);
+    putInOrder(parent, elements);
     if (refocus) refocus(next.get(focusedKey).node);
     drawn = next;
   };
+}
+
+/** Make these the first children. One that is in its place is not moved, and so keeps the focus. */
+export function putInOrder(parent, elements) {
+  elements.forEach((element, index) => {
+    if (parent.children[index] !== element) parent.insertBefore(element, parent.children[index]);
+  });
 }
 
 function build(create, selector, rest) {

@@ -46,7 +46,7 @@ export function clock(end) {
   return element;
 }
 
-export function countdown(seconds) {
+function countdown(seconds) {
   const whole = Math.max(0, Math.ceil(seconds));
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
   const padded = (number) => String(number).padStart(2, "0");

@@ -2,6 +2,7 @@
 
 import { api, button, confirm, fill, form, h, icon, onStatus } from "../../kit.js";
 import { postForLines } from "../../kit/api.js";
+import { putInOrder } from "../../kit/dom.js";
 import { makeField } from "./fields.js";
 
 const POLL_MS = 250;
@@ -74,10 +75,7 @@ export class Section {
     const focused = document.activeElement.id;
     const elements = [...this.#fields.values()].map((field) => field.element);
     for (const old of [...this.#body.children]) if (!elements.includes(old)) old.remove();
-    elements.forEach((element, at) => {
-      if (this.#body.children[at] !== element)
-        this.#body.insertBefore(element, this.#body.children[at]);
-    });
+    putInOrder(this.#body, elements);
     if (document.activeElement === document.body) document.getElementById(focused)?.focus();
   }
 
