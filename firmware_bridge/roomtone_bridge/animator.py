@@ -1,4 +1,4 @@
-"""Gives the face its life: blinks, a mouth that does not flap, captions that keep pace."""
+"""Turns activity into scenes: it adds blinks, smooths the mouth and scrolls the caption."""
 
 import math
 import random

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 LOOK_SECONDS = 2
 PING_SECONDS = 1
-MOST_SNUBS = 3
-"""After this many, a board is left alone until it restarts: someone may be at work on it."""
+MOST_FAILED_GREETINGS = 3
+"""After this many failed greetings, a board is left alone until it restarts: it may be in use."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Link:
         self._settings: dict[Kind, Order] = {}
         self._behind = False
         self._resting = trio.CancelScope()
-        self._snubs = Counter[tuple[str, int]]()
+        self._failed_greetings = Counter[tuple[str, int]]()
 
     def show(self, image: "Image", at: tuple[int, int] = (0, 0)) -> None:
         """Put an RGB image on the 320 by 240 screen, in place of anything not yet sent there."""
@@ -103,9 +103,13 @@ class Link:
         if self._port:
             return [self._port]
         if not (found := await ports.find(ports.MICROPYTHON)):
-            self._snubs.clear()
+            self._failed_greetings.clear()
             self._become(Disconnected(await ports.why_none()))
-        return [path for path in found if self._snubs[ports.plugging(path)] < MOST_SNUBS]
+        return [
+            path
+            for path in found
+            if self._failed_greetings[ports.plugging(path)] < MOST_FAILED_GREETINGS
+        ]
 
     async def _serve(self, path: str) -> None:
         try:
@@ -121,7 +125,7 @@ class Link:
                     await self._keep_up(connection)
         except BoardError as error:
             if isinstance(error, StrangerError):
-                self._snubs[ports.plugging(path)] += 1
+                self._failed_greetings[ports.plugging(path)] += 1
             self._become(Disconnected(str(error)))
 
     async def _keep_up(self, connection: Connection) -> None:
@@ -142,7 +146,7 @@ class Link:
                     await connection.listen()
 
     async def _catch_up(self, connection: Connection, agreed: dict[Kind, Order]) -> None:
-        """What is lost is not sent again as it was: it is only known to be out of date."""
+        """A lost packet is not resent. Its part is marked stale, and the newest is sent next."""
         patches = self._mirror.patches()
         changes = [order for order in self._settings.values() if agreed.get(order.kind) != order]
         agreed |= self._settings

@@ -40,12 +40,12 @@ class Mirror:
         self._blank = False
 
     def clear(self) -> None:
-        """Want nothing, until the next paste."""
+        """Give no patches until the next paste."""
         self._blank = True
         self.lost_all()
 
     def patches(self) -> list[Patch]:
-        """Each is taken to have arrived, unless it is then called `lost`."""
+        """The stale rectangles. Each counts as delivered, unless it is then passed to `lost`."""
         if self._blank:
             return []
         patches: list[Patch] = []

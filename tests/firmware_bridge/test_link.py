@@ -189,7 +189,7 @@ async def test_a_stranger_gets_only_hellos_and_is_then_left_alone(monkeypatch):
         await until(lambda: len(looks) > 6)
         assert "does not answer as Roomtone's" in running.state.reason
         nursery.cancel_scope.cancel()
-    assert 0 < heard.count(HELLO.encode()) <= link.MOST_SNUBS * connection.HELLOS
+    assert 0 < heard.count(HELLO.encode()) <= link.MOST_FAILED_GREETINGS * connection.HELLOS
     assert not heard.replace(HELLO.encode(), b"")
     os.close(device)
     os.close(port)

@@ -13,7 +13,7 @@ from typing import Self
 from PIL import Image, ImageDraw
 
 from roomtone_bridge.face.palette import Colour
-from roomtone_bridge.face.text import Font, lettering, thrifty
+from roomtone_bridge.face.text import Font, fewer_shades, lettering
 from roomtone_bridge.screen import HEIGHT, WIDTH
 
 Point = tuple[float, float]
@@ -117,7 +117,7 @@ def _mask(
         (round((x * scale - left) * _FINE), round((y * scale - top) * _FINE)) for x, y in points
     )
     paint(ImageDraw.Draw(large), fine, round(size * scale * _FINE))
-    return thrifty(large.reduce(_FINE), scale), (left, top)
+    return fewer_shades(large.reduce(_FINE), scale), (left, top)
 
 
 @lru_cache(128)

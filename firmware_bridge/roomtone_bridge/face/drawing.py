@@ -56,7 +56,7 @@ class Painter:
         return draw(scene, self._theme), (0, 0)
 
     def _around_the_mouth(self, scene: Scene) -> object:
-        """All that the rest of the picture depends on, or None if that is not so simple."""
+        """What the rest of the picture depends on, or None if more than the mouth may move."""
         if scene.state != "speaking" or scene.card:
             return None
         return scene.caption, words.first_line(self._style, scene), scene.blink, scene.muted

@@ -1,4 +1,4 @@
-"""How the face feels about a scene. Each style then shows that in its own way."""
+"""Chooses the eyes and the lips for a scene. Each style draws them in its own way."""
 
 import math
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Expression:
     eyes: Eyes
     lips: Lips
     gape: float = 0
-    """How far open lips are apart, up to 1."""
+    """How far apart the lips are when they are open, up to 1."""
     pucker: float = 0
     """How far they are drawn in from the sides, up to 1."""
     halo: float | None = None

@@ -74,10 +74,10 @@ def lettering(text: str, font: Font, scale: float) -> tuple[Image.Image, int]:
         for shift in {0, font.smear}:
             draw.text((x + (slack / 2 + shift) * scale, baseline), character, 255, face, "ls")
         x += font.width(character) * scale
-    return thrifty(mask, scale), baseline
+    return fewer_shades(mask, scale), baseline
 
 
-def thrifty(mask: Image.Image, scale: float) -> Image.Image:
+def fewer_shades(mask: Image.Image, scale: float) -> Image.Image:
     """On the board's small pixels, four shades of edge look as good as 256, in half the bytes."""
     return mask.point(_FOUR_SHADES) if scale == 1 else mask
 

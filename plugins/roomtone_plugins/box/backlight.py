@@ -29,7 +29,7 @@ class Backlight:
             self.rouse()
         if trio.current_time() < self._bright_until:
             return BRIGHT
-        # Deafness and an open call must not be hidden, even at night.
+        # A failed microphone and an open call must not be hidden, even at night.
         must_show = activity.state == "cannot_hear" or kind == "call"
         start, end = self._settings.dark_from, self._settings.dark_until
         night = start is not None and is_now_between(start, end)

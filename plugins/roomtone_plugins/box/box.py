@@ -27,7 +27,7 @@ class Box:
         return isinstance(self.state, Connected)
 
     async def look(self) -> Connected | Disconnected:
-        """Only the listening assistant keeps a link. A command visits, and leaves the theme."""
+        """Only the listening assistant keeps a link. A command connects briefly instead."""
         if self._host.live:
             return self.state
         try:

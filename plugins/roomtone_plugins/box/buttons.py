@@ -46,13 +46,13 @@ class Buttons:
             self._act(self._talk, self._is_busy)
 
     def forget(self) -> None:
-        """The board has gone. A mute stays, but can be lifted elsewhere now that its button has."""
+        """The board has gone. The microphone stays muted, but can now be unmuted elsewhere."""
         self._latch.close()
         self._before, self._holding, self.hold, self.shown = Input(), None, 0, _NOTHING
 
     @property
     def _is_busy(self) -> bool:
-        """What is heard counts as well as what is seen, since the screen may lag."""
+        """The present status counts as well as the screen, which may lag behind it."""
         return self.shown.is_busy or read(self._host.status()).is_busy
 
     def _set_mute(self, muted: bool) -> None:

@@ -153,7 +153,7 @@ def _acting_tools(browser: "Browser", host: Host) -> list[Tool]:
 
 
 async def _labels(browser: "Browser", turn: Turn, *, fillable: bool) -> list[str]:
-    """So that "send the claim" is known to be about a page with such a button."""
+    """The names of the page's controls, which tie "send the claim" to a page with that button."""
     controls = _CONTROL.findall(await browser.peek(turn, "snapshot"))
     return [label for role, label in controls if (role in _CLICKED) != fillable]
 

@@ -1,4 +1,4 @@
-"""The console's own hook."""
+"""The console's own hooks."""
 
 from collections.abc import Iterable
 

@@ -53,7 +53,7 @@ class Presses:
         return Answer(await action.does(**values))
 
     async def undo(self, change: str) -> Answer:
-        """That change and no other or, with none named, the latest from anywhere."""
+        """Undo the named change if it is still the latest. With no name, undo the latest."""
         if change and not (change in self._latest and self._latest[change].can_undo):
             raise ConflictError("Something else has changed since then, so nothing was undone.")
         result = await self._host.open_conversation(CHANNEL).call("undo", {})

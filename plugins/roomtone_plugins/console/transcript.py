@@ -31,13 +31,13 @@ class Entry:
     meaning: str = ""
     """What the user has taught it that those words mean."""
     by: str = ""
-    """What took the request, as `understood` says."""
+    """What handled the request, as the `understood` event names it."""
     reply: str = ""
     calls: list[Call] = field(default_factory=list)
     confirmation: str = ""
-    """The id of the one that it asked for, until that is answered."""
+    """The id of the confirmation that the turn asked for, until that is answered."""
     lapsed: bool = False
-    """That has closed with no answer, so nothing was done."""
+    """The confirmation has closed with no answer, so nothing was done."""
     outcome: str = ""
     """Empty while it is under way."""
     error: str = ""
@@ -121,7 +121,7 @@ def _extend(entry: Entry, event: events.TurnEvent) -> None:
 
 
 def _parsed(arguments: Any) -> Any:
-    """A model gives them as JSON."""
+    """A model gives a call's arguments as JSON text, and a skill as a dictionary."""
     with suppress(TypeError, ValueError):
         return json.loads(arguments or "{}")
     return arguments

@@ -1,1 +1,1 @@
-"""Language models: any OpenAI-compatible server, and an embedded one."""
+"""Language models: any OpenAI-compatible server, Anthropic's API, and an embedded one."""

@@ -13,7 +13,14 @@ SECONDS = 5
 # vLLM, OpenRouter, Mistral and Groq.
 _CONTEXT_FIELDS = ("max_model_len", "context_length", "max_context_length", "context_window")
 _DOWN_OR_LOCKED = {401, 500, 502, 503, 504}
-_SHAPES = (RoomtoneError, LookupError, TypeError, AttributeError, ValueError, StopIteration)
+_UNUSABLE_ANSWER = (
+    RoomtoneError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ValueError,
+    StopIteration,
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Abilities:
     has_template_switch: bool = False
     """Thinking is turned off through `chat_template_kwargs`."""
     failure: RoomtoneError | None = field(default=None, compare=False)
-    """What showed, on asking, that the server is down or refuses its key."""
+    """The error from asking, if the server is down or refuses its key."""
 
 
 async def ask(server: WebService, base_url: str, name: str, known: Abilities) -> Abilities:
@@ -34,7 +41,7 @@ async def ask(server: WebService, base_url: str, name: str, known: Abilities) ->
     failure: RoomtoneError | None = NoAnswerError(f"{server.title} does not answer.")
     with trio.move_on_after(SECONDS):
         owner, (models, failure) = "", await _list_models(server)
-        with suppress(*_SHAPES):
+        with suppress(*_UNUSABLE_ANSWER):
             listed = models["data"]
             model = next((each for each in listed if each["id"] == name), listed[0])
             owner = model.get("owned_by")
@@ -43,13 +50,13 @@ async def ask(server: WebService, base_url: str, name: str, known: Abilities) ->
         questions = {"llamacpp": _ask_llama_cpp, "organization_owner": _ask_lm_studio}
         # Ollama names the model's publisher as its owner.
         if question := questions.get(owner, _ask_ollama if root.startswith("http:") else None):
-            with suppress(*_SHAPES):
+            with suppress(*_UNUSABLE_ANSWER):
                 known = await question(server, root, name, known)
     return replace(known, failure=failure)
 
 
 async def _list_models(server: WebService) -> tuple[Any, RoomtoneError | None]:
-    """A server that has no such list may yet chat."""
+    """A missing list is no failure, since such a server may still answer chat requests."""
     try:
         return await server.json("GET", "models"), None
     except HttpStatusError as error:
@@ -64,8 +71,8 @@ def _from_list(model: dict[str, Any], known: Abilities) -> Abilities:
     takes_tools = "tools" in model.get("supported_parameters", ["tools"])
     if isinstance(capabilities := model.get("capabilities"), dict):
         takes_tools = capabilities.get("function_calling", takes_tools)
-    is_ours = model.get("owned_by") in {"llamacpp", "vllm"}
-    return Abilities(int(context), takes_tools, parameters and parameters / 1e9, is_ours)
+    has_switch = model.get("owned_by") in {"llamacpp", "vllm"}
+    return Abilities(int(context), takes_tools, parameters and parameters / 1e9, has_switch)
 
 
 async def _ask_llama_cpp(server: WebService, root: str, name: str, known: Abilities) -> Abilities:
@@ -90,7 +97,7 @@ async def _ask_ollama(server: WebService, root: str, name: str, known: Abilities
     parameters = shown.get("model_info", {}).get("general.parameter_count")
     own = re.search(r"^num_ctx +(\d+)", shown.get("parameters", ""), re.MULTILINE)
     context = int(own[1]) if own else known.context_tokens
-    with suppress(*_SHAPES):
+    with suppress(*_UNUSABLE_ANSWER):
         loaded = (await server.json("GET", f"{root}/api/ps"))["models"]
         (context,) = (
             int(m["context_length"]) for m in loaded if m["name"] in {name, f"{name}:latest"}

@@ -16,6 +16,8 @@ BASE_URL = "https://api.anthropic.com"
 DEFAULT_MODEL = "claude-haiku-4-5"
 VERSION = "2026-10-21"
 OVERLOAD_RETRIES = 2
+THINKING_ROUNDS_KEPT = 32
+_STREAMED_FIELDS = {"text", "partial_json", "thinking", "signature"}
 
 Block = dict[str, Any]
 
@@ -38,7 +40,7 @@ class AnthropicModel:
         self.name = name
         self._server = server
         self._thinking: dict[str, list[Block]] = {}
-        """By the first call of their round, whose result must come with them, unchanged."""
+        """Thinking blocks, by the id of their round's first call. The API wants them sent back."""
 
     def stream(
         self, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
@@ -69,7 +71,8 @@ class AnthropicModel:
         uses = [block for block in blocks.values() if block["type"] == "tool_use"]
         if uses:
             thoughts = [block for block in blocks.values() if block["type"].endswith("thinking")]
-            self._thinking = dict([*self._thinking.items(), (uses[0]["id"], thoughts)][-32:])
+            rounds = [*self._thinking.items(), (uses[0]["id"], thoughts)]
+            self._thinking = dict(rounds[-THINKING_ROUNDS_KEPT:])
         for use in uses:
             yield ToolCall(use["name"], use.get("partial_json") or use["input"], use["id"])
 
@@ -82,12 +85,7 @@ class AnthropicModel:
                     case {"type": "content_block_delta", "index": index, "delta": dict(delta)}:
                         if not isinstance(blocks.get(index), dict):
                             raise self._server.nonsense()
-                        for part in delta.keys() & {
-                            "text",
-                            "partial_json",
-                            "thinking",
-                            "signature",
-                        }:
+                        for part in delta.keys() & _STREAMED_FIELDS:
                             blocks[index][part] = blocks[index].get(part, "") + delta[part]
                         if text := delta.get("text"):
                             yield text

@@ -85,4 +85,4 @@ def _text(content: str | list[dict[str, Any]] | None) -> str:
     """Mistral sends a list of parts, with its thinking and references among them."""
     if isinstance(content, list):
         return "".join(part["text"] for part in content if part.get("type") == "text")
-    return "" + (content or "")
+    return "" + (content or "")  # The sum raises TypeError for anything but text.

@@ -39,7 +39,7 @@ class Build:
     name: str
     label: str
     file: str = ""
-    """On the hub. Without one, it is converted here."""
+    """Its GGUF file on the hub. Without one, the original weights are converted here."""
     memory_gb: float = 0
     cores: int = 0
     """What it needs to leave room for hearing, and to answer in a second or two."""
@@ -93,7 +93,7 @@ def source_of(model: str) -> ModelSource | Path:
 
 
 def at_hand(host: Host, wanted: str) -> str | None:
-    """The model that can start with no network. One that is here stays in use."""
+    """The model that can start with no network. A downloaded one is preferred to a better one."""
     for model in [wanted] if wanted else suitable():
         source = source_of(model)
         if isinstance(source, Path) or host.has_model(source):

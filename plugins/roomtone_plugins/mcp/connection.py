@@ -1,4 +1,4 @@
-"""One server: its connection, and its tools in the kernel's terms."""
+"""One server: its connection, and its tools as Roomtone's `Tool`s."""
 
 import hashlib
 import json

@@ -130,7 +130,7 @@ class Screen:
 
     @property
     def _answer(self) -> str:
-        """All that are under way, of which there may be one in each room."""
+        """The answers that are under way. Each room may have one."""
         return "\n".join(place + answer for place, answer in self._answers.items())
 
     def _finish_answer(self, record: dict[str, Any], ending: str = "") -> None:

@@ -81,7 +81,7 @@ export function connect() {
   whileVisible(() => api.socket("status", { onmessage, onclose }));
 }
 
-/** For streams that only an eye needs. `start` returns the function that ends the stream. */
+/** Run a stream only while the page is visible. `start` returns the function that ends it. */
 export function whileVisible(start) {
   let end;
   function follow() {

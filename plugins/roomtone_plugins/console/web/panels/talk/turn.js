@@ -50,7 +50,7 @@ export function turn({ heard, meaning, by, reply, calls, lapsed, outcome, error,
   );
 }
 
-/** Character for character, but that a fenced block is set apart. Nothing in it is markup. */
+/** The reply as plain text, with each fenced block set apart. Nothing in it is markup. */
 function written(text) {
   return text
     .split(FENCED)
