@@ -110,7 +110,7 @@ def cancelling_tool(agenda: Agenda) -> Tool:
         elif not (title or period):
             chosen = [(next((e for e in events if e.start >= start), events[0]), False)]
         else:
-            event = _one_of(events, title, by_series=not period)
+            event = one_of(events, title, by_series=not period)
             is_one = bool(period) or "@" in title
             chosen = [(event, _means_series(event, repeats, is_one, when))]
         if len(chosen) > MOST_SAID:
@@ -133,7 +133,7 @@ def _starting(events: list[Event], period: Period | None, when: str) -> list[Eve
     return [event for event in events if event.start >= period.start.timestamp()] or events
 
 
-def _one_of(events: list[Event], title: str, *, by_series: bool) -> Event:
+def one_of(events: list[Event], title: str, *, by_series: bool) -> Event:
     events = first_of_each_series(events) if by_series else events
     events = [event for event in events if event.series.words == keywords(title)] or events
     records = {

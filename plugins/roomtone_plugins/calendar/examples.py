@@ -219,6 +219,16 @@ CANCEL = [
         repeats="next",
     ),
 ]
+_MOVE = "(move|reschedule|shift|push|postpone|put back|bring forward)"
+MOVE = [
+    _group(
+        [
+            f"{_MOVE} the {_NAMED} [{_KIND}] [{_IN}] [back|forward] (to|for|until) {{when}}",
+            f"{_MOVE} my {_KIND} (with|at) {{title:Sam|the bank|the doctor}} (to|for) {{when}}",
+            f"(reschedule|postpone) the {_NAMED} [{_KIND}]",
+        ]
+    ),
+]
 OTHERS = [
     "what reminders do I have today",
     "remind me about the meeting tomorrow",
@@ -249,7 +259,8 @@ OTHERS = [
     "cancel my dinner reservation at the restaurant",
     "cancel my order",
     "cancel my subscription",
-    "move my meeting to Thursday",
+    "move my flight to Thursday",
+    "move my alarm to seven",
     "who invented the calendar",
     "what is the next song",
     "are you free tonight",

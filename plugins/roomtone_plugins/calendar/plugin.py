@@ -34,10 +34,10 @@ def register_tools(host: Host) -> list[Tool]:
         return [briefing_tool(host)]
     from roomtone_plugins.calendar.adding import adding_tool
     from roomtone_plugins.calendar.cancelling import cancelling_tool
-    from roomtone_plugins.calendar.editing import editing_tool
+    from roomtone_plugins.calendar.editing import editing_tool, moving_tool
     from roomtone_plugins.calendar.reading import reading_tool
 
-    makers = [reading_tool, adding_tool, cancelling_tool, editing_tool]
+    makers = [reading_tool, adding_tool, cancelling_tool, moving_tool, editing_tool]
     return [*(make(agenda) for make in makers), briefing_tool(host)]
 
 

@@ -229,3 +229,27 @@ async def test_no_negated_hypothetical_or_reported_sentence_changes_anything(ass
             offers.append((sentence, answer))
     assert account.export() == before
     assert offers == []
+
+
+@pytest.mark.parametrize(
+    ("words", "moved"),
+    [
+        ("move the dentist to 4", "03-04 16:00 to 03-04 17:00"),
+        ("reschedule my dentist appointment for Monday", "03-09 15:00 to 03-09 16:00"),
+        ("push the dentist back to Friday at 9 am", "03-06 09:00 to 03-06 10:00"),
+    ],
+)
+async def test_an_event_is_moved_and_not_added_again(assistant, account, words, moved):
+    before = list(map(times, stored(account, "Dentist")))
+    assert (await assistant.say(words)).startswith("Shall I move Dentist")
+    assert list(map(times, stored(account, "Dentist"))) == before
+    await assistant.say("yes")
+    assert list(map(times, stored(account, "Dentist"))) == [moved]
+    await assistant.say("undo")
+    assert list(map(times, stored(account, "Dentist"))) == before
+
+
+async def test_moving_leaves_a_series_and_an_alarm_to_others(assistant):
+    assert "repeats" in await assistant.say("move yoga to 7")
+    await assistant.say("set an alarm for 7 am", "move my alarm to 8 am")
+    assert assistant.calls()[-1][0] == "change_alarm"
