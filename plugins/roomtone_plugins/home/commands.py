@@ -241,7 +241,8 @@ def _temperature(entity: Entity, order: Order) -> Command | None:
     if not least <= target <= most:
         span = f"goes from {wording.number(least)} to {wording.number(most)} degrees"
         raise OutOfRangeError(wording.sentence([entity.name], span))
-    outcome = f"set to {wording.number(target)} degrees{', but off' * (entity.state == 'off')}"
+    caveat = {"off": ", but off", "cool": ", for cooling"}.get(entity.state, "")
+    outcome = f"set to {wording.number(target)} degrees{caveat}"
     reached = _near("temperature", target, 0.26)
     return Command(entity, "set_temperature", outcome, reached, {"temperature": target})
 

@@ -309,6 +309,15 @@ QUESTIONS = [
         ("target", "about"),
     ),
     Group(
+        {"target": "all the locks"},
+        [
+            "is the (house|flat|apartment|place) [all] {about:locked|unlocked} [up]",
+            "(are we|is everything) [all] {about:locked} up",
+            "did (i|we) {about:lock} up",
+        ],
+        ("about",),
+    ),
+    Group(
         {"target": "the security system"},
         ["is the (alarm|house) [still] {about:armed|disarmed}", "did (i|we) {about:arm} the alarm"],
         ("about",),

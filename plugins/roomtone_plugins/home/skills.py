@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from roomtone import (
+    Ask,
     Choices,
     Confirm,
     Effect,
@@ -168,7 +169,7 @@ class Hearing:
 
 
 def _slots(group: examples.Group) -> dict[str, SlotType]:
-    if "target" in group.fixed and "action" not in group.fixed:
+    if group.fixed == {"target": "the security system"}:
         return {"about": _ARMED}
     value = {"colour": values.COLOUR, "arm": _ARMING}.get(str(group.fixed.get("action")))
     return {
@@ -221,7 +222,7 @@ def make_tools(home: Home) -> list[Tool]:
         turn: Turn,
         target: Annotated[Words, hearing.target] = "",
         area: Annotated[Words, hearing.area] = "",
-        about: answers.About = "state",
+        about: Annotated[answers.About, Ask("What would you like to know about it?")] = "state",
         which: bool = False,
     ) -> Result:
         """Tell the state of the smart home's lights, doors, locks, heating and sensors.

@@ -164,6 +164,9 @@ async def test_questions_are_answered_from_the_present_state(house, listening):
     async with listening() as assistant:
         ask = assistant.ask
         assert await ask("is the front door locked?") == "Yes. The Front Door is locked."
+        for words in ("is the house locked up?", "is the house locked?", "did I lock up?"):
+            assert "locked" in await ask(words)
+            assert assistant.calls()[-1][1]["about"] == "locked"
         assert await ask("is the garage open?") == "No. The Garage Door is closed."
         assert await ask("how warm is the bedroom?") == "The Hvac reads 22 degrees."
         assert await ask("what's the outdoor humidity?") == "The Outside Humidity is 54 percent."
