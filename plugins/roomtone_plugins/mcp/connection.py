@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, supp
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
+from urllib.parse import urlsplit
 
 import httpx2
 import mcp
@@ -137,7 +138,9 @@ def _text(result: types.CallToolResult) -> str:
         getattr(getattr(block, "resource", block), "text", f"({block.type}, not shown)")
         for block in result.content
     ]
-    return "\n".join(parts) or json.dumps(result.structured_content or "Done.")
+    return "\n".join(parts) or (
+        json.dumps(data) if (data := result.structured_content) else "Done."
+    )
 
 
 async def _mend_schemas(
@@ -160,6 +163,9 @@ async def connect(name: str, server: Server) -> AsyncIterator[Connection]:
             client = mcp.Client(transport, middleware=[_mend_schemas])
             try:
                 await stack.enter_async_context(client)
+            except FileNotFoundError as error:
+                advice = "Install it, or give its whole path"
+                raise RoomtoneError(f'"{error.filename}" was not found. {advice}.') from error
             except Exception as error:
                 if limit.passed:
                     raise RoomtoneError(limits.TOO_LARGE) from error
@@ -197,7 +203,7 @@ async def _transport(
         )
 
     url = server.url
-    if server.type.lower() == "sse" or (not server.type and url.endswith("/sse")):
+    if server.type.lower() == "sse" or (not server.type and urlsplit(url).path.endswith("/sse")):
         return sse_client(url, httpx_client_factory=client, max_sse_event_size=None)  # type: ignore[arg-type]
     http = await stack.enter_async_context(client())
     return streamable_http_client(url, http_client=http, max_sse_event_size=None)

@@ -44,6 +44,7 @@ async def test_the_real_time_server_is_called_and_dead_servers_cost_only_their_t
     assert "+09:00" in result.text
     assert result.foreign
     assert set(problems) == {"mcp missing", "mcp wrong", "mcp down"}
+    assert '"no-such-program" was not found. Install it' in problems["mcp missing"]
 
 
 async def test_over_http_an_undeclared_tool_is_confirmed_and_its_words_store_nothing(home):
