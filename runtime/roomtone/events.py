@@ -25,6 +25,7 @@ __all__ = [
     "Ready",
     "RecogniserRebuilt",
     "Reply",
+    "Restarting",
     "Resumed",
     "SpeakerLost",
     "SpeakerRecovered",

@@ -105,7 +105,7 @@ class Answer:
         may_stay_silent = not (turn.addressed or model.embedded) and model.calls_tools
         notes = self._basis.notes + [prompt.MAY_STAY_SILENT] * may_stay_silent
         messages = self._prompter.build(model, turn.messages, tools, notes)
-        must_call = self._need.subject and not (self._basis.is_told or record.earlier)
+        must_call = self._need.subject and not (self._basis.is_told or self._basis.earlier)
         calls, written = list[ToolCall](), ""
         self._host.emit(events.Understood(turn.channel, turn.number, "", "model"))
         try:

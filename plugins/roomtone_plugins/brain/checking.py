@@ -25,6 +25,8 @@ class Basis:
     is_told: bool
     """The notes, or what the user said earlier, bear on the request."""
     is_question: bool
+    earlier: Sequence[Call]
+    """The calls of the turn before that the request may be asking about."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,8 @@ class Check:
 
     @property
     def _backing(self) -> list[Call]:
-        """A question may be about what the turn before did or found."""
-        earlier = self.record.earlier if self.basis.is_question else ()
-        return [call for call in (*self.record.calls, *earlier) if not call.result.failed]
+        calls = (*self.record.calls, *self.basis.earlier)
+        return [call for call in calls if not call.result.failed]
 
     @property
     def _knows(self) -> bool:

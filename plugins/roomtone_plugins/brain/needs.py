@@ -40,6 +40,7 @@ FOR_ITS_GROUP = 0.1
 LIKE_A_SKILL = 0.4
 BEARS_ON = 0.45
 MOST_SENTENCES = 40
+MOST_CLAUSES = 4
 
 
 @dataclass(frozen=True)
@@ -173,6 +174,16 @@ class Assessor:
         return not is_plain or any(known[tool].serves(subject) for tool in tools if tool in known)
 
     async def _topic(self, text: str) -> _Topic:
+        """In "lock the door and set a timer", either half would hide the other."""
+        whole = await self._topic_of_clause(text)
+        clauses = [each for each in text.split(" and ")[:MOST_CLAUSES] if each.count(" ") > 1]
+        for clause in clauses if clauses[1:] and whole.scores["order"] > ORDER else ():
+            part = await self._topic_of_clause(clause)
+            if not whole.subject and part.is_order and part.margin < -PLAINLY:
+                return part
+        return whole
+
+    async def _topic_of_clause(self, text: str) -> _Topic:
         scores, subject = await self._label(text)
         own = sum(scores[each] for each in LACKS)
         margin = max(scores["general"], scores["remark"] + scores["task"]) - own

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from roomtone import Message, Tool, Turn
+from roomtone import Message, Tool, Turn, keywords
 
 NOT_DONE = "Sorry, I couldn't do that."
 LONGEST_REASON = 200
@@ -32,6 +32,12 @@ class Call:
     def is_mismade(self) -> bool:
         """The model named no tool, or gave it the wrong arguments, so nothing was tried."""
         return self.result.failed and bool(_MISMADE.match(self.result.text))
+
+    def tells_of(self, question: str, asked: str) -> bool:
+        """An action tells only of what it did, and a look-up of much that its result names."""
+        wanted = keywords(question)
+        untold = wanted - keywords(f"{asked} {self.result.text}")
+        return not untold if self.acts else 2 * len(untold) <= len(wanted)
 
     def makes_up_for(self, failure: "Call") -> bool:
         mine, theirs = self.tool, failure.tool

@@ -60,4 +60,10 @@ class Brain:
         is_told = bool(takes_any and notes) or await self._assessor.is_told(
             need, request, told if need.subject or need.is_suspect else ()
         )
-        return Basis(need, notes, is_told, asks_something(request))
+        is_question = asks_something(request)
+        earlier = [
+            call
+            for call in record.earlier
+            if is_question and (not need.subject or call.tells_of(request, "".join(said[-1:])))
+        ]
+        return Basis(need, notes, is_told, is_question, earlier)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from roomtone import FUNCTION_WORDS, Samples, Tool, Turn, keywords, plain
 from roomtone_plugins.brain.descriptions import objects_of, zone_parameters, zones_in
-from roomtone_plugins.brain.labels import Scores, embed
+from roomtone_plugins.brain.labels import embed
 from roomtone_plugins.brain.needs import LACKS, Need, family
 
 MOST_OBJECTS = 8
@@ -46,14 +46,16 @@ async def shortlist(need: Need, turn: Turn) -> list[Tool]:
     served = {_kin(tool) for tool, held in usable.items() if _takes_figure(held)}
     kept = [t for t, held in usable.items() if _takes_figure(held) or _kin(t) not in served]
     kept.sort(key=fits.__getitem__, reverse=True)
-    if not kept or fits[kept[0]] < _bar(kept[0], need.scores):
+    if not kept or fits[kept[0]] < _bar(kept[0], need):
         return []
     return [usable[tool] for tool in kept if fits[tool] > fits[kept[0]] - FAR_BEHIND]
 
 
-def _bar(tool: Tool, scores: Scores) -> float:
+def _bar(tool: Tool, need: Need) -> float:
     """Offered a tool, a small model seldom declines it, even for a general question or a remark."""
+    scores = need.scores
     talk = scores["general"] + scores["remark"] - scores["task"] - scores["order"] / 2
+    talk /= 2 if need.objects.get(tool) else 1
     # A skill has had its chance to take the request, and did not.
     return WORTH_A_TRY + FOR_TALK * max(talk, LEAST_TALK) * (2 if tool.examples else 1)
 

@@ -24,6 +24,15 @@ _MONEY = re.compile(
 )
 _SYSTEM = "Choose the function that does what the user asks, and fill in its arguments."
 _NONE = f"{NO_TOOL}(): Nothing above fits, or the user only remarks on something."
+_LOOKED_UP = "Looked up just now:\n"
+_LOOK_UP = (
+    Message(
+        "user",
+        _LOOKED_UP + '{"port": "Dover", "high_tide": "2026-03-04T16:20:00+00:00"}\n\n'
+        "check the tide at Dover",
+    ),
+    Message("assistant", "High tide at Dover is at 4:20 PM."),
+)
 _EXAMPLES = (
     (
         "get_price(item): Look up a price.\nbuy(item, count?: integer): Buy something.",
@@ -67,7 +76,7 @@ def prompt(messages: Sequence[Message], tools: Sequence[Tool]) -> list[Message]:
     shown = [Message("system", _SYSTEM)]
     for listed, asked, answer in _EXAMPLES:
         shown += [_question(listed, asked), Message("assistant", json.dumps(answer))]
-    *earlier, request = [m for m in as_talk(messages) if m.role != "system"]
+    *earlier, request = [m for m in _with_results(messages) if m.role != "system"]
     before = [f"{m.role.title()}: {_unstamped(m.text)[:200]}" for m in earlier[2:][-2:]]
     listed = "\n".join(map(_signature, tools))
     return [*shown, _question(listed, _unstamped(request.text), before)]
@@ -110,14 +119,17 @@ def _as_typed(value: object) -> object:
 
 
 def as_talk(messages: Sequence[Message]) -> list[Message]:
-    """For a template with no place for calls: this turn's results go after its request."""
+    """For a template with no place for calls. An example shows what to do with their results."""
+    *earlier, request = _with_results(messages)
+    return [*earlier, *_LOOK_UP * request.text.startswith(_LOOKED_UP), request]
+
+
+def _with_results(messages: Sequence[Message]) -> list[Message]:
     latest = max(index for index, message in enumerate(messages) if message.role == "user")
     talk = [m for m in messages[: latest + 1] if not (m.calls or m.call_id)]
     if results := [m.text[:LONGEST_RESULT] for m in messages[latest:] if m.role == "tool"]:
         found = "\n".join(results)
-        talk[-1] = replace(
-            talk[-1], text=f"Looked up just now:\n{found}\n\n{_unstamped(talk[-1].text)}"
-        )
+        talk[-1] = replace(talk[-1], text=f"{_LOOKED_UP}{found}\n\n{_unstamped(talk[-1].text)}")
     return talk
 
 

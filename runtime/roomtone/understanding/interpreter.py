@@ -65,6 +65,8 @@ class Interpreter:
         if intent := self._intents.match(text):
             return [intent]
         text = without_fillers(text)
+        if len(text) <= LONGEST_COMPOUND and markers.withdraws(text):
+            return []
         found = await self._whole(text, context)
         if _is_firm(found) or len(text) > LONGEST_COMPOUND:
             return found

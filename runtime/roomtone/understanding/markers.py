@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from roomtone.language.days import MONTHS, WEEKDAYS
-from roomtone.language.words import EXCLAMATIONS
+from roomtone.language.words import EXCLAMATIONS, split_words
 
 MOST_JOINTS = 8
 
@@ -35,6 +35,12 @@ _REPAIR = re.compile(
     r"|(?:no|actually|sorry|wait),? make it)\b)"
     r"|[\s,.;]+(?=(?:no|sorry|actually)\b(?P<faint>))",
     re.IGNORECASE,
+)
+_WITHDRAWAL = re.compile(
+    r"\w+ \w+ .*?(?<!not )(?<!to )(?<!will )(?<!said )"
+    r"\b(?:never mind|scratch that|forget it|wait no|actually no"
+    r"|(?:no|actually|stop) leave (?:it|them)) "
+    r"(?:i|we|he|she|they|there) (?!(?:\w+ )?(?:meant?|said|need|want|like|rather|prefer)\b)\w"
 )
 _ANOTHER = r"(?:(?:set|add|make|start) )?(?:another|a second) one\W+"
 _FOLLOW_UP = re.compile(
@@ -79,6 +85,11 @@ def correction(text: str) -> Correction | None:
     return Correction(
         words, bool(contrasts or (opening and (opening["denial"] or opening["restates"])))
     )
+
+
+def withdraws(text: str) -> bool:
+    """A request is taken back with a reason, as in "add milk, no, scratch that, we have some"."""
+    return bool(_WITHDRAWAL.match(" ".join(split_words(text).words)))
 
 
 def adds(text: str) -> bool:

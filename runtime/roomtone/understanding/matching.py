@@ -193,8 +193,6 @@ def _read(skill: Skill, wording: str, whole: str, by: Source) -> Interpretation 
         return None
     if skill.tool.cautious and found.missing and found.open_texts:
         return None
-    if skill.tool.deletes and mood.runs_on(alignment):
-        return None
     if skill.tool.cautious and not found.doubt:
         found = replace(found, doubt=mood.caution(alignment, whole, is_template=by == "example"))
     if skill.only_tells and any(

@@ -18,6 +18,7 @@ from roomtone.language.words import (
 from roomtone.text import word_set
 from roomtone.tools.tool import Effect, Tool
 from roomtone.understanding.alignment import Alignment
+from roomtone.understanding.markers import withdraws
 from roomtone.understanding.skills import Skill
 from roomtone.understanding.templates import BEGIN, is_slot
 
@@ -80,7 +81,6 @@ _NO_ORDER = re.compile(
     r"|\b(?:suppose|imagine|used to|what if|if (?:i|you|we) (?:ever )?"
     r"(?:\w+ed|were|said))\b"
 )
-_RUNS_ON = re.compile(r"(?i)it,? (?:i|we|you|he|she|they|it)\b")
 _ASKS_WHETHER = re.compile(r"\bdid (?:you|i|we)\b")
 _BEFORE_AN_ORDER = re.compile(
     rf"^.*\b(?:do not|no need) .+ (?:just|but) (?!(?:{'|'.join(FUNCTION_WORDS)})\b)(?=\w+ \w)"
@@ -139,7 +139,7 @@ def could_ask_for(tool: Tool, text: str) -> bool:
         return tool.read_only
     if tool.deletes and _DELETING.isdisjoint(words.split()):
         return False
-    return not _NO_ORDER.search(words)
+    return not (_NO_ORDER.search(words) or withdraws(text))
 
 
 @lru_cache(256)
@@ -208,11 +208,6 @@ def hides_verb(skill: Skill, alignment: Alignment) -> bool:
     text = alignment.texts.get("".join(alignment.symbols[:1])[1:-1], "")
     is_name = bool(text) and alignment.symbols[0][1:-1] in skill.names
     return is_name and is_verb(split_words(text).words[0])
-
-
-def runs_on(alignment: Alignment) -> bool:
-    """In "forget it, we are fine", what follows the verb ends one clause and begins another."""
-    return any(map(_RUNS_ON.match, alignment.texts.values()))
 
 
 def could_be_stray(words: Iterable[str]) -> bool:

@@ -299,3 +299,17 @@ async def test_an_encoder_that_starts_in_the_middle_of_a_turn_does_not_break_it(
     assistant.model.embedded = True
     assistant.model.will("Lima.")
     assert await assistant.typed.ask("what is the capital of Peru") == "Lima."
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "heard"),
+    [
+        ("is the house locked up", "It's unlocked.", "Sorry, I couldn't find that out."),
+        ("are the kitchen lights on", "Yes, they're on.", "Yes, they're on."),
+    ],
+)
+async def test_an_earlier_action_backs_only_an_answer_about_itself(start, question, answer, heard):
+    async with start("tools.trusted=home", **offering(*house())) as assistant:
+        assistant.model.will([ON], "Done.", answer)
+        await assistant.typed.ask("lights on in the kitchen")
+        assert await assistant.typed.ask(question) == heard
