@@ -23,7 +23,7 @@ _MONEY = re.compile(
     r"(\d+) (?:pound|dollar|euro|quid|buck)s?(?:(?: and)? (\d\d?)(?: cents| pence)?)?"
 )
 _SYSTEM = "Choose the function that does what the user asks, and fill in its arguments."
-_NONE = f"{NO_TOOL}(): Nothing above fits, or the user only remarks on something."
+_NONE = f"{NO_TOOL}(): Nothing above fits."
 _LOOKED_UP = "Looked up just now:\n"
 _LOOK_UP = (
     Message(
@@ -33,6 +33,7 @@ _LOOK_UP = (
     ),
     Message("assistant", "High tide at Dover is at 4:20 PM."),
 )
+# Examples of remarks that call nothing made SmolLM2-1.7B decline more true requests than remarks.
 _EXAMPLES = (
     (
         "get_price(item): Look up a price.\nbuy(item, count?: integer): Buy something.",
@@ -45,11 +46,6 @@ _EXAMPLES = (
         {"name": NO_TOOL},
     ),
     (
-        "run_bath(minutes: integer): Run a bath.",
-        "i ran the bath for five minutes last night and it was lovely",
-        {"name": NO_TOOL},
-    ),
-    (
         "compare_tides(first_port, second_port): Compare two ports.\nget_tide(port): Get the tide.",
         "Tide at Dover?",
         {"name": "get_tide", "arguments": {"port": "Dover"}},
@@ -58,16 +54,6 @@ _EXAMPLES = (
         "get_oven_heat(): Tell how hot the oven is.",
         "Oven hot yet?",
         {"name": "get_oven_heat", "arguments": {}},
-    ),
-    (
-        "find_film(title): Search the films.\nbook_seat(row): Book a seat.",
-        "if i were rich i'd book the whole cinema, that film was so good",
-        {"name": NO_TOOL},
-    ),
-    (
-        "dry_clothes(minutes: integer): Run the dryer.",
-        "these towels are still damp so they could do with twenty minutes",
-        {"name": "dry_clothes", "arguments": {"minutes": 20}},
     ),
 )
 
