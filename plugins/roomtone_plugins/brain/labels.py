@@ -14,7 +14,7 @@ from importlib import resources
 import numpy as np
 import trio
 
-from roomtone import FUNCTION_WORDS, Encoder, KernelRidge, Samples, plain, stem
+from roomtone import FUNCTION_WORDS, Encoder, KernelRidge, Samples, plain, return_freed_memory, stem
 
 WORD_SLOTS = 512
 WORD_SLOTS_ALONE = 1024
@@ -36,9 +36,13 @@ class Labeller:
         """Each label's is near 1 for a text like its examples, and near 0 for any other."""
         if (fitted := self._fitted.get(encoder is None)) is None or fitted[0] is not encoder:
             fitted = self._fitted[encoder is None] = encoder, *await self._fit(encoder)
+            return_freed_memory()
         _, labels, ridge = fitted
         rows = ridge.predict(await self._features(texts, encoder)) if texts else ()
         return [dict(zip(labels, map(float, row), strict=True)) for row in rows]
+
+    def forget_words_alone(self) -> None:
+        self._fitted.pop(True, None)
 
     async def _fit(self, encoder: Encoder | None) -> tuple[list[str], KernelRidge]:
         examples = _read(self._folder)
@@ -118,4 +122,5 @@ REPLIES = Labeller("replies")
 
 async def prepare(encoder: Encoder | None) -> None:
     for labeller in (REQUESTS, REPLIES):
+        labeller.forget_words_alone()
         await labeller.scores([], encoder)

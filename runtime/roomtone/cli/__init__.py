@@ -15,6 +15,7 @@ from roomtone.cli.invocation import Invocation, common_options, pass_invocation,
 from roomtone.cli.plugin import plugin
 from roomtone.cli.service import service
 from roomtone.running.child import QUIET_LIBRARIES
+from roomtone.running.memory import share_one_heap
 from roomtone.storage.paths import Paths
 
 
@@ -202,5 +203,6 @@ def _use_utf8_console() -> None:
 
 def main() -> None:
     os.environ.update(QUIET_LIBRARIES)
+    share_one_heap()
     _use_utf8_console()
     sys.exit(report_failures(cli))
