@@ -24,6 +24,7 @@ from roomtone import (
 from roomtone_plugins.brain import claims, prompt
 from roomtone_plugins.brain.checking import ACKNOWLEDGED, NOTHING_DONE, Basis, Check, correct
 from roomtone_plugins.brain.claims import Kind
+from roomtone_plugins.brain.figures import with_figures
 from roomtone_plugins.brain.needs import LACKS, MADE_FOR_IT, Assessor
 from roomtone_plugins.brain.offer import is_unsure, offer
 from roomtone_plugins.brain.record import Record
@@ -71,6 +72,8 @@ class Answer:
             self._draft.drop()
             if len(calls) > MOST_CALLS_A_ROUND:
                 raise RoomtoneError(f"The model made {len(calls)} tool calls at once.")
+            if self._model.embedded:
+                calls = [with_figures(call, turn.tools) for call in calls]
             await turn.call(*calls, unsure=is_unsure(self._model))
         raise RoomtoneError(f"The model was still calling tools after {MOST_ROUNDS} rounds.")
 

@@ -97,7 +97,7 @@ class ChatModel:
         extras = _held_to(choosing.schema(tools), False) | {"temperature": 0}
         extras |= {"repeat_penalty": 1} if self.embedded else {}  # Arguments repeat the request.
         answer = self._answer(choosing.prompt(messages, tools), choosing.MOST_TOKENS, extras)
-        return choosing.read(await whole_text(answer), tools)
+        return choosing.read(await whole_text(answer))
 
     async def _answer(
         self, messages: Sequence[Message], max_tokens: int, extras: Mapping[str, Any]

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from roomtone import Message, Tool, ToolCall, parse_number, split_sentences, with_amounts
+from roomtone import Message, Tool, ToolCall, split_sentences
 from roomtone_plugins.llm.schemas import for_grammar
 
 NO_TOOL = "none"
@@ -19,9 +19,6 @@ MOST_CHOICES = 8
 LONGEST_HINT = 50
 LONGEST_RESULT = 1500
 
-_MONEY = re.compile(
-    r"(\d+) (?:pound|dollar|euro|quid|buck)s?(?:(?: and)? (\d\d?)(?: cents| pence)?)?"
-)
 _SYSTEM = "Choose the function that does what the user asks, and fill in its arguments."
 _NONE = f"{NO_TOOL}(): Nothing above fits."
 _LOOKED_UP = "Looked up just now:\n"
@@ -75,33 +72,14 @@ def schema(tools: Sequence[Tool]) -> dict[str, Any]:
     return {"anyOf": [*calls, _object(name={"const": NO_TOOL})]}
 
 
-def read(answer: str, tools: Sequence[Tool]) -> ToolCall | None:
+def read(answer: str) -> ToolCall | None:
     """None too for one that was cut short, or that a server held to no grammar."""
     try:
         chosen = json.loads(answer)
         name, arguments = chosen["name"], chosen.get("arguments", {})
-        free = _free_parameters(name, tools)
-        arguments = {
-            key: _as_typed(each) if key in free else each for key, each in arguments.items()
-        }
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError):
         return None
     return None if name == NO_TOOL else ToolCall(str(name), json.dumps(arguments))
-
-
-def _free_parameters(name: str, tools: Sequence[Tool]) -> set[str]:
-    shapes = (for_grammar(tool.parameters)["properties"] for tool in tools if tool.name == name)
-    return {key for shape in shapes for key, part in shape.items() if "enum" not in part}
-
-
-def _as_typed(value: object) -> object:
-    """A small model copies "eighty six dollars" into a field that wants 86."""
-    if not (isinstance(value, str) and re.fullmatch(r"[A-Za-z -]+", value)):
-        return value
-    if money := _MONEY.fullmatch(with_amounts(value)):
-        return money[1] + (f".{money[2]:0>2}" if money[2] else "")
-    number = parse_number(value)
-    return value if number is None else f"{number:.12g}"
 
 
 def as_talk(messages: Sequence[Message]) -> list[Message]:

@@ -83,7 +83,8 @@ _NO_ORDER = re.compile(
 )
 _ASKS_WHETHER = re.compile(r"\bdid (?:you|i|we)\b")
 _BEFORE_AN_ORDER = re.compile(
-    rf"^.*\b(?:do not|no need) .+ (?:just|but) (?!(?:{'|'.join(FUNCTION_WORDS)})\b)(?=\w+ \w)"
+    rf"^.*\b(?:do not|no need) (?:(?!\b(?:i|we|he|she|they)\b).)+ (?:just|but) "
+    rf"(?!(?:{'|'.join(FUNCTION_WORDS)})\b)(?=\w+ \w)"
     r"|^where (?=it )"
 )
 """What is declined in favour of something else, or a "where" that only points at a place."""

@@ -1,11 +1,12 @@
 """What a small model is left to choose from."""
 
-from typing import Annotated
+import json
+from typing import Annotated, Literal
 
 import pytest
 from pydantic import Field
 
-from roomtone import Effect, tool
+from roomtone import Effect, ToolCall, tool
 from roomtone.testing import plugin
 
 Zone = Annotated[str, Field(description="IANA timezone name")]
@@ -73,6 +74,7 @@ async def test_a_time_of_day_is_converted_for_it(offered):
         ("slept right through my alarm yesterday what a nightmare", "set_alarm"),
         ("how long for a runny boiled egg", "timer_status"),
         ("what do you get a man of eighty who has everything", "read_list"),
+        ("don't bother putting milk on the list i've just bought some", "add_to_list"),
         ("no need for an alarm tomorrow, I'm having a lie-in", "set_alarm"),
         ("I nearly had you put cheese on the list, but we've got loads, so don't", "add_to_list"),
     ],
@@ -113,3 +115,26 @@ async def test_what_is_asked_for_after_a_refusal_is_still_offered(offered):
 async def test_an_order_that_is_taken_back_with_a_reason_does_nothing(assistant, words):
     await assistant.typed.ask(words)
     assert not assistant.calls()
+
+
+@pytest.mark.parametrize(
+    ("said", "typed"),
+    [
+        ("eighty six", "86"),
+        ("hundred and twenty", "120"),
+        ("forty two pounds five", "42.05"),
+        ("one way", "one way"),
+        ("07", "07"),
+    ],
+)
+async def test_a_number_in_words_is_typed_as_digits_unless_it_is_a_choice(start, said, typed):
+    @tool(effect=Effect.NONE)
+    async def quote(amount: str, size: Literal["half", "whole"]) -> str:
+        """Give a quote."""
+        return f"{amount} {size}"
+
+    async with start(extra=plugin(register_tools=lambda: [quote])) as assistant:
+        assistant.model.embedded = True
+        assistant.model.will([ToolCall("quote", json.dumps({"amount": said, "size": "half"}))])
+        await assistant.typed.ask("give me a quote")
+    assert assistant.model.prompts[-1][-1].text == f"{typed} half"
