@@ -91,7 +91,7 @@ def main(options):
         "The right call, or rightly none",
         f"{right} of {len(cases)}",
         "85%",
-        right >= 0.85 * len(cases),
+        len(cases) >= 40 and right >= 0.85 * len(cases),
     )
     modelled = [result for result in results if result[2]]
     print(
