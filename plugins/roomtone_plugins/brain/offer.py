@@ -31,7 +31,7 @@ async def offer(model: Model, need: Need, turn: Turn) -> list[Tool]:
 
 
 def is_unsure(model: Model) -> bool:
-    """It is too small to be left to act unasked. SmolLM2-1.7B gets one request in four wrong."""
+    """It is too small to be left to act unasked. SmolLM2-1.7B gets one request in six wrong."""
     return _is_under(model, LARGE_BILLIONS)
 
 
