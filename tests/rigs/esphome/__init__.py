@@ -63,6 +63,7 @@ class Device:
         self.firewalled = False
         self._process = process
         self._folder = folder
+        self._ordering = trio.Lock()
         self._playing = trio.CancelScope()
 
     @property
@@ -76,7 +77,8 @@ class Device:
 
     async def do(self, order):
         """`wake` for its wake word, `stop` for its button, `mute` or `unmute`."""
-        await self._process.stdin.send_all(f"{order}\n".encode())
+        async with self._ordering:  # Its player reports by the same pipe.
+            await self._process.stdin.send_all(f"{order}\n".encode())
 
     async def hear(self, audio):
         with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
