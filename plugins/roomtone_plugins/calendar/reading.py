@@ -87,7 +87,7 @@ def _nothing(found: Found, period: Period | None, title: str, question: Question
     """It says "free" only where it has seen everything."""
     when = period.words if period else "coming up"
     if title.startswith("record:"):
-        return "That event is no longer in your calendar."
+        return f"I don't see that event {when} in your calendar."
     if title:
         return f"I see nothing called {title} {when} in your calendar."
     more = " more" * bool(found.events)

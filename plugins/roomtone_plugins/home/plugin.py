@@ -57,7 +57,7 @@ async def _check_connection(host: Host) -> str:
         raise RoomtoneError(
             "Home Assistant exposes nothing to Assist. See Settings, Voice assistants, Expose."
         )
-    finding = f"{count} entities are exposed to Assist."
+    finding = f"{'One entity is' if count == 1 else f'{count} entities are'} exposed to Assist."
     if mirror.unregistered and not mirror.is_admin:
         finding += (
             f" {mirror.unregistered} with no unique ID are left out, because only an"

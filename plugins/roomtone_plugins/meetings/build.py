@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -97,7 +98,9 @@ class Build(BuildFacts):
             raise ConflictError("That build is no longer running.")
 
     def add_task(self, new: NewTask) -> Task:
-        task = Task(new.id or f"task-{len(self.tasks) + 1}", new.title, new.description)
+        numbered = (f"task-{number}" for number in count(len(self.tasks) + 1))
+        key = new.id or next(each for each in numbered if not self.task(each))
+        task = Task(key, new.title, new.description)
         if self.task(task.id):
             raise MisuseError(f"Two tasks have the id {task.id!r}.")
         if len(self.tasks) == MOST_TASKS:
