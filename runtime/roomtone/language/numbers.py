@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from text_to_num import alpha2digit
 
+from roomtone.language.caching import cached_if_short
 from roomtone.text import plain, spell_number
 
 AMOUNT = r"\d{1,18}(?:\.\d{1,18}|/[1-9]\d{0,5})?"
@@ -20,7 +21,7 @@ _FIGURE = re.compile(r"[\d\u00bc-\u00be\u2150-\u215e]")
 _SCALE = "|".join(_SCALES)
 
 
-@lru_cache(1024)
+@cached_if_short
 def with_digits(text: str) -> str:
     """In lower case, with "twenty-one" as "21" and "twenty-first" as "21st"."""
     text = re.sub(r"(?<=[a-z])-(?=\w)|(?<=\d)-(?=[a-z])", " ", text.lower().replace("\u2019", "'"))
@@ -33,7 +34,7 @@ def with_digits(text: str) -> str:
     return re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
 
 
-@lru_cache(1024)
+@cached_if_short
 def with_amounts(text: str) -> str:
     """As `with_digits`, and with "two and a half" as "5/2". There, "a second" is no ordinal."""
     text = re.sub("[\u00bc-\u00be\u2150-\u215e]", _vulgar, text.lower())

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
+from roomtone.language.caching import cached_if_short
 from roomtone.text import fold, word_set
 
 DETERMINERS = word_set("a an the my our your some this that these those any another")
@@ -112,7 +112,7 @@ class Sentence:
         return text.rstrip(",;:?!") if re.search(r"\.\w\.$", text) else text.rstrip(",;:.?!")
 
 
-@lru_cache(256)
+@cached_if_short
 def split_words(text: str) -> Sentence:
     words, places = [], []
     for chunk in _CHUNK.finditer(text):
