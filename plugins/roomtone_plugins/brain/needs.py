@@ -102,7 +102,7 @@ class Assessor:
         topic, known = await self._topic(text), await self._describe(turn.tools, encoder)
         subject, is_order = topic.subject, topic.is_order
         serving = {family(tool) for tool in turn.tools if known[tool].serves(subject)}
-        relevance, objects = await self._relevance(turn, text, topic, likeness, encoder)
+        relevance, objects = await self._relevance(turn, text, topic, likeness, known, encoder)
         called = (call.tool for call in (*record.earlier, *record.calls) if call.tool)
         favoured = serving | {family(tool) for tool in called if not tool.examples}
         for tool in (tool for tool in relevance if family(tool) in favoured):
@@ -177,9 +177,11 @@ class Assessor:
         """In "lock the door and set a timer", either half would hide the other."""
         whole = await self._topic_of_clause(text)
         clauses = [each for each in text.split(" and ")[:MOST_CLAUSES] if each.count(" ") > 1]
-        for clause in clauses if clauses[1:] and whole.scores["order"] > ORDER else ():
+        if whole.subject or len(clauses) < 2 or whole.scores["order"] <= ORDER:
+            return whole
+        for clause in clauses:
             part = await self._topic_of_clause(clause)
-            if not whole.subject and part.is_order and part.margin < -PLAINLY:
+            if part.is_order and part.margin < -PLAINLY:
                 return part
         return whole
 
@@ -197,10 +199,11 @@ class Assessor:
         text: str,
         topic: _Topic,
         likeness: Mapping[Tool, float],
+        known: Mapping[Tool, Description],
         encoder: Encoder | None,
     ) -> tuple[dict[Tool, float], dict[Tool, list[str]]]:
         """Each tool's, and the things that the request names of those that it could act on."""
-        known, abilities = await self._describe(turn.tools, encoder), _by_ability(likeness)
+        abilities = _by_ability(likeness)
         (meaning,), words = await embed([text], encoder), keywords(text)
         relevance, objects = {}, {}
         for tool in turn.tools:
