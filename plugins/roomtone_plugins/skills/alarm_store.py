@@ -33,19 +33,20 @@ class AlarmStore:
         self._host = host
         self.table = Table(host, "alarms")
 
-    async def rang(self, within: float) -> list[str]:
-        """The reminder text ("" for an alarm) of each that is ringing or has just rung.
+    async def rang(self, within: float) -> list[tuple[str, str]]:
+        """The reminder text ("" for an alarm) and name of each that rings or has just rung.
 
         Those that are ringing are read first, so that one which ends meanwhile is not missed.
         """
         now = time.time()
         ringing = [
-            a.reminder
+            (a.reminder, a.name)
             for a in await schedule.stored(self._host)
             if 0 <= now - (a.due or 0) <= RING_SECONDS
         ]
-        rung = await self._host.sql("SELECT reminder FROM alarms_rung WHERE at > ?", now - within)
-        return [*ringing, *(row[0] for row in rung)]
+        recent = "SELECT reminder, name FROM alarms_rung WHERE at > ?"
+        rung = await self._host.sql(recent, now - within)
+        return [*ringing, *((reminder, name) for reminder, name in rung)]
 
     async def dismiss(self, kind: str = "") -> None:
         """End the ringing. A request from another room does not interrupt it by itself."""

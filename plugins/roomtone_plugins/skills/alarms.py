@@ -111,7 +111,7 @@ def _tools(host: Host) -> list[Tool]:
         """
         bare = which.lower() in {"", "alarm", "reminder"} and not (when or every)
         # Asking may have ended the ringing already. It must not cancel tomorrow's alarm instead.
-        for reminder in await alarms.rang(JUST_RANG_SECONDS) if bare else ():
+        for reminder, _ in await alarms.rang(JUST_RANG_SECONDS) if bare else ():
             if (which.lower() or kind) in {"", ringing := "reminder" if reminder else "alarm"}:
                 await alarms.dismiss(ringing)
                 return Result(f"{ringing.capitalize()} stopped.")
@@ -205,7 +205,7 @@ def _tools(host: Host) -> list[Tool]:
         if not (rang := await alarms.rang(RING_SECONDS)):
             raise RoomtoneError("No alarm or reminder has just rung.")
         await alarms.dismiss()
-        added = await alarms.add(rang[0], "", Moment(seconds), turn.channel)
+        added = await alarms.add(*rang[0], Moment(seconds), turn.channel)
         return replace(added, text=f"Snoozing for {say_duration(seconds)}.")
 
     @skill(effect=Effect.NONE, examples=examples.LIST, phrase=partial(_describing, "read out"))

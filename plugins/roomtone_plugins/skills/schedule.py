@@ -42,6 +42,7 @@ MIGRATIONS = [
     f" ELSE 'FREQ=WEEKLY;BYDAY=' || rtrim({_DAY_CODES}, ',') END FROM alarms_by_weekday",
     "DROP TABLE alarms_by_weekday",
     "ALTER TABLE alarms ADD COLUMN room TEXT NOT NULL DEFAULT 'room'",
+    "ALTER TABLE alarms_rung ADD COLUMN name TEXT NOT NULL DEFAULT ''",
 ]
 
 
@@ -183,9 +184,8 @@ async def find_due(host: Host) -> list[Alarm]:
 async def finish(host: Host, alarm_id: int) -> None:
     now = time.time()
     async with host.transaction():
-        await host.sql(
-            "REPLACE INTO alarms_rung SELECT 1, reminder, ? FROM alarms WHERE id = ?", now, alarm_id
-        )
+        note = "REPLACE INTO alarms_rung SELECT 1, reminder, ?, name FROM alarms WHERE id = ?"
+        await host.sql(note, now, alarm_id)
         advance = (
             "UPDATE alarms SET done_until = ?, rung_at = ? WHERE id = ? AND rule != '' RETURNING *"
         )

@@ -71,6 +71,12 @@ async def test_a_snoozed_reminder_rings_again_with_its_words(assistant, wall, wo
     assert assistant.texts("notice") == ["This is your reminder to stir."] * 2
 
 
+async def test_a_snoozed_alarm_keeps_its_name(assistant, wall):
+    await ring(assistant, wall, "set an alarm called vitamins for 7 am")
+    assert "Snoozing" in await assistant.exchange("Jarvis, snooze.")
+    assert "vitamins alarm at 7:10" in await assistant.typed.ask("what alarms do I have")
+
+
 WEEKDAYS = "set an alarm for 7 am every weekday"
 
 
