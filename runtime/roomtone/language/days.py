@@ -1,6 +1,7 @@
 """Days, as people name them. Text comes here as `with_digits` writes it."""
 
 import re
+from calendar import monthrange
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, timedelta
@@ -116,9 +117,12 @@ def _take_date(text: str, today: date) -> tuple[date | None, str]:
     if found := re.search(r"\b(?:end|last day) of (?:the|this) (month|year)\b", text):
         end = relativedelta(day=31, month=12 if found[1] == "year" else None)
         return today + end, _without(found)
-    if found := re.search(rf"\bthe {NTH}(?: of (?:(next)|this|the) month)?\b", text):
-        month = today + relativedelta(months=bool(found[2]) or int(found[1]) < today.day)
-        return month.replace(day=int(found[1])), _without(found)
+    if found := re.search(rf"\bthe {NTH}(?: of (next|this|the) month)?\b", text):
+        number = int(found[1])
+        month = today + relativedelta(months=found[2] == "next" or number < today.day)
+        if found[2] in {None, "the"} and number > monthrange(month.year, month.month)[1]:
+            month += relativedelta(months=1)  # A short month is always followed by a long one.
+        return month.replace(day=number), _without(found)
     return None, text
 
 

@@ -49,6 +49,21 @@ def test_a_moment_with_a_word_left_over_or_wrong_is_none(said):
 
 
 @pytest.mark.parametrize(
+    ("today", "said", "meant"),
+    [
+        (datetime(2026, 4, 10), "the 31st", "2026-05-31"),
+        (datetime(2026, 1, 31), "the 30th", "2026-03-30"),
+        (datetime(2026, 4, 10), "the 31st of this month", "None"),
+        (datetime(2026, 4, 10), "the 32nd", "None"),
+    ],
+)
+def test_a_day_that_this_month_lacks_is_in_the_next_that_has_it(today, said, meant):
+    with patch("time.time", today.timestamp):
+        moment = Moment.parse(said)
+    assert str(moment and moment.day) == meant
+
+
+@pytest.mark.parametrize(
     ("said", "rule"),
     [
         ("every Monday and Wednesday", "FREQ=WEEKLY;BYDAY=MO,WE"),
