@@ -3,11 +3,11 @@
 import json
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import trio
-from pydantic import field_validator
+from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError, field_validator
 
 from roomtone import (
     SAMPLE_RATE,
@@ -44,6 +44,26 @@ class WyomingSettings(Settings):
         return address
 
 
+class _Header(BaseModel):
+    type: str
+    data: dict[str, Any] | None = None
+    data_length: NonNegativeInt | None = None
+    payload_length: NonNegativeInt | None = None
+
+
+class _Transcript(BaseModel):
+    text: str
+
+
+class _AudioFormat(BaseModel):
+    rate: int = Field(ge=4_000, le=384_000)
+    width: Literal[2]
+    channels: int = Field(ge=1)
+
+
+_DATA = TypeAdapter(dict[str, Any])
+
+
 class _Peer:
     def __init__(self, stream: trio.SocketStream) -> None:
         self._stream = stream
@@ -58,13 +78,13 @@ class _Peer:
         with trio.fail_after(PATIENCE_SECONDS):
             while b"\n" not in self._unread:
                 await self._read_more()
-            header = json.loads(await self._take(self._unread.index(b"\n") + 1))
-            more = json.loads(await self._take(header.get("data_length") or 0) or b"{}")
-            payload = await self._take(header.get("payload_length") or 0)
-        data = (header.get("data") or {}) | more
-        if header["type"] == "error":
+            header = _Header.model_validate_json(await self._take(self._unread.index(b"\n") + 1))
+            more = _DATA.validate_json(await self._take(header.data_length or 0) or b"{}")
+            payload = await self._take(header.payload_length or 0)
+        data = (header.data or {}) | more
+        if header.type == "error":
             raise ValueError(data.get("text"))
-        return header["type"], data, payload
+        return header.type, data, payload
 
     async def _take(self, length: int) -> bytes:
         while len(self._unread) < length:
@@ -92,7 +112,10 @@ async def _connect(address: str) -> AsyncIterator[_Peer]:
             yield _Peer(stream)
     except (OSError, trio.TooSlowError, trio.BrokenResourceError) as error:
         raise RoomtoneError(f"{server} does not answer.") from error
-    except (ValueError, KeyError) as error:
+    except ValidationError as error:
+        part = next(iter(error.errors()[0]["loc"]), "format")
+        raise RoomtoneError(f"{server} sent an answer whose {part} cannot be used.") from error
+    except ValueError as error:
         raise RoomtoneError(f"{server} failed: {error}.") from error
 
 
@@ -112,7 +135,7 @@ class Wyoming:
             while True:
                 kind, data, _ = await server.receive()
                 if kind == "transcript":
-                    return Transcript(data["text"])
+                    return Transcript(_Transcript.model_validate(data).text)
 
     async def synthesise(self, text: str, character: int = 0) -> AsyncGenerator[Audio]:
         voice = {"voice": {"name": self._settings.voice}} if self._settings.voice else {}
@@ -123,9 +146,8 @@ class Wyoming:
                 if kind == "audio-stop":
                     return
                 if kind == "audio-chunk":
-                    if data["width"] != 2:
-                        raise ValueError("its samples are not of 16 bits")
-                    yield Audio.from_pcm16(payload, data["rate"], data["channels"])
+                    form = _AudioFormat.model_validate(data)
+                    yield Audio.from_pcm16(payload, form.rate, form.channels)
 
 
 @hookimpl

@@ -1,6 +1,11 @@
-import pytest
+from functools import partial
 
+import pytest
+import trio
+
+from roomtone import Audio, RoomtoneError
 from roomtone.testing import Assistant, HttpAnswer, serve_http
+from roomtone_plugins.remote.wyoming import Wyoming, WyomingSettings
 from tests.rigs.servers import refusing
 
 SOUND = HttpAnswer(b"\x00\x10" * 2400 + b"\x00")
@@ -92,3 +97,30 @@ async def test_a_remote_answer_with_no_text_is_not_taken_for_the_request(home, a
             await assistant.hear("Jarvis, time.")
             await assistant.until(assistant.calls)
     assert "an answer of the wrong kind" in assistant.status.problems["remote stt"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        b"HTTP/1.1 400 Bad Request\r\n",
+        b"[1]\n",
+        b'{"type": "transcript", "data": {"text": null}}\n',
+        b'{"type": "transcript", "data_length": "many"}\n',
+        b'{"type": "transcript", "data_length": 2}\n[]',
+        b'{"type": "audio-chunk", "data": {"rate": 0, "width": 2, "channels": 0}}\n',
+        b'{"type": "audio-chunk", "data": {"rate": 22050, "width": 4, "channels": 1}}\n',
+    ],
+)
+async def test_a_wyoming_answer_of_the_wrong_shape_gets_a_clear_error(answer, nursery):
+    async def serve(stream):
+        await stream.send_all(answer)
+        await trio.sleep_forever()
+
+    async def speak():
+        return [audio async for audio in server.synthesise("Hello.")]
+
+    (listener,) = await nursery.start(partial(trio.serve_tcp, serve, 0, host="127.0.0.1"))
+    address = f"127.0.0.1:{listener.socket.getsockname()[1]}"
+    server = Wyoming(WyomingSettings(stt=address, tts=address))
+    with pytest.raises(RoomtoneError, match=f"{address} sent an answer whose .* cannot be used"):
+        await (speak() if b"audio" in answer else server.transcribe(Audio.silence(0.1), None))
