@@ -34,8 +34,10 @@ _OPENING = (
     ),
 )
 _ACTION = re.compile(
-    r"^[\W\d]*action(?: item)?(?: \d+)?\W*:[\s*]*(.*)$", re.IGNORECASE | re.MULTILINE
+    r"[\W\d]*action(?: item| point)?s?(?: \d+)?(?:\W*:[\s*]*(.*)|\W*)", re.IGNORECASE
 )
+"""A task's label, or a heading over several tasks."""
+_LIST_ITEM = re.compile(r"(?:[-*+\u2022]|\d+[.)])\s+(?:\[.?\]\s*)?(.*)")
 
 
 @dataclass(frozen=True)
@@ -57,19 +59,26 @@ async def summarise(model: Model, lines: Sequence[Line]) -> Summary:
         raise RoomtoneError(f"The model wrote no summary within {PIECE_SECONDS} seconds.")
 
     said = [f"{line.speaker}: {line.text}" for line in lines if line.kind is not Kind.REFUSED]
-    drafts = [await compose(piece) for piece in _pieces(said, room)]
-    items = [item.strip() for draft in drafts for item in _ACTION.findall(draft)]
-    items = [item for item in items if not re.fullmatch(r"\W*(none|n/a)?\W*", item, re.IGNORECASE)]
-    parts = list(map(_prose, drafts))
+    drafts = [_parsed(await compose(piece)) for piece in _pieces(said, room)]
+    items = [item for draft in drafts for item in draft.action_items]
+    parts = [draft.text for draft in drafts]
     while len(parts) > 1:
         # Cut so that at least two fit a piece, and each round has fewer than the last.
         shortened = [part[: room // 2 - 1] for part in parts]
-        parts = [_prose(await compose(piece)) for piece in _pieces(shortened, room)]
+        parts = [_parsed(await compose(piece)).text for piece in _pieces(shortened, room)]
     return Summary("".join(parts), list(dict.fromkeys(items)))
 
 
-def _prose(draft: str) -> str:
-    return " ".join(_ACTION.sub("", draft).split())
+def _parsed(draft: str) -> Summary:
+    prose, items, is_in_tasks = [], [], False
+    for line in filter(None, map(str.strip, draft.splitlines())):
+        if task := _ACTION.fullmatch(line) or (is_in_tasks and _LIST_ITEM.fullmatch(line)):
+            items.append(task[1] or "")
+        else:
+            prose.append(line)
+        is_in_tasks = bool(task)
+    real = [item for item in items if not re.fullmatch(r"(?i)\W*(none|n/a)?\W*", item)]
+    return Summary(" ".join(" ".join(prose).split()), real)
 
 
 def _pieces(paragraphs: Iterable[str], room: int) -> list[str]:

@@ -165,6 +165,24 @@ async def test_a_call_is_summarised_afterwards_or_when_the_model_is_back(call, m
     assert "- [ ] Ada books the room.\n- [ ] Bob tests.\n\n" in document
 
 
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        "Action items:\n- Bob tests.\n- Ada books.",
+        "## Action Items\n\n1. Bob tests.\n2) Ada books.",
+        "**Actions:**\r\n* [ ] Bob tests.\r\n* Action: Ada books.",
+    ],
+)
+async def test_tasks_listed_under_a_heading_are_not_taken_for_prose(call, meeting, tasks):
+    await call.answer_to(OWNER, "Jarvis, what time is it?", 3)
+    call.model.will_compose(f"- We ship.\n{tasks}\nAll agreed.")
+    await call.api.post("meet/leave")
+    await trio.sleep(1)
+    summary = await call.record()
+    assert summary["summary"] == "- We ship. All agreed."
+    assert summary["action_items"] == ["Bob tests.", "Ada books."]
+
+
 async def test_a_long_call_is_summarised_whole_in_pieces_that_fit(wall):
     model = ScriptedModel()
     model.context_tokens = 1024
