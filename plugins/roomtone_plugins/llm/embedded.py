@@ -72,7 +72,7 @@ def suitable() -> list[str]:
 
 def choices() -> dict[str, str]:
     """Values of `llm.model`, by label."""
-    offered = [build for build in BUILDS if build.file and build.name in suitable()]
+    offered = [build for build in BUILDS if build.name in suitable()]
     return {
         f"{build.name.partition('/')[2]} ({build.label})": build.name if index else ""
         for index, build in enumerate(offered)

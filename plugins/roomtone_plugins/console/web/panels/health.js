@@ -25,7 +25,7 @@ const ENGINES = {
   echo: "echo cancelling",
   meaning: "sentence encoder",
 };
-const IN_SETTINGS = /\b(llm|tts|audio|microphone|speaker|home|calendar|music)$/;
+const IN_SETTINGS = /\b(llm|tts|audio|microphone|speaker)$|^(home|calendar|music)\b/;
 const MEANWHILE = {
   llm: "Timers, lists and the other skills still work. This clears by itself when the model answers.",
   "remote tts": "The local voice speaks meanwhile. This clears by itself when the other answers.",
