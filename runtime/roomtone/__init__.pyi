@@ -5,6 +5,8 @@ from .audio.pcm import SAMPLE_RATE as SAMPLE_RATE
 from .audio.pcm import Audio as Audio
 from .audio.pcm import Capture as Capture
 from .audio.pcm import Samples as Samples
+from .audio.streams import FirFilter as FirFilter
+from .audio.streams import Resampler as Resampler
 from .channels.handles import ChannelHandle as ChannelHandle
 from .channels.handles import Conversation as Conversation
 from .channels.room_handle import RoomAudio as RoomAudio
@@ -46,7 +48,10 @@ from .language.moments import local_now as local_now
 from .language.moments import say_clock as say_clock
 from .language.moments import say_moment as say_moment
 from .language.numbers import is_number_word as is_number_word
+from .language.numbers import is_percent_word as is_percent_word
+from .language.numbers import parse_level as parse_level
 from .language.numbers import parse_number as parse_number
+from .language.numbers import parse_percent as parse_percent
 from .language.numbers import with_amounts as with_amounts
 from .language.records import Record as Record
 from .language.records import fitting as fitting
@@ -113,6 +118,7 @@ from .storage.paths import write_privately as write_privately
 from .storage.settings import Settings as Settings
 from .text import as_words as as_words
 from .text import ends_sentence as ends_sentence
+from .text import escape_markdown as escape_markdown
 from .text import fold as fold
 from .text import join_with_and as join_with_and
 from .text import plain as plain

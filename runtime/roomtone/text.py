@@ -57,6 +57,13 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", re.sub(r"[^\S\n]", " ", text.replace("\r\n", "\n")))
 
 
+def escape_markdown(text: str) -> str:
+    """One line of Markdown that reads as this text."""
+    line = re.sub(r"[\\`*_\[\]>&|~#]|^[-+=]", r"\\\g<0>", " ".join(text.split()))
+    # Not every renderer lets a backslash escape a tag.
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", line).replace("<", "&lt;")
+
+
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 import soxr
 
-from roomtone import SAMPLE_RATE, Capture, MonoMixer, Samples
+from roomtone import SAMPLE_RATE, Capture, FirFilter, MonoMixer, Samples
 from roomtone_plugins.audio.streams import Format
 
 PASS_BAND_HZ = 7400
@@ -35,16 +35,11 @@ class _PromptResampler:
         reach = max(rate // 1000, 1)
         taps = np.sinc(np.arange(-reach, reach + 1) * min(2 * PASS_BAND_HZ / rate, 1))
         taps *= np.hamming(len(taps))
-        self._taps = (taps / taps.sum()).astype(np.float32)
-        self._tail = np.zeros(2 * reach, np.float32)
+        self._filter = FirFilter((taps / taps.sum()).astype(np.float32))
         self._interpolator = soxr.ResampleStream(rate, SAMPLE_RATE, 1, quality="QQ")
 
     def feed(self, samples: Samples) -> Samples:
-        joined = np.concatenate((self._tail, samples))
-        self._tail = joined[len(samples) :]
-        resampled: Samples = self._interpolator.resample_chunk(
-            np.convolve(joined, self._taps, "valid")
-        )
+        resampled: Samples = self._interpolator.resample_chunk(self._filter.feed(samples))
         return resampled
 
 

@@ -4,13 +4,10 @@ import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any
 
-import numpy as np
-import soxr
 import trio
 
-from roomtone import Audio, Capture, RoomtoneError, Samples, Worker, open_worker
+from roomtone import Audio, Capture, Resampler, RoomtoneError, Samples, Worker, open_worker
 from roomtone_plugins.audio.alignment import Aligner
 from roomtone_plugins.audio.sound_server import Route
 from roomtone_plugins.audio.streams import OUTPUT_BUFFER_SECONDS, Batch, Format, Opened
@@ -44,8 +41,8 @@ class Link:
         )
         self._heard_at = self._played_at = trio.current_time()
         self._rests_at: float | None = None
-        self._resampler: Any = None  # Resampling each piece apart would click at the joins.
-        self._rate = 0
+        self._resampler: Resampler | None = None
+        """There is one while a clip is being written."""
         self._writes = 0
         self._ends_at = 0.0
         self._sounded_at = -math.inf
@@ -76,15 +73,12 @@ class Link:
         await trio.sleep_until(self._ends_at - WRITE_AHEAD_SECONDS)
         if self._speaker is None or self._closed:
             raise RoomtoneError("There is no speaker.")
-        if self._resampler is None or audio.rate != self._rate:
-            self._finish_clip()
-            self._rate = audio.rate
-            self._resampler = soxr.ResampleStream(audio.rate, self._speaker.rate, 1)
-        self._send(self._resampler.resample_chunk(audio.samples))
+        self._resampler = self._resampler or Resampler(self._speaker.rate)
+        self._send(self._resampler.feed(audio))
 
     def _finish_clip(self) -> None:
         if self._resampler and not self._closed:
-            self._send(self._resampler.resample_chunk(np.zeros(0, np.float32), last=True))
+            self._send(self._resampler.finish())
         self._resampler = None
 
     def _send(self, samples: Samples) -> None:

@@ -7,7 +7,7 @@ signals with the bass tilted down, which leaves the echo's path as it was.
 
 import numpy as np
 
-from roomtone import Samples
+from roomtone import FirFilter, Samples
 from roomtone_plugins.echo.acoustic import AcousticCanceller
 
 _TILT = np.array([2, -2 * 0.97], np.float32)
@@ -15,15 +15,9 @@ _UNTILT = (0.5 * 0.94 ** np.arange(128)).astype(np.float32)
 """Undoes the tilt, but leaves the frequencies below a voice's 6 dB down."""
 
 
-class _Filter:
-    def __init__(self, taps: Samples) -> None:
-        self._taps = taps
-        self._tail = np.zeros(len(taps) - 1, np.float32)
-
+class _Filter(FirFilter):
     def feed(self, samples: Samples) -> Samples:
-        joined = np.concatenate((self._tail, samples))
-        self._tail = joined[len(samples) :]
-        filtered: Samples = np.convolve(joined, self._taps, "valid")
+        filtered = super().feed(samples)
         return filtered if samples.any() else samples  # The detector knows exact silence.
 
 

@@ -1,15 +1,13 @@
 """A call as a Markdown document, in which nobody's words can become markup."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import groupby
 
+from roomtone import escape_markdown
 from roomtone_plugins.meet.records import Kind, Line, Record
 
 _LABELS = {Kind.REFUSED: "(refused) ", Kind.NOTE: "(note) ", Kind.ACTION_ITEM: "(action item) "}
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#]|^[-+=]")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
 
 
 def as_markdown(record: Record, lines: Sequence[Line]) -> str:
@@ -27,10 +25,10 @@ def as_markdown(record: Record, lines: Sequence[Line]) -> str:
     ]
     actions = dict.fromkeys([*dictated(Kind.ACTION_ITEM), *record.action_items])
     sections = {
-        f"# Call on {started:%Y-%m-%d at %H:%M}": "\n".join(f"- {_text(fact)}" for fact in facts),
-        "## Summary": _text(record.summary or ""),
-        "## Action items": "\n".join(f"- [ ] {_text(action)}" for action in actions),
-        "## Notes": "\n".join(f"- {_text(note)}" for note in dictated(Kind.NOTE)),
+        f"# Call on {started:%Y-%m-%d at %H:%M}": _listed(facts),
+        "## Summary": escape_markdown(record.summary or ""),
+        "## Action items": _listed(actions, "- [ ]"),
+        "## Notes": _listed(dictated(Kind.NOTE)),
         "## Transcript": "\n\n".join(
             _paragraph(list(run)) for _, run in groupby(lines, lambda line: line.speaker)
         ),
@@ -38,15 +36,14 @@ def as_markdown(record: Record, lines: Sequence[Line]) -> str:
     return "\n\n".join(f"{heading}\n\n{body}" for heading, body in sections.items() if body)
 
 
+def _listed(items: Iterable[str], bullet: str = "-") -> str:
+    return "\n".join(f"{bullet} {escape_markdown(item)}" for item in items)
+
+
 def _paragraph(run: list[Line]) -> str:
-    words = " ".join(_LABELS.get(line.kind, "") + _text(line.text) for line in run)
-    return f"**{_text(run[0].speaker)}** ({_clock(run[0].at)}): {words}"
+    words = " ".join(_LABELS.get(line.kind, "") + escape_markdown(line.text) for line in run)
+    return f"**{escape_markdown(run[0].speaker)}** ({_clock(run[0].at)}): {words}"
 
 
 def _clock(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment):%H:%M}"
-
-
-def _text(words: str) -> str:
-    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(words.split()))
-    return _LIST_NUMBER.sub(r"\1\\\2", escaped)

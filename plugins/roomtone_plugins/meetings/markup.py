@@ -19,12 +19,6 @@ def parse(markdown: str) -> list["Token"]:
     return parser.parse(markdown)
 
 
-def literal(text: str) -> str:
-    """One line of Markdown that reads as this text."""
-    line = re.sub(r"[\\`*_\[\]~]|&(?=#?\w+;)", r"\\\g<0>", " ".join(text.split()))
-    return line.replace("<", "&lt;")
-
-
 def without_html(markdown: str) -> str:
     """With every tag escaped, but for those in code, which are text already."""
     # Inline tokens have no positions, so each tag is given a label that shows where it ends up.

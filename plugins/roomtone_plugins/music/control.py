@@ -19,8 +19,8 @@ from roomtone import (
     Tool,
     Turn,
     asks_to_stop,
-    is_number_word,
-    parse_number,
+    is_percent_word,
+    parse_level,
     tool,
 )
 from roomtone_plugins.music import examples
@@ -213,19 +213,9 @@ def stop_intents(control_media: Tool) -> list[Intent]:
     ]
 
 
-def _parse_percent(words: str) -> int | None:
-    bare = re.sub(r" ?(?:%|per ?cent)$", "", words.lower())
-    amount = {"max": 100, "maximum": 100, "full": 100, "half": 50}.get(bare, parse_number(bare))
-    if not isinstance(amount, int) or not 0 <= amount <= 100:
-        return None
-    return 10 * amount if amount < 10 and bare == words.lower() else amount  # Out of ten.
-
-
 _PERCENT = SlotType(
-    parse=_parse_percent,
-    takes=lambda word: (
-        is_number_word(word) or word in {"percent", "per", "cent", "max", "maximum", "full"}
-    ),
+    parse=parse_level,
+    takes=is_percent_word,
     ask="To what level?",
     samples=("40 percent", "five", "70"),
 )

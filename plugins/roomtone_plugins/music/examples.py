@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from roomtone import Examples
+from roomtone import Examples, SlotType, parse_percent
 
 _ARTIST = "{name:Adele|the Rolling Stones|Miles Davis|Taylor Swift|Bob Marley and the Wailers}"
 _SONG = "{name:Hey Jude|Dancing Queen|Take Five by Dave Brubeck|I Will Always Love You|Yellow}"
@@ -133,8 +133,7 @@ def _to(action: str, *sentences: str) -> Examples:
 
 def _volume(action: str, way: str, verbs: str, more: str, too: str) -> Examples:
     by = "[a bit|a little|a notch|[by] {percent:ten|20 percent}]"
-    return _to(
-        action,
+    sentences = [
         f"(turn|put|bring) {_LEVEL} {way} {by} {_ON}",
         f"(turn {way}|{verbs}) {_LEVEL} {by} {_ON}",
         f"turn {{player}} (music|volume) {way} {by}",
@@ -142,7 +141,9 @@ def _volume(action: str, way: str, verbs: str, more: str, too: str) -> Examples:
         f"(make|play) the music [a bit|a little] ({more})",
         f"the music is [a bit|way] too ({too})",
         f"music {way}",
-    )
+    ]
+    step = {"percent": SlotType(parse=parse_percent)}
+    return Examples(sentences, partial(_doing, action), step, requires=())
 
 
 CONTROL = [

@@ -8,10 +8,9 @@ from typing import Any
 
 import av
 import numpy as np
-import soxr
 import trio
 
-from roomtone import Audio, Changes, Samples
+from roomtone import Audio, Changes, Resampler, Samples
 from roomtone_plugins.satellite.link import Format
 
 
@@ -43,8 +42,7 @@ class Clip:
         self._seconds = 0.0
         self.ends_at = math.inf
         """The soonest that the device can have played what there is so far."""
-        self._resampler: Any = None  # Resampling each piece apart would click at the joins.
-        self._rate = 0
+        self._resampler = Resampler(form.rate)
         self._sink = _Sink()
         self._file = av.open(self._sink, "w", "flac", container_options={"flush_packets": "1"})
         # A device starts once it holds so many bytes, so the less they are squeezed the sooner.
@@ -67,11 +65,7 @@ class Clip:
         return max(self.ends_at - trio.current_time(), 0) if self.fetched else self._seconds
 
     def add(self, audio: Audio) -> None:
-        if audio.rate != self._rate:
-            self._empty_resampler()
-            self._rate = audio.rate
-            self._resampler = soxr.ResampleStream(audio.rate, self._format.rate, 1)
-        self._encode(self._resampler.resample_chunk(audio.samples))
+        self._encode(self._resampler.feed(audio))
         self._seconds += audio.seconds
         self.ends_at = max(self.ends_at, trio.current_time()) + audio.seconds
         self._changes.announce()
@@ -79,7 +73,7 @@ class Clip:
     def close(self) -> None:
         if self.closed_at is None:
             self.closed_at = trio.current_time()
-            self._empty_resampler()
+            self._encode(self._resampler.finish())
             self._file.mux(self._stream.encode(None))
             self._file.close()
             self._changes.announce()
@@ -104,10 +98,6 @@ class Clip:
                 return
             sent += len(piece)
             yield piece
-
-    def _empty_resampler(self) -> None:
-        if self._resampler:
-            self._encode(self._resampler.resample_chunk(np.zeros(0, np.float32), last=True))
 
     def _encode(self, samples: Samples) -> None:
         if len(samples):

@@ -1,6 +1,5 @@
 """The assistant's own volume in each room. The system's is left alone."""
 
-import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -19,8 +18,9 @@ from roomtone import (
     Tool,
     Turn,
     hookimpl,
-    is_number_word,
-    parse_number,
+    is_percent_word,
+    parse_level,
+    parse_percent,
     tool,
 )
 from roomtone_plugins.console.api import Action, Contents, Row, Section, Slider
@@ -56,33 +56,6 @@ async def _change_to(host: Host, percent: int, channel: str) -> str:
     return f"Volume {await _save(host, percent, channel)} percent."
 
 
-def _parse_amount(words: str) -> int | None:
-    named = {"maximum": 100, "max": 100, "full": 100, "half": 50, "halfway": 50, "minimum": 0}
-    bare = re.sub(r" ?(?:%|per ?cent)$", "", words.lower())
-    amount = named.get(bare, parse_number(bare))
-    return amount if isinstance(amount, int) and 0 <= amount <= 100 else None
-
-
-def _parse_level(words: str) -> int | None:
-    """A bare number under ten is out of ten."""
-    amount = _parse_amount(words)
-    return 10 * amount if amount and amount < 10 and not re.search("%|cent", words) else amount
-
-
-def _is_amount_word(word: str) -> bool:
-    return is_number_word(word) or word in {
-        "percent",
-        "per",
-        "cent",
-        "maximum",
-        "max",
-        "full",
-        "halfway",
-        "minimum",
-        "a",
-    }
-
-
 def _by(sign: int, values: dict[str, Any]) -> dict[str, Any]:
     return {"percent": sign * values.get("percent", STEP), "by": True}
 
@@ -99,7 +72,7 @@ def _change(sign: int, way: str, verbs: str, more: str, *others: str) -> Example
         f"[speak|talk|be|make it] [a bit|a little|a little bit|much] ({more})",
         *others,
     ]
-    return Examples(sentences, partial(_by, sign), {"percent": SlotType(parse=_parse_amount)}, ())
+    return Examples(sentences, partial(_by, sign), {"percent": SlotType(parse=parse_percent)}, ())
 
 
 def _tools(host: Host) -> list[Tool]:
@@ -160,8 +133,8 @@ def _tools(host: Host) -> list[Tool]:
             int,
             Field(ge=-100, le=100),
             SlotType(
-                parse=_parse_level,
-                takes=_is_amount_word,
+                parse=parse_level,
+                takes=is_percent_word,
                 ask="To what level?",
                 samples=("50 percent", "four", "80", "max"),
             ),
@@ -238,7 +211,7 @@ def register_setup(host: Host) -> list[SetupStep]:
         return str(await _percent(host))
 
     async def save(answer: str) -> None:
-        if (percent := _parse_level(answer)) is None:
+        if (percent := parse_level(answer)) is None:
             raise MisuseError(f"Give a number from {QUIETEST} to 100.")
         await _save(host, percent)
 

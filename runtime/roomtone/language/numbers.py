@@ -19,6 +19,8 @@ _PART = "|".join(_PARTS)
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "dozen": 12}
 _FIGURE = re.compile(r"[\d\u00bc-\u00be\u2150-\u215e]")
 _SCALE = "|".join(_SCALES)
+_PERCENT = re.compile(r" ?(?:%|per ?cent)$")
+_NAMED_PERCENTS = {"maximum": 100, "max": 100, "full": 100, "half": 50, "halfway": 50, "minimum": 0}
 
 
 @cached_if_short
@@ -52,6 +54,23 @@ def parse_number(text: str) -> int | float | None:
         return None
     value = Fraction(found[1])
     return int(value) if value.denominator == 1 else float(value)
+
+
+def parse_percent(text: str) -> int | None:
+    """From 0 to 100, with or without the word "percent"."""
+    bare = _PERCENT.sub("", text.lower())
+    amount = _NAMED_PERCENTS.get(bare, parse_number(bare))
+    return amount if isinstance(amount, int) and 0 <= amount <= 100 else None
+
+
+def parse_level(text: str) -> int | None:
+    """As `parse_percent`, but a bare number under ten is out of ten, as in "volume five"."""
+    amount = parse_percent(text)
+    return 10 * amount if amount and amount < 10 and not _PERCENT.search(text.lower()) else amount
+
+
+def is_percent_word(word: str) -> bool:
+    return is_number_word(word) or word in {*_NAMED_PERCENTS, "percent", "per", "cent", "a"}
 
 
 @lru_cache(1024)

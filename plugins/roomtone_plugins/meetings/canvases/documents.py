@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from roomtone import escape_markdown
 from roomtone_plugins.meetings.api import Briefing, Canvas
 from roomtone_plugins.meetings.canvases.parts import (
     Colour,
@@ -12,7 +13,7 @@ from roomtone_plugins.meetings.canvases.parts import (
     file_stem,
     headline,
 )
-from roomtone_plugins.meetings.markup import literal, without_html
+from roomtone_plugins.meetings.markup import without_html
 from roomtone_plugins.meetings.meeting import CamelModel
 
 _DISC = "ctx.fillStyle = color; ctx.beginPath(); ctx.arc(w / 2, h / 2, h / 4, 0, 7); ctx.fill();"
@@ -52,9 +53,9 @@ class Interfaces(CamelModel):
 
 
 def _outline(build: Briefing) -> Explanation:
-    done = [f"- {literal(task.title)}" for task in build.tasks if task.status == "done"]
-    ahead = [f"- {literal(task.title)}" for task in build.tasks if task.status != "done"]
-    parts = [f"# {literal(headline(build))}"]
+    done = [f"- {escape_markdown(task.title)}" for task in build.tasks if task.status == "done"]
+    ahead = [f"- {escape_markdown(task.title)}" for task in build.tasks if task.status != "done"]
+    parts = [f"# {escape_markdown(headline(build))}"]
     for heading, lines in {"Done so far": done, "Still to do": ahead}.items():
         parts += [f"## {heading}", "\n".join(lines[:100])] if lines else []
     return Explanation(title=headline(build), markdown="\n\n".join(parts) + "\n")
