@@ -17,12 +17,19 @@ _ECHOED = (
     "it them that all both everything do i'm am i thanks thank you delete cancel clear remove of"
     " the lot whole thing then"
 )
-_RETRACT = (
-    r"never ?mind(?: that)?|forget (?:about )?(?:it|that)"
-    r"|(?:cancel|scratch|scrap|ignore|strike) that|cancel|don't bother"
+_JUST_SAID = r"(?:all (?:of )?)?that|what i (?:just )?said|i (?:said anything|asked|spoke)"
+DISMISSAL = (
+    rf"never ?mind(?: (?:{_JUST_SAID}))?|forget (?:about )?it"
+    rf"|(?:forget(?: about)?|cancel|scratch|scrap|ignore|strike|disregard) (?:{_JUST_SAID})"
+)
+"""The retractions that can only be about what was said."""
+RETRACTION = (
+    rf"{DISMISSAL}|cancel|disregard|ignore me|don't bother|i take (?:it|that) back"
     r"|(?:it )?doesn't matter|don't worry(?: about it)?|i(?:'ve| have)? changed my mind"
+    r"|(?:just|only) (?:kidding|joking)|i didn't mean (?:it|that)"
 )
 _HESITANT = r"actually|no|oh|wait|sorry|oops|okay|ok|please|thanks|just|you know what"
+_HESITANT += r"|that(?:'s| is| was) (?:wrong|not right)"
 _CONFIRM = r"go ahead|do it|yes please|i confirm|confirm that|go for it|i(?:'m| am) sure"
 _NO = (
     r"no|nope|nah|n|don't(?: (?:do|delete|clear|cancel|remove) (?:it|that|them))?|not now|cancel"
@@ -82,7 +89,7 @@ def retracts(text: str) -> bool:
     """It takes back what was just asked for."""
     return bool(
         re.fullmatch(
-            f"(?:(?:{_HESITANT}) )*(?:{_RETRACT})(?: (?:{_RETRACT}|{_HESITANT}))*",
+            f"(?:(?:{_HESITANT}) )*(?:{RETRACTION})(?: (?:{RETRACTION}|{_HESITANT}))*",
             plain(text)[:200],
         )
     )

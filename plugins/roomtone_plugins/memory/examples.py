@@ -14,8 +14,9 @@ _ASKING = {"when", "what", "what's", "who", "where", "which", "how", "why", "if"
 
 def _statement(values: dict[str, Any]) -> dict[str, Any] | None:
     """No fact follows "remember when", which asks, or "remember to", which wants a reminder."""
-    first = values["fact"].split()[0].lower()
-    return None if first in {"to", *_ASKING} else values
+    first, *rest = values["fact"].lower().split()
+    is_only_a_thing = first in {"the", "my", "our", "a", "an"} and not rest[1:]
+    return None if first in {"to", *_ASKING} or is_only_a_thing else values
 
 
 REMEMBER = [

@@ -96,6 +96,8 @@ def _numbered(values: dict[str, Any]) -> dict[str, Any]:
     counter_examples=[
         "how do I dice an onion",
         "what is this coin worth",
+        "who first threw dice",
+        "where does tossing a coin come from",
         "choose a film for tonight",
         "pick a restaurant for me",
         "play a random song",

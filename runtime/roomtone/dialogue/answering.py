@@ -31,6 +31,7 @@ from roomtone.speech.clauses import Clauses
 from roomtone.tools.registry import Outcome
 from roomtone.tools.results import DeclinedError, MissingError
 from roomtone.understanding import references
+from roomtone.understanding.breaks import withdraws
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.interpreter import UNDO
 from roomtone.understanding.rivals import asks_otherwise
@@ -38,6 +39,7 @@ from roomtone.understanding.rivals import asks_otherwise
 log = logging.getLogger(__name__)
 
 NOT_UNDERSTOOD = 'Sorry, I can\'t help with that. Ask "what can you do?" to hear what I can.'
+WITHDRAWN = "Okay, I won't do anything."
 GO_ON = 'Say "go on" for the rest.'
 
 
@@ -106,6 +108,9 @@ class Answerer:
             state.report("skill")
             if not await self._run([self._unless_overheard(each) for each in found]):
                 await self._respond()
+        elif not found and withdraws(state.request.text):
+            state.report("skill")
+            await self._reply.say(WITHDRAWN)
         else:
             await self._respond(found)
 

@@ -10,6 +10,7 @@ from roomtone.exchange import Awaited, Manner, Request, Vocabulary
 from roomtone.language.words import DETERMINERS, is_request, is_statement, split_words
 from roomtone.tools.tool import Effect
 from roomtone.understanding import continuations
+from roomtone.understanding.breaks import withdraws
 from roomtone.understanding.interpretation import Interpretation
 from roomtone.understanding.interpreter import UNDO
 from roomtone.understanding.rivals import asks_otherwise
@@ -97,6 +98,8 @@ class DialogueExpectation:
         whole = f"{last.request.text.rstrip(' .?!')} {rest}"
         if self._shared.lessons.meaning_of(whole):
             return whole
+        if withdraws(taken_back := f"{last.request.text.rstrip(' .?!')}, {rest}"):
+            return None if all(each.skill.only_tells for each in last.found) else taken_back
         found = await self._interpreter.interpret(whole, last.context)
         if last.answered:
             step = advance(last.answered, Request(whole, Manner.SPOKEN), found)

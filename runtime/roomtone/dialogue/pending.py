@@ -26,6 +26,7 @@ from roomtone.tools.confirmation import Confirmation
 from roomtone.tools.results import MissingError, Returned
 from roomtone.understanding import asides, fragments, markers, mood
 from roomtone.understanding.alignment import Alignment
+from roomtone.understanding.breaks import withdraws
 from roomtone.understanding.interpretation import Interpretation
 
 QUESTION_SECONDS = 60
@@ -149,7 +150,7 @@ def _consent(pending: Consent, request: Request, text: str) -> Step | None:
 
 
 def _detail(pending: Detail, text: str, others: Sequence[Interpretation]) -> Step | None:
-    if phrases.declines(text) or phrases.retracts(text):
+    if phrases.declines(text) or phrases.retracts(text) or withdraws(text):
         return Drop(DROPPED, pending.later)
     skill, name = pending.of.skill, pending.lack.parameter
     is_closed = pending.lack.options or (name in skill.types and skill.types[name].takes)

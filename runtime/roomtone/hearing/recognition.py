@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from roomtone import phrases
 from roomtone.audio.pcm import SAMPLE_RATE, Audio, Samples
 from roomtone.exchange import Expectation, Vocabulary
 from roomtone.hearing.addressing import SURE_NAME, Addressing, may_be_stop
@@ -41,13 +42,16 @@ class Recognition:
         verdict = addressing.decide(heard)
         if verdict.doubt is not Doubt.NONE:
             return replace(verdict, first=heard.first)
+        if verdict.kind is SpeechKind.CANCEL and phrases.retracts(verdict.text):
+            # Only to stop the reply would leave the change made, and unmentioned.
+            return await _amending(addressing, expectation, job, verdict.text) or verdict
         if verdict.named:
             self._caller_db = Audio(samples).peak_db
         elif verdict.addressed and self._is_murmur(job, samples, verdict):
             return Verdict(SpeechKind.NOISE, verdict.text, reason="faint")
         elif verdict.addressed and not job.summoned:
-            if job.goes_on and (whole := await expectation.continued(verdict.text)):
-                return replace(addressing.request(whole, named=False), amends=True)
+            if amended := await _amending(addressing, expectation, job, verdict.text):
+                return amended
             if not (job.invited and await expectation.is_meant(verdict.text)):
                 return Verdict(SpeechKind.OVERHEARD, verdict.text, reason="not_addressed")
         return verdict
@@ -87,3 +91,11 @@ class Recognition:
         is_slight = job.crowded or job.speech_ms < LONGEST_MURMUR_MS
         is_faint = Audio(samples).peak_db < self._caller_db - FAINTER_DB
         return is_slight and is_faint and verdict.kind is not SpeechKind.COMPLETE
+
+
+async def _amending(
+    addressing: Addressing, expectation: Expectation, job: Recognise, text: str
+) -> Verdict | None:
+    """The last request and these words as one, if they go on from it."""
+    whole = await expectation.continued(text) if job.goes_on else None
+    return replace(addressing.request(whole, named=False), amends=True) if whole else None

@@ -60,7 +60,7 @@ _CLOSING = re.compile(
     r"(?:[\s,.?!]+(?:please(?: and thank you)?|pl[sz]|thx|from now on|for (?:me|us)"
     r"|thanks(?: a lot)?|thank you(?: very much)?|cheers|ta"
     r"|(?:would|will|could|can) you|if you (?:can|could|would|don't mind)|as well|too|also|then"
-    r"|instead|just in case|while you(?:'re| are) at it))+[\s.?!]*$",
+    r"|instead|no (?:rush|hurry)|just in case|while you(?:'re| are) at it))+[\s.?!]*$",
     re.IGNORECASE,
 )
 _CONTRACTIONS: dict[str, tuple[str, ...]] = {
@@ -95,7 +95,7 @@ _CONTRACTIONS: dict[str, tuple[str, ...]] = {
     "youre": ("you", "are"),
 }
 _CHUNK = re.compile(
-    r"(?i)\bto[ -]?dos?(?= lists?\b)|(?<=\bmy )to[ -]dos?\b|\S+?(?:,(?=[^\W\d])|(?=\s|$))"
+    r"(?i)\bto[ -]?dos?(?= lists?\b)|(?<=\bmy )to[ -]dos?\b|^to dos?$|\S+?(?:,(?=[^\W\d])|(?=\s|$))"
 )
 
 
@@ -178,7 +178,8 @@ def is_statement(words: Sequence[str]) -> bool:
     """It has a subject and a verb, in that order."""
     if len(words) < 2 or words[0] in COMMANDS or is_question(words):
         return False
-    has_verb = any(word in _AUXILIARIES or _FINITE.fullmatch(word) for word in words[1:5])
+    verbs = (word for at, word in enumerate(words[1:5]) if word != "am" or words[at] == "i")
+    has_verb = any(word in _AUXILIARIES or _FINITE.fullmatch(word) for word in verbs)
     return words[0] in _SUBJECTS or (has_verb and words[1] != "that")
 
 

@@ -13,7 +13,7 @@ MOST_CLAUSES = 5
 _RUNS_ON = word_set("to never you will would should might could can must always")
 """A clause that ends so governs the next: "no need to", "I told you"."""
 _SAYING = word_set("said says")
-_QUOTING = word_set("shouted shouts yelled yells whispered wrote writes asked asks replied")
+_QUOTING = word_set("shouted shouts yelled yells whispered wrote writes asked asks replied goes")
 _QUALIFIES = re.compile(
     r"(?:no|not|nope|wait|but|or|only|except|apart|instead|do not|never|i meant?|i said)\b"
 )
@@ -51,6 +51,8 @@ def cores(text: str) -> Iterator[Core]:
         last -= 1
     first = 0
     while first < len(cuts) and _may_lead(clauses[first]):
+        if re.search(r"(?i)(?:\bnot|n['\u2019]t) $", text[: starts[first + 1]]):
+            break  # "I'd rather you didn't wake me" is one clause.
         first += 1
     spans = [(i, j) for i in range(first + 1) for j in range(max(i, last), len(clauses))]
     for i, j in sorted(spans, key=lambda span: span[0] - span[1])[1:]:

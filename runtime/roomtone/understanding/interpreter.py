@@ -2,11 +2,8 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from roomtone import phrases
-from roomtone.language.durations import is_unit
-from roomtone.language.slots import typed_spans
 from roomtone.language.words import (
     COMMANDS,
     FUNCTION_WORDS,
@@ -17,7 +14,16 @@ from roomtone.language.words import (
     without_padding,
 )
 from roomtone.tools.registry import ToolRegistry
-from roomtone.understanding import asides, cautious, fragments, markers, references
+from roomtone.understanding import (
+    asides,
+    cautious,
+    compounds,
+    fragments,
+    markers,
+    references,
+    second_thoughts,
+)
+from roomtone.understanding.breaks import find_break
 from roomtone.understanding.intents import IntentMatcher
 from roomtone.understanding.interpretation import Context, Interpretation
 from roomtone.understanding.matching import LEAST_LIKENESS, SkillMatcher
@@ -65,8 +71,13 @@ class Interpreter:
         if intent := self._intents.match(text):
             return [intent]
         text = without_fillers(text)
-        if len(text) <= LONGEST_COMPOUND and markers.withdraws(text):
-            return []
+        if cut := find_break(text):
+            whole = self.matcher.exact(text)
+            if not whole or whole.open_texts:
+                return await second_thoughts.remaining(self._read, text, cut, context)
+        return await self._read(text, context)
+
+    async def _read(self, text: str, context: Context) -> list[Interpretation]:
         found = await self._whole(text, context)
         if _is_firm(found) or len(text) > LONGEST_COMPOUND:
             return found
@@ -275,7 +286,7 @@ class Interpreter:
                 if merged := await self._with_reason(before, after):
                     return merged
                 continue
-            if _is_within_a_value(first, text, before):
+            if compounds.is_within_a_value(first, text, before):
                 continue
             if first.skill.tool.cautious and asides.is_reason(asides.Core(after, before), text):
                 continue  # "It's too bright, dim the lights" dims them once.
@@ -285,9 +296,9 @@ class Interpreter:
                 rest = await self._requests(
                     after, Context(subject=references.subject_of(first, before))
                 )
-                if rest and _restates(rest[0], first, after):
+                if rest and compounds.restates(rest[0], first, after):
                     return [first.with_values(rest[0].values), *rest[1:]]
-                if rest and not rest[0].doubt and _stands_alone(rest[0], first):
+                if rest and not rest[0].doubt and compounds.stands_alone(rest[0], first):
                     return [first, *rest]
             if whole and not first.is_evident:
                 continue  # "Add mac and cheese to the list" is for the slot to split, or not.
@@ -299,7 +310,7 @@ class Interpreter:
         """What follows can show that a weak match, such as "we need rice", was right."""
         for first in self.matcher.templates(reason)[:1]:
             rest = await self._requests(text, Context(subject=references.subject_of(first, reason)))
-            if rest and _restates(rest[0], first, text):
+            if rest and compounds.restates(rest[0], first, text):
                 return [first.with_values(rest[0].values), *rest[1:]]
         return []
 
@@ -307,7 +318,7 @@ class Interpreter:
         """The words "and pears to the costco list" give only what differs from `first`."""
         for part, rest, _ in [*markers.joints(text), (text, "", False)]:
             second = None if first.missing else fragments.followed_up(first, part)
-            if not second or not _is_parallel(second, first):
+            if not second or not compounds.is_parallel(second, first):
                 continue
             others = rest and (
                 await self._parallel(second, rest) or await self._requests(rest, Context())
@@ -341,58 +352,9 @@ def _is_firm(requests: list[Interpretation]) -> bool:
     return bool(requests)
 
 
-def _is_within_a_value(first: Interpretation, text: str, before: str) -> bool:
-    """The "and" of "an hour and ten minutes" joins no two requests."""
-    joint, words = len(split_words(before).words), (*split_words(text).words, "")
-    return any(
-        start < joint < end - 1 and not is_unit(words[end])  # "An hour and two hours" is two.
-        for slot in first.skill.slots.values()
-        for start, end, _ in typed_spans(slot, text)
-    )
-
-
 def _amended(first: Interpretation, words: str) -> Interpretation | None:
     for before, after, _ in markers.repairs(words):
         once, again = fragments.corrected(first, before), markers.correction(after)
         if once and again:
             return _amended(once, again.words)
     return fragments.corrected(first, words)
-
-
-def _restates(second: Interpretation, first: Interpretation, text: str) -> bool:
-    """There is but one request in "we're out of rice, so put it on the list"."""
-    same = second.skill.tool is first.skill.tool and references.has_pronoun(text)
-    same &= second.skill is first.skill or not first.skill.tool.cautious  # "...and dim them."
-    required = first.skill.required
-    return (
-        same
-        and bool(required)
-        and all(first.values.get(name) in (None, second.values.get(name)) for name in required)
-    )
-
-
-def _stands_alone(second: Interpretation, first: Interpretation) -> bool:
-    """After dictated text, "and set the alarm" is more of it unless it is a whole request."""
-    if first.last_text_slot in first.skill.dictated:
-        return second.is_evident and second.call is not None
-    return not first.last_text_slot or second.by in {"example", "intent"}
-
-
-def _is_parallel(second: Interpretation, first: Interpretation) -> bool:
-    fragment = second.alignment
-    if not fragment.texts:
-        # After "remind me at five to buy eggs", "and six" is not another time.
-        return not first.last_text_slot or len(fragment.symbols) > 1 or first.skill.only_tells
-    repeats_required = all(
-        name in fragment.values or name not in first.skill.free for name in first.skill.required
-    )
-    usual = all(
-        step in first.skill.templates.steps
-        for step in pairwise(fragment.symbols)
-        if step[1][1:-1] in fragment.texts
-    )
-    # In "add milk and eggs to the costco list", the milk goes there too.
-    nothing_new = all(
-        name in first.values for name in fragment.values if first.skill.slots[name].refers_to
-    )
-    return fragments.is_anchored(first, fragment) and usual and repeats_required and nothing_new

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from roomtone.language.days import MONTHS, WEEKDAYS
-from roomtone.language.words import EXCLAMATIONS, split_words
+from roomtone.language.words import EXCLAMATIONS
 
 MOST_JOINTS = 8
 
@@ -20,8 +20,10 @@ _RESTATE = (
     r"|i (?:only |just )?meant?(?: to say)?|go back to|i said|(?:it|that) should (?:be|have been)"
     r"|scratch that|(?:or )?rather"
 )
+_AFTER_NO = r"need|longer|more|way|point|rush|hurry|worries|problem|idea"
+"""Before these, "no" takes nothing back."""
 _DENIAL = (
-    rf"no(?! (?:need|longer|more|way|point|alarm|reminder))|nope|nah|not that(?: one)?"
+    rf"no(?! (?:{_AFTER_NO}|alarm|reminder))|nope|nah|not that(?: one)?"
     rf"|(?:that(?:'s| is| was) )?(?:wrong|not right)(?: one| list)?|{_RESTATE}"
 )
 _OPENING = re.compile(
@@ -33,14 +35,8 @@ _REPAIR = re.compile(
     r"|[\s,.;]+(?=(?:no,? (?:wait|sorry|actually|hang on)|(?:wait|actually|sorry),? no"
     r"|(?:(?:no|actually|sorry|wait),? )*(?:make that|i meant?|scratch that|or rather)"
     r"|(?:no|actually|sorry|wait),? make it)\b)"
-    r"|[\s,.;]+(?=(?:no|sorry|actually)\b(?P<faint>))",
+    rf"|[\s,.;]+(?=(?:no(?! (?:{_AFTER_NO}))|sorry|actually)\b(?P<faint>))",
     re.IGNORECASE,
-)
-_WITHDRAWAL = re.compile(
-    r"\w+ \w+ .*?(?<!not )(?<!to )(?<!will )(?<!said )"
-    r"\b(?:never mind|scratch that|forget it|wait no|actually no"
-    r"|(?:no|actually|stop) leave (?:it|them)) "
-    r"(?:i|we|he|she|they|there) (?!(?:\w+ )?(?:meant?|said|need|want|like|rather|prefer)\b)\w"
 )
 _ANOTHER = r"(?:(?:set|add|make|start) )?(?:another|a second) one\W+"
 _FOLLOW_UP = re.compile(
@@ -85,11 +81,6 @@ def correction(text: str) -> Correction | None:
     return Correction(
         words, bool(contrasts or (opening and (opening["denial"] or opening["restates"])))
     )
-
-
-def withdraws(text: str) -> bool:
-    """A request is taken back with a reason, as in "add milk, no, scratch that, we have some"."""
-    return bool(_WITHDRAWAL.match(" ".join(split_words(text).words)))
 
 
 def adds(text: str) -> bool:

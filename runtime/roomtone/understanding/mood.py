@@ -18,7 +18,6 @@ from roomtone.language.words import (
 from roomtone.text import word_set
 from roomtone.tools.tool import Effect, Tool
 from roomtone.understanding.alignment import Alignment
-from roomtone.understanding.markers import withdraws
 from roomtone.understanding.skills import Skill
 from roomtone.understanding.templates import BEGIN, is_slot
 
@@ -101,6 +100,10 @@ def objection(skill: Skill, alignment: Alignment, text: str) -> str:
         if said and one.isdisjoint(words) and other & words and other.isdisjoint(symbols):
             return f'"{min(said)}" is the opposite'
     if skill.only_tells:
+        if symbols[:2] == ("do", "not") and symbols[:2] not in steps:
+            return "it is negated"
+        if symbols[:1] in {("who",), ("why",)} and symbols[0] not in words:
+            return f"it asks {symbols[0]}"
         is_order = symbols and symbols[0] in _CHANGING and (BEGIN, symbols[0]) not in steps
         return "it is an order" if is_order else ""
     if is_question(split_words(text).words) and not {(BEGIN, symbols[0]), symbols[:2]} <= steps - {
@@ -140,7 +143,7 @@ def could_ask_for(tool: Tool, text: str) -> bool:
         return tool.read_only
     if tool.deletes and _DELETING.isdisjoint(words.split()):
         return False
-    return not (_NO_ORDER.search(words) or withdraws(text))
+    return not _NO_ORDER.search(words)
 
 
 @lru_cache(256)

@@ -104,20 +104,6 @@ async def test_what_is_asked_for_after_a_refusal_is_still_offered(offered):
 
 
 @pytest.mark.parametrize(
-    "words",
-    [
-        "I was going to have you add cake but forget it we're being good",
-        "add paper towels actually scratch that there's a whole pack in the garage",
-        "remind me at four to oh never mind she's just texted",
-        "remember that the gate code is no hang on forget it they're changing it anyway",
-    ],
-)
-async def test_an_order_that_is_taken_back_with_a_reason_does_nothing(assistant, words):
-    await assistant.typed.ask(words)
-    assert not assistant.calls()
-
-
-@pytest.mark.parametrize(
     ("said", "typed"),
     [
         ("eighty six", "86"),

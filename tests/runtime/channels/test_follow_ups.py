@@ -29,6 +29,20 @@ async def test_words_after_a_pause_amend_the_request(assistant, pause, first, re
     assert (await assistant.typed.ask("what timers are running")).count("left") == 1
 
 
+@pytest.mark.parametrize("pause", [0.5, 1.2])
+@pytest.mark.parametrize("rest", ["Oh, never mind.", "Actually, don't bother, it's done."])
+async def test_a_request_that_is_taken_back_after_a_pause_is_undone(assistant, pause, rest):
+    await assistant.hear("Jarvis, set a timer for five minutes.", pause)
+    await assistant.hear(rest, 5)
+    assert "no timer" in (await assistant.typed.ask("how long is left on the timer")).lower()
+
+
+async def test_a_question_that_is_taken_back_is_not_answered_again(assistant):
+    await assistant.hear("Jarvis, what time is it?", 0.5)
+    await assistant.hear("Oh, never mind.", 5)
+    assert [turn["outcome"] for turn in assistant.named("turn_done")] == ["interrupted"]
+
+
 async def test_an_answer_is_amended_after_a_pause_too(assistant):
     await assistant.exchange("Jarvis, set a timer.")
     await assistant.hear("One hour.", then=0.9)
