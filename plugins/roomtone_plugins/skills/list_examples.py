@@ -140,6 +140,7 @@ READ: list[str | Examples] = [
 ]
 REMOVE: list[str | Examples] = [
     f"{_REMOVE} {_ITEM} (from|off|off of|out of) {_LIST}",
+    Examples([f"{_REMOVE} {_BOUGHT} (from|off) [the] (shopping|groceries)"], _shopping),
     f"(cross|tick|check|take|strike|scratch) off {_ITEM} [(from|on) {_LIST}]",
     f"(cross|tick|check|take|scratch) {_BOUGHT} [back] off",
     f"(remove|delete|never mind) {_BOUGHT}",

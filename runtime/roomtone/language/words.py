@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from roomtone.language.caching import cached_if_short
 from roomtone.text import fold, word_set
@@ -32,6 +33,7 @@ _ASKING = word_set("what which who whose when where why how")
 _AUXILIARIES = word_set("is are was were am do does did have has had should would will could shall")
 _SUBJECTS = word_set("i we you he she they it there")
 
+_AFTER_A_VERB = word_set("already been got gone")
 _WISHES = {("i", "want"), ("i", "would"), ("i", "need")}
 
 _FINITE = re.compile(
@@ -83,7 +85,10 @@ _CONTRACTIONS: dict[str, tuple[str, ...]] = {
             "ve": "have",
         }.items()
     },
-    "time's": ("time", "is"),
+    **{
+        f"{word}'s": (word, "is")
+        for word in word_set("time someone somebody something everyone everybody everything")
+    },
     "theyre": ("they", "are"),
     "im": ("i", "am"),
     "ive": ("i", "have"),
@@ -180,6 +185,8 @@ def is_statement(words: Sequence[str]) -> bool:
         return False
     verbs = (word for at, word in enumerate(words[1:5]) if word != "am" or words[at] == "i")
     has_verb = any(word in _AUXILIARIES or _FINITE.fullmatch(word) for word in verbs)
+    # The apostrophe is gone from "dad's already paid".
+    has_verb |= any(a.endswith("s") and b in _AFTER_A_VERB for a, b in pairwise(words[:4]))
     return words[0] in _SUBJECTS or (has_verb and words[1] != "that")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from roomtone import phrases
-from roomtone.language.words import is_statement, split_words, without_padding
+from roomtone.language.words import is_statement, split_words, without_opening, without_padding
 from roomtone.text import word_set
 from roomtone.understanding import markers, mood
 
@@ -14,6 +14,7 @@ _RUNS_ON = word_set("to never you will would should might could can must always"
 """A clause that ends so governs the next: "no need to", "I told you"."""
 _SAYING = word_set("said says")
 _QUOTING = word_set("shouted shouts yelled yells whispered wrote writes asked asks replied goes")
+_TELLING = word_set("say saying tell tells telling told")
 _QUALIFIES = re.compile(
     r"(?:no|not|nope|wait|but|or|only|except|apart|instead|do not|never|i meant?|i said)\b"
 )
@@ -40,7 +41,7 @@ class Core(NamedTuple):
 
 def cores(text: str) -> Iterator[Core]:
     """What may be left once clauses at either end are set aside. The longest comes first."""
-    cuts = list(markers.joints(text))
+    cuts = list(markers.joints(text, run_on=True))
     if len(cuts) >= MOST_CLAUSES:
         return
     starts = [0, *(len(text) - len(cut.after) for cut in cuts)]
@@ -65,6 +66,14 @@ def is_reason(core: Core, text: str) -> bool:
     goes_on_from_it = re.search(r"(?i)\b(?:and|then),? $", text.partition(core.words)[0])
     is_plain = _REASON.fullmatch(words) and not (_UNMEANT.search(words) or goes_on_from_it)
     return not words or bool(is_plain)
+
+
+def may_quote(core: Core, text: str) -> bool:
+    """In "he tells the barman remind me at ten", the request may be someone else's."""
+    sentence = re.split(r"[.?!] ", text.partition(core.words)[0])[-1]
+    lead = split_words(sentence).words
+    is_own = lead[-1:] in {("so",), ("but",)} or without_opening(core.words) != core.words
+    return not is_own and not (_SAYING | _QUOTING | _TELLING).isdisjoint(lead)
 
 
 def without_trailing(text: str) -> str:

@@ -18,13 +18,18 @@ from roomtone.language.words import (
 from roomtone.text import word_set
 from roomtone.understanding import markers, mood
 
-_DENIES = r"no(?! need)|nope|nah|(?:wh)?oops|on second thoughts?|my (?:mistake|bad)|or not"
+_DENIES = (
+    r"no(?! need)|nope|na[hw]|(?:wh)?oops|or not|my (?:mistake|bad)"
+    r"|on (?:second thoughts?|reflection)"
+)
 _HALTS = r"wait|hang (?:on|about)|hold on|whoa|stop"
-_HESITATES = r"oo?h|ah|ugh|actually|(?:i'm )?sorry|in fact|(?:you know|tell you) what"
+_HESITATES = (
+    r"oo?h|a[hw]|[ao]ch|ugh|argh|actually|(?:i'm )?sorry|in fact|(?:you know|tell you) what"
+)
 _FILLS = r"well|but|just|please"
 _IT = r"(?:it|that(?: one)?|this|them|those|anything)"
 _DECLINES = (
-    rf"(?:leave|keep|skip|drop|bin|cancel|scrap|ignore|delete|remove|undo|stop) {_IT}"
+    rf"(?:leave|keep|skip|drop|bin|cancel|scrap|scrub|ignore|delete|remove|undo|stop) {_IT}"
     rf"|hold off(?: on {_IT})?|no need|better not|(?:don't|do not)(?: \w+ {_IT})?"
 )
 """Alone, these would be orders or answers. After a request, they take it back."""
@@ -50,10 +55,17 @@ _QUOTES = re.compile(
 _WISH = re.compile(
     r"(?:i|we) (?:\w+ )?(?:meant?|said|need|want|like|rather|prefer) (?!(?:it|them|that|those)$)\w"
 )
+_REMARK = re.compile(
+    r"(?:do not(?! forget| let)|not (?:yet|now|you)|(?:let|leave|keep) (?:it|that|them)"
+    r"|(?:found|got|bought|forgot|\w{3,}[^e]ed) (?:an?|the|some|one|it|them))\b"
+)
+_TALK = word_set("i you yourself it that never")
+"""A new value has none of these, so after a "no" they show that something else is being said."""
 _NEGATIVE = word_set("not never already")
 _DROPS = re.compile(
     r"(?i)(?:forget(?: about)?|skip|scratch|scrap|leave|keep|drop|never ?mind"
     r"|(?:don't|do not) (?:bother|worry)(?: with| about)?|no need for) (?:the|that|my) (.+)"
+    r"|(?:i|we)(?: (?:don't|won't)|'ll not) (?:need|want) (?:the|that|my) (.+)"
 )
 LONGEST = 600
 """In characters. What is longer is dictation, and is kept whole."""
@@ -77,7 +89,7 @@ class Break(NamedTuple):
     def dropped(self) -> str:
         """The thing that is named as unwanted, as in "oh, forget the alarm"."""
         found = _DROPS.match(_first_clause(self.after).replace("\u2019", "'"))
-        return found[1] if found else ""
+        return found[1] or found[2] if found else ""
 
 
 def find_break(text: str) -> Break | None:
@@ -119,9 +131,8 @@ def _break_at(text: str, run: list[re.Match[str]]) -> Break | None:
     if found.dropped:
         return found
     if "denies" in kinds or ("halts" in kinds and is_marked):
-        is_order = is_request(after) or mood.is_verb("".join(words[:1]))
-        is_order |= words[:2] in {("we", "need"), ("we", "want")}
-        return found if (is_order or _is_remark(clause)) and (after or is_marked) else None
+        is_no_value = _is_order(after) or _is_remark(clause)
+        return found if is_no_value and (after or is_marked) else None
     is_against = not _NEGATIVE.isdisjoint(words) and _is_remark(clause)
     return found if is_against and "hesitates" in kinds else None
 
@@ -132,10 +143,19 @@ def _first_clause(text: str) -> str:
 
 def _is_remark(clause: str) -> bool:
     """It neither asks for something nor gives a new value, as "it's at six" does."""
-    words = split_words(without_padding(clause)).words
-    said = " ".join(words)
-    if _WISH.match(said) or (words[:1] in {("it",), ("that",)} and mood.weighty(words[2:5])):
+    bare = without_padding(clause)
+    words = split_words(bare).words
+    said, values = " ".join(words), mood.weighty(word for word in words[:5] if word != "now")
+    if _WISH.match(said) or (words[:1] in {("it",), ("that",)} and values):
         return False
-    declines = re.match(r"(?:do not(?! forget| let)|not (?:yet|now|you)|let (?:it|them))\b", said)
-    is_left = re.match(r"(?:leave|keep) (?:it|that|them)\b", said)
-    return not words or is_statement(words) or "already" in words or bool(declines or is_left)
+    if not words or is_statement(words) or "already" in words or _REMARK.match(said):
+        return True
+    restated = markers.correction(bare)
+    is_wanted = values or "one" in words or _is_order(bare) or (restated and restated.denies)
+    return not (is_wanted or _TALK.isdisjoint(words))
+
+
+def _is_order(text: str) -> bool:
+    words = split_words(without_padding(text)).words
+    is_needed = words[:2] in {("we", "need"), ("we", "want")}
+    return is_request(text) or is_needed or mood.is_verb("".join(words[:1]))

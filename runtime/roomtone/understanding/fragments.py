@@ -20,7 +20,10 @@ from roomtone.understanding.alignment import Alignment, align_fragment
 from roomtone.understanding.interpretation import Interpretation
 from roomtone.understanding.templates import BEGIN, is_slot
 
-_UNCHANGED = re.compile(r"(?i)(?:\binstead|(?:\bat )?(?:\bthe )?\bsame (?:time|day))\W*$")
+_UNCHANGED = re.compile(
+    r"(?i)(?:\binstead|\b(?:is|would be|works|suits me) (?:better|best)"
+    r"|(?:\bat )?(?:\bthe )?\bsame (?:time|day))\W*$"
+)
 _BEFORE_A_VALUE = {"to", "in", "by"}
 _CONTRAST = re.compile(
     r"not (?P<old>[^,]+),(?: but)? (?P<new>.+)"

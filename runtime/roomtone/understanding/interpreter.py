@@ -83,6 +83,7 @@ class Interpreter:
             return found
         for core in asides.cores(text):
             aside = self.exact(core.aside)
+            aside = None if aside and aside.skill.tool.name == UNDO else aside
             is_reason = aside and aside.skill.tool.cautious and asides.is_reason(core, text)
             if (aside and not is_reason) or not _is_firm(
                 inner := await self._whole(core.words, replace(context, by_meaning=False))
@@ -92,6 +93,8 @@ class Interpreter:
                 continue
             if any(each.skill.tool.cautious for each in inner):
                 return cautious.beside(core, text, inner)
+            if asides.may_quote(core, text) and not inner[0].corrects:
+                inner = [replace(each, doubt="it may be a quotation") for each in inner]
             return [await references.named_in(core.aside, core.words, inner[0]), *inner[1:]]
         is_sure = found and not found[0].doubt and (found[1:] or found[0].by != "meaning")
         return found if is_sure else self._possible_part(text) or found
@@ -243,11 +246,7 @@ class Interpreter:
                 return spliced
             # Without a comma, "no" and "sorry" are ordinary words unless a value follows them.
             found = first and _amended(first, said.words)
-            if (
-                first
-                and found
-                and (is_plain or not first.last_text_slot or not found.alignment.texts)
-            ):
+            if first and found and (is_plain or _is_clear_repair(first, found)):
                 return [found]
             if is_plain and (spliced := await self._spliced(before, said.words, context)):
                 return spliced
@@ -298,6 +297,8 @@ class Interpreter:
                 )
                 if rest and compounds.restates(rest[0], first, after):
                     return [first.with_values(rest[0].values), *rest[1:]]
+                if rest and rest[0].skill.tool.name == UNDO:
+                    continue  # "Delete the note, that was a mistake" gives a reason.
                 if rest and not rest[0].doubt and compounds.stands_alone(rest[0], first):
                     return [first, *rest]
             if whole and not first.is_evident:
@@ -350,6 +351,12 @@ def _is_firm(requests: list[Interpretation]) -> bool:
         if found.doubt or found.by == "meaning":
             return False
     return bool(requests)
+
+
+def _is_clear_repair(first: Interpretation, repair: Interpretation) -> bool:
+    """The "no" of "add no added sugar squash" and "remind me at eight no breakfast" is meant."""
+    texts = repair.alignment.texts.keys()
+    return not texts or (not first.last_text_slot and texts <= first.values.keys())
 
 
 def _amended(first: Interpretation, words: str) -> Interpretation | None:

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from roomtone.language.days import MONTHS, WEEKDAYS
-from roomtone.language.words import EXCLAMATIONS
+from roomtone.language.words import EXCLAMATIONS, FUNCTION_WORDS, PRONOUNS
+from roomtone.text import word_set
 
 MOST_JOINTS = 8
 
@@ -23,7 +24,7 @@ _RESTATE = (
 _AFTER_NO = r"need|longer|more|way|point|rush|hurry|worries|problem|idea"
 """Before these, "no" takes nothing back."""
 _DENIAL = (
-    rf"no(?! (?:{_AFTER_NO}|alarm|reminder))|nope|nah|not that(?: one)?"
+    rf"no(?! (?:{_AFTER_NO}|alarm|reminder))|nope|na[hw]|not that(?: one)?"
     rf"|(?:that(?:'s| is| was) )?(?:wrong|not right)(?: one| list)?|{_RESTATE}"
 )
 _OPENING = re.compile(
@@ -52,6 +53,15 @@ _JOINT = re.compile(
     r"|(?:but )?if (?:not|it(?:'s| is) ?n[o']t),? )"
     rf"|[\s,]+(?:so|because|but|cos|cause|cuz) |(?<![ap]\.m)[,.;?!] |(?<=m\.) (?=[A-Z])(?!{_DAY})"
     r"| (?=(?:can|could|would|will) you |(?:remind|wake) me |(?<!just )in case )"
+)
+_RUN_ON = re.compile(
+    rf"{_JOINT.pattern}|(?<=\w) (?=(?i:(?:i|we|he|she|they|it|there|that)['\u2019](?:m|ve|ll|re|s)"
+    r"|(?:i|we|he|she|they) (?:don't|doesn't|can't|won't|didn't|haven't)) "
+    r"(?!(?:just |already )?(?:set|made|put|added|asked|written|called|named|for|on|at|about)\b))"
+)
+"""Also before a subject that follows no comma. In "the alarm I've set", the clause goes on."""
+_LEADS_A_CLAUSE = (FUNCTION_WORDS - PRONOUNS - word_set("off on up please again")) | word_set(
+    "that say says said tell told think know remember note sure"
 )
 _NUMBER_SO_FAR = re.compile(r"(?i)\b(?:hundred|thousand|million)$")
 _NUMBER_GOES_ON = re.compile(
@@ -100,10 +110,13 @@ def repairs(text: str) -> Iterator[Cut]:
         yield Cut(text[: found.start()], text[found.end() :], found["faint"] is None)
 
 
-def joints(text: str) -> Iterator[Cut]:
+def joints(text: str, *, run_on: bool = False) -> Iterator[Cut]:
     """Where one clause could end and another begin."""
-    for found in islice(_JOINT.finditer(text), MOST_JOINTS):
+    for found in islice((_RUN_ON if run_on else _JOINT).finditer(text), MOST_JOINTS):
         before, after = text[: found.start()], text[found.start() :]
+        is_bare = run_on and not _JOINT.match(text, found.start())
+        if is_bare and before.rpartition(" ")[2].lower() in _LEADS_A_CLAUSE:
+            continue
         in_a_number = _NUMBER_GOES_ON.match(after) and _NUMBER_SO_FAR.search(before[-12:])
         if not (in_a_number or _REPAIR.match(text, found.start())):
             yield Cut(before, text[found.end() :], bool(found["and"]))

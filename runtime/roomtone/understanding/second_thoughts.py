@@ -27,10 +27,13 @@ async def remaining(read: Reader, text: str, cut: Break, context: Context) -> li
     *earlier, last = asked
     if cut.dropped:
         kept = list(filter(None, (_without(each, keywords(cut.dropped)) for each in asked)))
-        return kept if kept != asked else _doubted(await read(text, context))
+        if kept == asked:
+            return _doubted(await read(text, context))
+        rest = next((joint.after for joint in markers.joints(cut.after)), "")
+        return [*kept, *await _replacement(read, cut._replace(after=rest), last, context)]
     is_dictated = last.last_text_slot in last.skill.dictated
     is_certain = cut.retracts and (cut.is_plain or not (is_dictated or last.skill.tool.deletes))
-    may_replace = cut.instead and (is_certain or cut.is_plain)
+    may_replace = is_certain or cut.is_plain
     if may_replace and (other := await _replacement(read, cut, last, context)):
         return [*earlier, *other]
     if is_certain:
@@ -43,6 +46,8 @@ async def remaining(read: Reader, text: str, cut: Break, context: Context) -> li
 async def _replacement(
     read: Reader, cut: Break, last: Interpretation, context: Context
 ) -> list[Interpretation]:
+    if not cut.instead:
+        return []
     subject = references.subject_of(last, cut.before)
     own = await read(cut.instead, Context(subject=subject))
     is_stored = any(slot.exists for slot in last.skill.types.values())

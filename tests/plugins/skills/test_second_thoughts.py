@@ -37,6 +37,8 @@ async def test_an_order_that_is_taken_back_does_nothing_and_asks_no_model(assist
         "add milk to the shopping list oh no wait there's a whole one in the door",
         "cancel the rice timer wait no let it run",
         "take tea off the list, I've changed my mind",
+        "Alarm for 8 on Saturday morning. Nope, sod it, I'm having a lie-in.",
+        "so then he says to the barman remind me at ten to go home",
     ],
 )
 async def test_a_request_that_may_have_been_taken_back_is_asked_about(household, words):
@@ -66,6 +68,11 @@ async def test_a_request_that_may_have_been_taken_back_is_asked_about(household,
         ("Cancel my alarm. Actually, don't, just move it to 8 am.", "It's now an alarm at 8 AM"),
         ("They look done to me. Cancel that one.", "Cancelled the rice timer."),
         ("Absolutely not. Undo that.", "Cancelled the rice timer."),
+        ("Pause the timer, someone's at the door.", "Rice timer paused."),
+        ("cancel the rice timer we're not having any", "Cancelled the rice timer."),
+        ("add no added sugar squash to the shopping list", "Added no added sugar squash to"),
+        ("Actually, twelve minutes is better.", "Rice timer set for 12 minutes."),
+        ("Oh, the bag says twelve. Make it twelve.", "Rice timer set for 12 minutes."),
         ("that's wrong, scratch that", "Cancelled the rice timer."),
     ],
 )
@@ -79,6 +86,7 @@ async def test_only_what_is_still_wanted_is_done(household, words, reply):
         "to tell Sam sorry I can't come",
         "to phone the dentist and just cancel it",
         "to ask the courier to leave it",
+        "to tell Sam I'm late",
         "to check the subscription, cancel it if unused",
     ],
 )
@@ -91,6 +99,17 @@ async def test_dictation_that_sounds_like_a_second_thought_is_kept_whole(househo
 async def test_an_answer_can_be_taken_back_too(household):
     assert await household.say("remind me to call dad", "at five, no, never mind") == "Okay."
     assert (await household.stored())["reminders"] == []
+
+
+async def test_a_mistake_given_as_a_reason_is_no_undo(household):
+    await household.say("note that the slater is coming on Friday")
+    await household.say("Delete the note about the slater, that was a mistake.")
+    assert (await household.stored())["notes"] == []
+
+
+async def test_a_no_in_a_reminder_is_never_dropped(household):
+    await household.say("remind me tomorrow at eight am no breakfast before the test", "yes")
+    assert "no breakfast" in (await household.stored())["reminders"][0]["has"]
 
 
 async def test_a_reason_for_a_deletion_deletes_no_second_record(household):
