@@ -31,6 +31,13 @@ class EchoEvidence:
         if self._audible_at == now:
             self.near_playback = self.over_playback = True
 
+    @property
+    def masked_since(self) -> int | None:
+        """A canceller that is still learning may have hidden the present speech since then."""
+        if self._audible_at is None or not self.near_playback:
+            return None
+        return self._audible_at + self._limits.echo_in_flight
+
     def outlasts_playback(self, last_speech: int) -> bool:
         return not self._played_within(self._limits.echo_lingers, last_speech)
 

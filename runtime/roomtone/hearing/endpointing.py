@@ -95,6 +95,10 @@ class Endpointer:
             segment.uncounted_levels.append(level_db)
             self._extend(segment)
 
+    def reach_back(self, start: int) -> None:
+        """The speech may have begun as early as this."""
+        self._open.start = min(self._open.start, max(start, self._consumed))
+
     def part_voices(self) -> None:
         """In SPEECH that needs the name: if a nearer voice has come in, the rest is a crowd."""
         segment, rise = self._open, self._limits.rise // FRAME_MS

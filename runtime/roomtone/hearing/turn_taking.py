@@ -84,6 +84,8 @@ class TurnTaker:
             interrupts = not crowded and self._barge_in.guard is not Guard.DISARMED
             self._attention.speech_began(segment.onset, crowded=crowded, may_interrupt=interrupts)
             self._echo.speech_began(segment.onset)
+            if not crowded and (since := self._echo.masked_since) is not None:
+                endpointer.reach_back(since)
         if not endpointer.silence:
             self._echo.speech_went_on(self.now)
         commands: list[Command] = [Discard()] if job and not endpointer.job else []

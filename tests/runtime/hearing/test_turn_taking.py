@@ -102,3 +102,13 @@ def test_a_soft_first_syllable_is_kept():
     driver = Driver([("frames", False, False, 100), ("frames", True, False, 20)])
     driver.frames(False, False, 5)
     assert driver.job.onset - driver.job.start >= 300
+
+
+def test_a_first_syllable_that_the_canceller_hid_just_after_a_reply_is_still_recognised():
+    def start_after(quiet_frames):
+        played, quiet = ("frames", False, True, 10), ("frames", False, False, quiet_frames)
+        speech, pause = ("frames", True, False, 20), ("frames", False, False, 3)
+        return Driver([played, quiet, speech, pause]).job.start - 10 * FRAME_MS
+
+    assert start_after(40) == Thresholds.echo_in_flight
+    assert start_after(100) == 100 * FRAME_MS - Thresholds.pre_roll
