@@ -23,12 +23,11 @@ def restates(second: Interpretation, first: Interpretation, text: str) -> bool:
     """There is but one request in "we're out of rice, so put it on the list"."""
     same = second.skill.tool is first.skill.tool and references.has_pronoun(text)
     same &= second.skill is first.skill or not first.skill.tool.cautious  # "...and dim them."
-    required = first.skill.required
-    return (
-        same
-        and bool(required or first.skill.tool.deletes)  # Nothing is deleted twice.
-        and all(first.values.get(name) in (None, second.values.get(name)) for name in required)
-    )
+    if required := first.skill.required:
+        return same and all(first.values.get(n) in (None, second.values.get(n)) for n in required)
+    # One record is not deleted twice, but "and the nine o'clock one" names another.
+    names_no_other = all(first.values.get(name) == value for name, value in second.values.items())
+    return same and first.skill.tool.deletes and names_no_other
 
 
 def stands_alone(second: Interpretation, first: Interpretation) -> bool:

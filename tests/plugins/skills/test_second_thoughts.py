@@ -112,6 +112,21 @@ async def test_a_no_in_a_reminder_is_never_dropped(household):
     assert "no breakfast" in (await household.stored())["reminders"][0]["has"]
 
 
+@pytest.mark.parametrize(
+    ("section", "words"),
+    [
+        ("alarms", "delete the 6:30 am alarm and delete the 9 am one"),
+        ("alarms", "delete the 6:30 am alarm and delete that 9 am alarm too"),
+        ("timers", "cancel the rice timer and cancel the pasta one"),
+    ],
+)
+async def test_a_second_deletion_with_a_pronoun_does_not_replace_the_first(
+    household, section, words
+):
+    await household.say(*GIVEN, "set an alarm for 9 am", "set a pasta timer for 9 minutes", words)
+    assert (await household.stored())[section] == []
+
+
 async def test_a_reason_for_a_deletion_deletes_no_second_record(household):
     await household.say("set an alarm for 6:30 am", "set an alarm for 7:30 am")
     reply = await household.say("Cancel the 6:30 alarm, I don't need it any more.")
